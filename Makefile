@@ -15,7 +15,7 @@ demo: install
 	@$(BIN)/teahouse demo
 
 test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos bench terminal)
 
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
@@ -65,3 +65,4 @@ $(STUBS): $(INSTALLED) $(PROTOS) hatch_build.py
 
 include clients/targets.mk
 include deploy/targets.mk
+include $(wildcard tests/*/targets.mk)

@@ -1,0 +1,1 @@
+"""The terminal client. It uses only the SDK and the public contract."""
