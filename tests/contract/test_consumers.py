@@ -7,7 +7,13 @@ import pytest
 from sqlalchemy import insert
 
 from teahouse.cli.catalog import find_game
-from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, SeatAnswer, SeatRequest
+from teahouse.internal.v1.calls_pb2 import (
+    HoldAnswer,
+    HoldRequest,
+    SeatAnswer,
+    SeatRequest,
+    WalletAnswer,
+)
 from teahouse.internal.v1.log_pb2 import Entry, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.matchmaking import schema
@@ -21,7 +27,6 @@ from teahouse.table.log import TableLog
 from teahouse.v1.lobby_pb2 import GetPlaceRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
 from teahouse.v1.table_pb2 import StandUpReason
-from teahouse.v1.wallet_pb2 import Wallet
 from tests.contract.traffic import ROOM
 from tests.raw_stream import RawStream
 from tests.waiting import PATIENCE_SECONDS, eventually
@@ -70,7 +75,7 @@ async def test_settlement_takes_a_tables_holds_and_notices_and_matchmakings_ques
     await send_notices(hall, traffic, "settlement")
 
     wallets = [
-        Wallet.FromString(await ask(hall, subjects.WALLET, r))
+        WalletAnswer.FromString(await ask(hall, subjects.WALLET, r)).wallet
         for r in traffic.as_sent("wallet_requests")
     ]
     assert sorted(wallet.available_gold for wallet in wallets) == sorted(traffic.gold.values())
@@ -84,11 +89,15 @@ async def test_matchmaking_takes_a_tables_notices(hall, traffic):
 
     def seat_them(sql):
         table = {"id": traffic.table_id, "room_id": ROOM, "settings": b"", "closed": False}
-        sql.execute(insert(schema.open_tables), {**table, "last_arrival": 4, "free_chairs": 0})
+        sql.execute(
+            insert(schema.lobby.open_tables), {**table, "last_arrival": 4, "free_chairs": 0}
+        )
         for hold in holds:
-            sql.execute(insert(schema.players), {"id": hold.player_id, "name": "", "created_ms": 0})
+            sql.execute(
+                insert(schema.accounts.players), {"id": hold.player_id, "name": "", "created_ms": 0}
+            )
             seat = {"status": "seated", "table_id": hold.table_id, "arrival": hold.arrival}
-            sql.execute(insert(schema.places), {"player_id": hold.player_id, **seat})
+            sql.execute(insert(schema.lobby.places), {"player_id": hold.player_id, **seat})
 
     database = Database(Settings(**hall.settings), "matchmaking")
     hall.push_async_callback(database.close)

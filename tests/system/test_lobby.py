@@ -70,7 +70,7 @@ async def test_a_repeated_join_takes_no_second_ticket_even_after_a_cancel(hall):
     request = JoinQueueRequest(request_id="once", room_id=ROOM)
 
     async def join():
-        return (await client._ask_lobby(client._lobby.JoinQueue, request)).place
+        return (await client._ask_matchmaking(client._lobby.JoinQueue, request)).place
 
     assert await join() == await join()
     await client.leave_queue()

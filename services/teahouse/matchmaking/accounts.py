@@ -6,7 +6,8 @@ import secrets
 from sqlalchemy import Connection, delete, insert, select
 
 from teahouse.matchmaking.places import LOBBY
-from teahouse.matchmaking.schema import devices, places, players, refresh_tokens
+from teahouse.matchmaking.schema.accounts import devices, players, refresh_tokens
+from teahouse.matchmaking.schema.lobby import places
 from teahouse.platform.clock import now_ms
 from teahouse.rules.errors import Refusal
 from teahouse.v1.accounts_pb2 import Player

@@ -1,6 +1,6 @@
 """LobbyService."""
 
-from teahouse.internal.v1.calls_pb2 import WalletRequest
+from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
 from teahouse.matchmaking import places
 from teahouse.matchmaking.matcher import Matcher
 from teahouse.matchmaking.rooms import Rooms, check_entry
@@ -13,7 +13,6 @@ from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tasks import wait_at_most
 from teahouse.v1 import lobby_pb2 as pb
-from teahouse.v1.wallet_pb2 import Wallet
 
 
 class LobbyServicer:
@@ -80,5 +79,5 @@ class LobbyServicer:
     async def _gold_of(self, player_id: str) -> int:
         """Held gold counts: a player with no seat is about to get it back."""
         request = WalletRequest(player_id=player_id)
-        wallet = await self._process.bus.call(subjects.WALLET, request, Wallet)
+        wallet = (await self._process.bus.call(subjects.WALLET, request, WalletAnswer)).wallet
         return wallet.available_gold + wallet.held_gold

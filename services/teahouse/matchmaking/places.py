@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, select, update
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking.schema import open_tables, places
+from teahouse.matchmaking.schema.lobby import open_tables, places
 from teahouse.platform.clock import now_ms
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason

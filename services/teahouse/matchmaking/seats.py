@@ -9,7 +9,8 @@ from teahouse.internal.v1.calls_pb2 import Arrival, SeatAnswer, SeatRequest
 from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.places import ARRIVING, LOBBY, QUEUED, SEATED
-from teahouse.matchmaking.schema import open_tables, places, players
+from teahouse.matchmaking.schema.accounts import players
+from teahouse.matchmaking.schema.lobby import open_tables, places
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.lobby_pb2 import LastSeat
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, false, func, select, true
 
-from teahouse.settlement.schema import accounts, entries, rounds, statement_lines
+from teahouse.settlement.schema.history import rounds
+from teahouse.settlement.schema.ledger import accounts, entries, statement_lines
 from teahouse.v1.ledger_admin_pb2 import AuditResponse
 
 _FAULTS_OF_A_KIND = 10

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, false, select, update
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
 from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.settlement import ledger, wallets
-from teahouse.settlement.schema import accounts
+from teahouse.settlement.schema.ledger import accounts
 
 
 class _LastSeatUnreleased(Exception):

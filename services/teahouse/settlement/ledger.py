@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, insert, select, update
 
 from teahouse.platform.clock import now_ms
-from teahouse.settlement.schema import accounts, entries, operations
+from teahouse.settlement.schema.ledger import accounts, entries, operations
 
 # Made by the first migration.
 HOUSE_GRANTS = "house:grants"

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, insert, select, update
 
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded, SeatShare
 from teahouse.settlement import holds, ledger, prizes, wallets
-from teahouse.settlement.schema import rounds, table_progress
+from teahouse.settlement.history import rounds
+from teahouse.settlement.schema.ledger import table_progress
 from teahouse.v1.wallet_pb2 import StatementKind
 
 
@@ -36,14 +37,14 @@ def _apply(sql: Connection, notice: Notice) -> list[str]:
             holds.release(sql, table_id, notice.seat_freed)
             return [notice.seat_freed.player_id]
         case "table_closed":
-            sql.execute(update(rounds).where(rounds.c.table_id == table_id).values(sealed=False))
+            rounds.unseal(sql, table_id)
             return []
     raise ValueError(f"notice {notice.number} of table {table_id} is of an unknown kind")
 
 
 def _settle(sql: Connection, table_id: str, ended: RoundEnded) -> None:
     def move_gold() -> ledger.Posting:
-        _keep_round(sql, table_id, ended)
+        rounds.keep_round(sql, table_id, ended)
         changes: Counter[str] = Counter()
         for seat in sorted(ended.seats, key=lambda seat: seat.player_id):
             changes.update(_settle_seat(sql, table_id, ended, seat))
@@ -77,18 +78,3 @@ def _settle_seat(
         prize_cut_gold=seat.gold - gold,
     )
     return {account: gold, house: -gold}
-
-
-def _keep_round(sql: Connection, table_id: str, ended: RoundEnded) -> None:
-    row = {
-        "id": ended.round_id,
-        "table_id": table_id,
-        "family": ended.family,
-        "game_id": ended.game_id,
-        "room_id": ended.room_id,
-        "ended_ms": ended.ended_ms,
-        "void": ended.void,
-        "sealed": ended.sealed,
-        "archive": ended.archive,
-    }
-    sql.execute(insert(rounds), row)

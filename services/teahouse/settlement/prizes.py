@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, insert, select, update
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded
-from teahouse.settlement.schema import daily_prizes
+from teahouse.settlement.schema.ledger import daily_prizes
 
 _DAY_MS = 86_400_000
 

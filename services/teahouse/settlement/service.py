@@ -6,7 +6,8 @@ from pathlib import Path
 import structlog
 from nats.aio.msg import Msg
 
-from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletRequest
+from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletAnswer, WalletRequest
+from teahouse.internal.v1.news_pb2 import NewsRequest
 from teahouse.internal.v1.notices_pb2 import RoundEnded
 from teahouse.platform import metrics, subjects
 from teahouse.platform.clock import now_ms
@@ -17,10 +18,12 @@ from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
 from teahouse.settlement import holds
+from teahouse.settlement.actions import ActionLogServicer
 from teahouse.settlement.audit import gold_by_kind
+from teahouse.settlement.news import take_news
 from teahouse.settlement.notices import apply_notice
 from teahouse.settlement.servicers import LedgerAdminServicer, WalletServicer
-from teahouse.v1 import ledger_admin_pb2, wallet_pb2
+from teahouse.v1 import action_log_pb2, ledger_admin_pb2, wallet_pb2
 
 NAME = "settlement"
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -46,6 +49,9 @@ async def _start(process: Process, database: Database) -> None:
         await nudges.send([request.player_id] if answer.held_gold else [])
         return answer
 
+    async def wallet(request: WalletRequest) -> WalletAnswer:
+        return WalletAnswer(wallet=await wallet_servicer.wallet(request.player_id))
+
     async def take_notice(message: Msg) -> float | None:
         notice = read_notice(message.data)
         player_ids = await database.transact(apply_notice, notice)
@@ -64,12 +70,17 @@ async def _start(process: Process, database: Database) -> None:
     process.sample(measure_gold)
     await nudges.start()
     await bus.answer(subjects.HOLD, HoldRequest, hold)
-    await bus.answer(subjects.WALLET, WalletRequest, lambda r: wallet_servicer.wallet(r.player_id))
+    await bus.answer(subjects.WALLET, WalletRequest, wallet)
+    await bus.answer(subjects.NEWS, NewsRequest, lambda news: database.transact(take_news, news))
     await consume(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take_notice)
     process.server.add(wallet_pb2.DESCRIPTOR.services_by_name["WalletService"], wallet_servicer)
     process.server.add(
         ledger_admin_pb2.DESCRIPTOR.services_by_name["LedgerAdminService"],
         LedgerAdminServicer(process, database),
+    )
+    process.server.add(
+        action_log_pb2.DESCRIPTOR.services_by_name["ActionLogService"],
+        ActionLogServicer(process, database),
     )
 
 

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, false, insert, select, update
 
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.settlement import ledger
-from teahouse.settlement.schema import accounts, points, statement_lines
+from teahouse.settlement.schema.ledger import accounts, statement_lines
+from teahouse.settlement.schema.players import points
 from teahouse.v1.wallet_pb2 import StatementKind, StatementLine, Wallet
 
 

@@ -3,6 +3,7 @@
 from teahouse.internal.v1.notices_pb2 import Notice
 
 NOTICE_FORMAT_VERSION = 1
+NEWS_FORMAT_VERSION = 1
 
 
 def read_notice(data: bytes) -> Notice:

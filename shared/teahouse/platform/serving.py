@@ -23,6 +23,7 @@ from teahouse.platform import metrics
 from teahouse.platform.errors import StartupError, Unavailable
 from teahouse.platform.health import Health
 from teahouse.platform.settings import Address
+from teahouse.platform.status_codes import status_code
 from teahouse.platform.tracing import span
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -38,18 +39,6 @@ _OPTIONS = {
     # Room for every client to reconnect at once.
     "grpc.server.max_pending_requests": 20_000,
     "grpc.server.max_pending_requests_hard_limit": 40_000,
-}
-_CODES = {
-    Reason.REASON_INVALID_FIELD: StatusCode.INVALID_ARGUMENT,
-    Reason.REASON_AMOUNT_OUT_OF_RANGE: StatusCode.INVALID_ARGUMENT,
-    Reason.REASON_UNAVAILABLE: StatusCode.UNAVAILABLE,
-    Reason.REASON_TOKEN_MISSING: StatusCode.UNAUTHENTICATED,
-    Reason.REASON_TOKEN_INVALID: StatusCode.UNAUTHENTICATED,
-    Reason.REASON_TOKEN_EXPIRED: StatusCode.UNAUTHENTICATED,
-    Reason.REASON_REFRESH_TOKEN_INVALID: StatusCode.UNAUTHENTICATED,
-    Reason.REASON_SCOPE_MISSING: StatusCode.PERMISSION_DENIED,
-    Reason.REASON_NOT_SEATED: StatusCode.PERMISSION_DENIED,
-    Reason.REASON_ROOM_NOT_FOUND: StatusCode.NOT_FOUND,
 }
 
 log = structlog.get_logger()
@@ -142,7 +131,7 @@ def _handler(method: MethodDescriptor, call: Method) -> Any:
 
 async def _abort(context: Context, refusal: Refusal) -> None:
     metrics.REFUSALS.labels(refusal.reason_name).inc()
-    code = _CODES.get(refusal.reason, StatusCode.FAILED_PRECONDITION)
+    code = status_code(refusal.reason)
     detail = any_pb2.Any()
     detail.Pack(
         error_details_pb2.ErrorInfo(

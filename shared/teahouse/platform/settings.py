@@ -96,6 +96,28 @@ class Settings(BaseSettings):
     rooms_dir: DirectoryPath | None = None
     pictures_dir: DirectoryPath | None = None
     hurry: bool = False
+    word_list_file: FilePath | None = None
+
+    guests: bool = True
+    studio_issuer: str | None = None
+    studio_audience: str | None = None
+    studio_keys_url: Annotated[str, AfterValidator(_http_url)] | None = None
+    studio_keys_file: FilePath | None = None
+
+    relief_gold: int = Field(2_000, ge=0, le=MAX_GOLD)
+    relief_below_gold: int = Field(1_000, ge=1, le=MAX_GOLD)
+    grants_need_link: bool = False
+    prizes_need_link: bool = False
+    daily_grant_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
+    daily_prize_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
+    bot_daily_loss_gold: int = Field(10_000_000, ge=0, le=MAX_GOLD)
+
+    # Addresses or networks, with commas between.
+    trusted_proxies: str = ""
+    calls_per_second: int = Field(50, ge=1)
+    moves_per_second: int = Field(20, ge=1)
+    streams_per_address: int = Field(500, ge=1)
+    sign_ups_per_address_hour: int = Field(100, ge=1)
 
     access_token_seconds: int = Field(900, ge=1, le=86_400)
     refresh_token_days: int = Field(90, ge=1, le=3650)
@@ -103,6 +125,7 @@ class Settings(BaseSettings):
     ticket_seconds: float = Field(30, ge=0.2, le=3600)
     patrol_seconds: float = Field(30, ge=0.1, le=600)
     log_keep_days: int = Field(30, ge=1, le=3650)
+    round_keep_days: int = Field(90, ge=1, le=36_500)
 
     def required(self, name: str) -> str:
         value: SecretStr | None = getattr(self, name)

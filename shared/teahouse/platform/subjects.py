@@ -11,6 +11,7 @@ NOTICES = "teahouse.notices"
 SET_ASIDE = "teahouse.set_aside"
 HOLD = "teahouse.call.hold"
 WALLET = "teahouse.call.wallet"
+NEWS = "teahouse.call.news"
 ROOMS_CHANGED = "teahouse.changed.rooms"
 WALLET_CHANGED = "teahouse.changed.wallet"
 PLACE_CHANGED = "teahouse.changed.place"
@@ -18,6 +19,18 @@ PLACE_CHANGED = "teahouse.changed.place"
 
 def seat(family: str) -> str:
     return f"teahouse.call.seat.{family}"
+
+
+def private_terms(family: str) -> str:
+    return f"teahouse.call.private_terms.{family}"
+
+
+def table_command(family: str) -> str:
+    return f"teahouse.call.table_command.{family}"
+
+
+def replay(family: str) -> str:
+    return f"teahouse.call.replay.{family}"
 
 
 def table_log(family: str, table_id: str) -> str:

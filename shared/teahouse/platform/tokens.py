@@ -14,7 +14,13 @@ from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 PLAYER = "player"
+# An operator's scopes. The first has all the others.
 OPERATOR = "operator"
+READ = "read"
+GOLD = "gold"
+PLAYERS = "players"
+HALL = "hall"
+STUDIO = "studio"
 _ISSUER = "teahouse"
 
 
@@ -59,7 +65,8 @@ class Verifier:
             message = 'this call needs the metadata "authorization: Bearer TOKEN"'
             raise Refusal(Reason.REASON_TOKEN_MISSING, message)
         claims = self._claims(token)
-        if scope not in claims["scope"].split():
+        held = claims["scope"].split()
+        if scope not in held and (scope == PLAYER or OPERATOR not in held):
             message = f"this call needs a token with the scope {scope}"
             raise Refusal(Reason.REASON_SCOPE_MISSING, message, scope=scope)
         return str(claims["sub"])

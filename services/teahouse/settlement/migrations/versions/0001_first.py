@@ -21,6 +21,14 @@ def upgrade() -> None:
     )
     op.create_index("accounts_by_player", "accounts", ["player_id", "closed"], unique=False)
     op.create_table(
+        "daily_prizes",
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("paid_gold", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("player_id", "room_id", "day"),
+    )
+    op.create_table(
         "operations",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("contents_hash", sa.LargeBinary(), nullable=False),
@@ -29,11 +37,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "operator_actions",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("action", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("id"),
+    )
+    op.create_index(
+        "operator_actions_by_target", "operator_actions", ["target", "number"], unique=False
+    )
+    op.create_table(
         "points",
         sa.Column("player_id", sa.Text(), nullable=False),
         sa.Column("game_id", sa.Text(), nullable=False),
         sa.Column("points", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("player_id", "game_id"),
+    )
+    op.create_table(
+        "profiles",
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("linked", sa.Boolean(), nullable=False),
+        sa.Column("banned_until_ms", sa.BigInteger(), nullable=False),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("player_id"),
     )
     op.create_table(
         "rounds",
@@ -64,14 +94,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("player_id", "number"),
     )
     op.create_table(
-        "daily_prizes",
-        sa.Column("player_id", sa.Text(), nullable=False),
-        sa.Column("room_id", sa.Text(), nullable=False),
-        sa.Column("day", sa.Integer(), nullable=False),
-        sa.Column("paid_gold", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("player_id", "room_id", "day"),
-    )
-    op.create_table(
         "table_progress",
         sa.Column("table_id", sa.Text(), nullable=False),
         sa.Column("last_notice", sa.Integer(), nullable=False),
@@ -94,7 +116,5 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     empty = {"kind": "house", "gold": 0, "closed": False, "revision": 0}
-    op.bulk_insert(
-        accounts,
-        [{"id": name, **empty} for name in ("house:grants", "house:games", "house:prizes")],
-    )
+    houses = ("house:grants", "house:games", "house:prizes")
+    op.bulk_insert(accounts, [{"id": name, **empty} for name in houses])

@@ -1,4 +1,4 @@
-"""Settlement's tables as they are now. The migrations make them so."""
+"""Gold."""
 
 from sqlalchemy import (
     BigInteger,
@@ -9,12 +9,11 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    MetaData,
     Table,
     Text,
 )
 
-metadata = MetaData()
+from teahouse.settlement.schema.base import metadata
 
 accounts = Table(
     "accounts",
@@ -69,29 +68,6 @@ daily_prizes = Table(
     Column("room_id", Text, primary_key=True),
     Column("day", Integer, primary_key=True),  # in UTC, from 1970
     Column("paid_gold", BigInteger, nullable=False),
-)
-
-points = Table(
-    "points",
-    metadata,
-    Column("player_id", Text, primary_key=True),
-    Column("game_id", Text, primary_key=True),
-    Column("points", BigInteger, nullable=False),
-)
-
-rounds = Table(
-    "rounds",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("table_id", Text, nullable=False),
-    Column("family", Text, nullable=False),
-    Column("game_id", Text, nullable=False),
-    Column("room_id", Text, nullable=False),
-    Column("ended_ms", BigInteger, nullable=False),
-    Column("void", Boolean, nullable=False),
-    Column("sealed", Boolean, nullable=False),
-    Column("archive", LargeBinary, nullable=False),
-    Index("rounds_by_table", "table_id"),
 )
 
 table_progress = Table(

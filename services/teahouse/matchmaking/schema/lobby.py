@@ -1,4 +1,4 @@
-"""Matchmaking's tables as they are now. The migrations make them so."""
+"""Tables, and where each player is."""
 
 from sqlalchemy import (
     BigInteger,
@@ -8,37 +8,11 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    MetaData,
     Table,
     Text,
 )
 
-metadata = MetaData()
-
-players = Table(
-    "players",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("created_ms", BigInteger, nullable=False),
-)
-
-devices = Table(
-    "devices",
-    metadata,
-    Column("secret_hash", LargeBinary, primary_key=True),
-    Column("player_id", Text, ForeignKey("players.id"), nullable=False),
-)
-
-refresh_tokens = Table(
-    "refresh_tokens",
-    metadata,
-    Column("token_hash", LargeBinary, primary_key=True),
-    Column("player_id", Text, ForeignKey("players.id"), nullable=False),
-    Column("parent_hash", LargeBinary),  # the token that was traded for this one
-    Column("expires_ms", BigInteger, nullable=False),
-    Index("refresh_tokens_by_player", "player_id"),
-)
+from teahouse.matchmaking.schema.base import metadata
 
 open_tables = Table(
     "open_tables",

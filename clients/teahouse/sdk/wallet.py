@@ -1,0 +1,69 @@
+"""The player's gold."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from teahouse.sdk.base import ClientBase
+from teahouse.v1 import wallet_pb2
+from teahouse.v1.wallet_pb2 import StatementLine, Wallet
+from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
+
+if TYPE_CHECKING:
+    from teahouse.v1.wallet_pb2_grpc import WalletServiceAsyncStub
+
+
+class WalletCalls(ClientBase):
+    @cached_property
+    def _wallets(self) -> "WalletServiceAsyncStub":
+        return WalletServiceStub(self._settlement.grpc)
+
+    async def wallet(self) -> Wallet:
+        return (
+            await self._ask_settlement(self._wallets.GetWallet, wallet_pb2.GetWalletRequest())
+        ).wallet
+
+    async def watch_wallet(self) -> AsyncGenerator[Wallet, None]:
+        """The wallet now, and after each change."""
+        request = wallet_pb2.WatchWalletRequest()
+        stream = self._settlement.watch(self._wallets.WatchWallet, request, self._session)
+        revision = 0
+        async with aclosing(stream):
+            async for response in stream:
+                if response.wallet.revision > revision:
+                    revision = response.wallet.revision
+                    yield response.wallet
+
+    async def watch_statement(self) -> AsyncGenerator[StatementLine, None]:
+        """The statement's last line, and then each new one. A line says if a prize was cut."""
+        last = await anext(self.statement(page_size=1))
+        yield last
+        async with aclosing(self.watch_wallet()) as changes:
+            async for _ in changes:
+                new = []
+                async for line in self.statement(page_size=10):
+                    if line.number <= last.number:
+                        break
+                    new.append(line)
+                for last in reversed(new):
+                    yield last
+
+    async def statement(self, page_size: int = 0) -> AsyncIterator[StatementLine]:
+        """Newest first."""
+        request = wallet_pb2.ListStatementRequest(page_size=page_size)
+        while True:
+            page = await self._ask_settlement(self._wallets.ListStatement, request)
+            for line in page.lines:
+                yield line
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def points(self) -> dict[str, int]:
+        """By game id."""
+        return dict(
+            (
+                await self._ask_settlement(self._wallets.GetPoints, wallet_pb2.GetPointsRequest())
+            ).points
+        )

@@ -1,0 +1,13 @@
+"""What settlement has still to be told."""
+
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Table
+
+from teahouse.matchmaking.schema.base import metadata
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("news", LargeBinary, nullable=False),  # a News
+    sqlite_autoincrement=True,  # or a slow sender could delete a later row with a reused id
+)

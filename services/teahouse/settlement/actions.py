@@ -1,0 +1,46 @@
+"""The log of what operators have done."""
+
+from sqlalchemy import Connection, insert, select
+
+from teahouse.platform import paging
+from teahouse.platform.database import Database
+from teahouse.platform.errors import checked_id
+from teahouse.platform.process import Process
+from teahouse.platform.serving import Context
+from teahouse.platform.tokens import READ
+from teahouse.settlement.schema.actions import operator_actions
+from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse, OperatorAction
+
+
+def log(sql: Connection, action: OperatorAction) -> None:
+    """Call it in the transaction that acts. A repeat is logged once."""
+    known = select(operator_actions.c.id).where(operator_actions.c.id == action.id)
+    if sql.execute(known).first() is None:
+        row = {"id": action.id, "target": action.target, "action": action.SerializeToString()}
+        sql.execute(insert(operator_actions), row)
+
+
+def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
+    columns, query_name = operator_actions.c, f"actions {request.target}"
+    count = paging.page_size(request.page_size)
+    query = select(operator_actions).order_by(columns.number.desc()).limit(count + 1)
+    if request.target:
+        query = query.where(columns.target == checked_id("target", request.target))
+    if (before := paging.page_position(query_name, request.page_token)) is not None:
+        query = query.where(columns.number < before)
+    rows = sql.execute(query).all()
+    token = paging.page_token(query_name, rows[count - 1].number) if len(rows) > count else ""
+    actions = [OperatorAction.FromString(row.action) for row in rows[:count]]
+    return ListActionsResponse(actions=actions, next_page_token=token)
+
+
+class ActionLogServicer:
+    def __init__(self, process: Process, database: Database) -> None:
+        self._verifier = process.verifier
+        self._database = database
+
+    async def ListActions(
+        self, request: ListActionsRequest, context: Context
+    ) -> ListActionsResponse:
+        self._verifier.caller(context, READ)
+        return await self._database.transact(_page, request)

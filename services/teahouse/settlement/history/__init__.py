@@ -1,0 +1,1 @@
+"""Finished rounds, for their players and for operators."""

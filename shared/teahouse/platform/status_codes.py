@@ -1,0 +1,39 @@
+"""The gRPC status of each refusal, as errors.proto states it."""
+
+from grpc import StatusCode
+
+from teahouse.v1.errors_pb2 import Reason
+
+_CODES = {
+    Reason.REASON_REQUEST_ID_REUSED: StatusCode.ALREADY_EXISTS,
+    Reason.REASON_NAME_TAKEN: StatusCode.ALREADY_EXISTS,
+    Reason.REASON_LINK_CONFLICT: StatusCode.ALREADY_EXISTS,
+    Reason.REASON_INVALID_FIELD: StatusCode.INVALID_ARGUMENT,
+    Reason.REASON_AMOUNT_OUT_OF_RANGE: StatusCode.INVALID_ARGUMENT,
+    Reason.REASON_WORD_NOT_ALLOWED: StatusCode.INVALID_ARGUMENT,
+    Reason.REASON_UNKNOWN_OPTION: StatusCode.INVALID_ARGUMENT,
+    Reason.REASON_INVALID_OPTION: StatusCode.INVALID_ARGUMENT,
+    Reason.REASON_ROOM_NOT_FOUND: StatusCode.NOT_FOUND,
+    Reason.REASON_WRONG_CODE: StatusCode.NOT_FOUND,
+    Reason.REASON_TABLE_NOT_FOUND: StatusCode.NOT_FOUND,
+    Reason.REASON_GAME_NOT_FOUND: StatusCode.NOT_FOUND,
+    Reason.REASON_PLAYER_NOT_FOUND: StatusCode.NOT_FOUND,
+    Reason.REASON_ROUND_NOT_FOUND: StatusCode.NOT_FOUND,
+    Reason.REASON_SCOPE_MISSING: StatusCode.PERMISSION_DENIED,
+    Reason.REASON_NOT_SEATED: StatusCode.PERMISSION_DENIED,
+    Reason.REASON_BANNED: StatusCode.PERMISSION_DENIED,
+    Reason.REASON_NOT_HOST: StatusCode.PERMISSION_DENIED,
+    Reason.REASON_RATE_LIMITED: StatusCode.RESOURCE_EXHAUSTED,
+    Reason.REASON_TOKEN_MISSING: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_TOKEN_INVALID: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_TOKEN_EXPIRED: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_REFRESH_TOKEN_INVALID: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_TOKEN_REVOKED: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_WRONG_PASSWORD: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_STUDIO_TOKEN_INVALID: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_UNAVAILABLE: StatusCode.UNAVAILABLE,
+}
+
+
+def status_code(reason: Reason.ValueType) -> StatusCode:
+    return _CODES.get(reason, StatusCode.FAILED_PRECONDITION)
