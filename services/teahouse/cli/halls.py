@@ -16,7 +16,7 @@ from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
 from teahouse.platform.settings import Address, variable
 from teahouse.platform.tokens import OPERATOR, Signer
-from teahouse.sdk import Client
+from teahouse.sdk import Client, Operator
 
 _TOKEN_SECONDS = 7 * 86_400
 # These belong to a hall that may be running beside the throwaway one.
@@ -35,6 +35,9 @@ class Hall(NamedTuple):
 
     def client(self) -> Client:
         return Client(self.address, tls=self.tls)
+
+    def operator(self) -> Operator:
+        return Operator(self.address, self.operator_token, tls=self.tls, retry_seconds=3)
 
 
 class Target(NamedTuple):

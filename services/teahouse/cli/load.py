@@ -7,7 +7,7 @@ import time
 from contextlib import nullcontext, suppress
 from typing import Any
 
-from teahouse.cli.admin import audit_hall
+from teahouse.cli.admin.audit import audit_hall
 from teahouse.cli.catalog import find_game, game_ids
 from teahouse.cli.crowd import Crowd, Door, Tally
 from teahouse.cli.errors import CommandError

@@ -2,13 +2,16 @@
 
 import io
 import os
+import pkgutil
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from teahouse.cli.errors import CommandError
+from teahouse.cli.flags import CaFile, Data, Json, Server, Tls, Token
 from teahouse.platform.errors import StartupError
 from teahouse.rules.errors import Unreadable
 
@@ -18,20 +21,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-admin = typer.Typer(help="An operator's commands.", no_args_is_help=True)
-app.add_typer(admin, name="admin")
-
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
-Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The data folder of `teahouse up`.")]
-Server = Annotated[
-    str | None, typer.Option(metavar="HOST:PORT", help="A hall that runs elsewhere.")
-]
-Token = Annotated[
-    str | None,
-    typer.Option(envvar="TEAHOUSE_OPERATOR_TOKEN", help="The operator token for --server."),
-]
-Tls = Annotated[bool, typer.Option("--tls", help="Connect with TLS.")]
-CaFile = Annotated[Path | None, typer.Option(help="Connect with TLS, trusting this authority.")]
 
 
 @app.command()
@@ -137,46 +126,18 @@ def judge(
     raise typer.Exit(run_judge(game, " ".join(hand), option or [], as_json))
 
 
-@admin.command()
-def audit(
-    data: Data = None,
-    server: Server = None,
-    token: Token = None,
-    tls: Tls = False,
-    ca_file: CaFile = None,
-    as_json: Json = False,
-) -> None:
-    """Check that the ledger adds up. Exits 1 if it does not."""
-    from teahouse.cli.admin import run_audit
-    from teahouse.cli.halls import Target
+@app.command(
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def admin() -> None:
+    """An operator's commands."""
+    from teahouse.cli import admin
+    from teahouse.cli.admin.command import app
 
-    raise typer.Exit(run_audit(Target(data, server, token, tls, ca_file), as_json))
-
-
-@admin.command()
-def set_aside(
-    data: Data = None,
-    replay: Annotated[bool, typer.Option("--replay", help="Send them all again.")] = False,
-    discard: Annotated[
-        list[int] | None, typer.Option(metavar="NUMBER", help="Drop this one for good.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """List the messages that a service could not handle: at TEAHOUSE_NATS_URL, or in an `up`."""
-    from teahouse.cli.set_aside import run_set_aside
-
-    run_set_aside(data, replay, discard or [], as_json)
-
-
-@admin.command("token")
-def operator_token(
-    data: Data = None,
-    hours: Annotated[int, typer.Option(min=1, max=24 * 366, help="How long it lasts.")] = 12,
-) -> None:
-    """Print an operator token, signed with TEAHOUSE_SIGNING_KEY or the data folder's key."""
-    from teahouse.cli.admin import make_token
-
-    print(make_token(data, hours))
+    for _, name, _ in pkgutil.iter_modules(admin.__path__):
+        import_module(f"{admin.__name__}.{name}")
+    app(sys.argv[2:], prog_name="teahouse admin")
 
 
 def main() -> None:

@@ -1,8 +1,11 @@
-"""`teahouse admin`."""
+"""`teahouse admin audit`, which also works on the folder of an `up` that has stopped."""
 
 import sys
-from pathlib import Path
 
+import typer
+
+from teahouse.cli import flags
+from teahouse.cli.admin.command import app
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
 from teahouse.cli.figures import print_figures
@@ -10,25 +13,23 @@ from teahouse.cli.halls import Hall, Target
 from teahouse.cli.running import run
 from teahouse.platform.database import Database
 from teahouse.platform.settings import load_settings
-from teahouse.platform.tokens import OPERATOR, Signer
-from teahouse.sdk import Operator
 from teahouse.settlement import service as settlement
 from teahouse.settlement.audit import audit
 from teahouse.v1.ledger_admin_pb2 import AuditResponse
 
 
-def make_token(data: Path | None, hours: int) -> str:
-    from_environment = load_settings().signing_key
-    if data is None and from_environment is not None:
-        signing_key = from_environment.get_secret_value()
-    else:
-        signing_key = DataFolder(data).keys().signing_key
-    return Signer(signing_key).sign("operator", OPERATOR, hours * 3600)
-
-
-def run_audit(target: Target, as_json: bool) -> int:
-    hall = target.hall()
-    report = run(audit_hall(hall) if hall else _audit_folder(DataFolder(target.data)))
+@app.command("audit")
+def audit_command(
+    data: flags.Data = None,
+    server: flags.Server = None,
+    token: flags.Token = None,
+    tls: flags.Tls = False,
+    ca_file: flags.CaFile = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Check that the ledger adds up. Exits 1 if it does not."""
+    hall = Target(data, server, token, tls, ca_file).hall()
+    report = run(audit_hall(hall) if hall else _audit_folder(DataFolder(data)))
     figures = {
         "balanced": report.balanced,
         "open_holds": report.open_holds,
@@ -37,13 +38,11 @@ def run_audit(target: Target, as_json: bool) -> int:
     for fault in report.faults:
         print(f"teahouse: {fault}", file=sys.stderr)
     print_figures(figures, as_json)
-    return 0 if report.balanced else 1
+    raise typer.Exit(0 if report.balanced else 1)
 
 
 async def audit_hall(hall: Hall) -> AuditResponse:
-    async with Operator(
-        hall.address, hall.operator_token, tls=hall.tls, retry_seconds=3
-    ) as operator:
+    async with hall.operator() as operator:
         return await operator.audit()
 
 

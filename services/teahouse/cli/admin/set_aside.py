@@ -3,8 +3,12 @@
 import asyncio
 import json
 from collections.abc import Collection
-from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from teahouse.cli import flags
+from teahouse.cli.admin.command import app
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
 from teahouse.cli.local_nats import running_url
@@ -19,8 +23,17 @@ from teahouse.platform.tasks import Tasks
 _CONNECT_SECONDS = 5
 
 
-def run_set_aside(data: Path | None, replay: bool, discard: Collection[int], as_json: bool) -> None:
-    """It talks to NATS itself, since the services may be what is broken."""
+@app.command("set-aside")
+def set_aside_command(
+    data: flags.Data = None,
+    replay: Annotated[bool, typer.Option("--replay", help="Send them all again.")] = False,
+    discard: Annotated[
+        list[int] | None, typer.Option(metavar="NUMBER", help="Drop this one for good.")
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """List the messages that a service could not handle: at TEAHOUSE_NATS_URL, or in an `up`."""
+    # It talks to NATS itself, since the services may be what is broken.
     settings = load_settings()
     if data is not None or settings.nats_url is None:
         folder = DataFolder(data)
@@ -32,7 +45,7 @@ def run_set_aside(data: Path | None, replay: bool, discard: Collection[int], as_
         )
     configure_logs("error")
     try:
-        run(_work(settings, replay, discard, as_json))
+        run(_work(settings, replay, discard or [], as_json))
     except Unavailable as error:
         raise CommandError(str(error)) from error
     except TimeoutError as error:

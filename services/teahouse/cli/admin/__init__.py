@@ -1,0 +1,1 @@
+"""`teahouse admin`. Each module adds its commands to the app in `command`."""

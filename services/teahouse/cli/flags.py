@@ -1,0 +1,19 @@
+"""The flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The data folder of `teahouse up`.")]
+Server = Annotated[
+    str | None, typer.Option(metavar="HOST:PORT", help="A hall that runs elsewhere.")
+]
+Token = Annotated[
+    str | None,
+    typer.Option(envvar="TEAHOUSE_OPERATOR_TOKEN", help="The operator token for --server."),
+]
+Tls = Annotated[bool, typer.Option("--tls", help="Connect with TLS.")]
+CaFile = Annotated[Path | None, typer.Option(help="Connect with TLS, trusting this authority.")]
+Why = Annotated[str, typer.Option("--reason", help="Why, for the operators' log.")]
