@@ -9,6 +9,7 @@ from pathlib import Path
 from nats.js.kv import KeyValue
 
 from teahouse.platform import metrics, tls
+from teahouse.platform.addresses import Addresses
 from teahouse.platform.bus import Bus
 from teahouse.platform.database import Database
 from teahouse.platform.health import Health
@@ -18,6 +19,7 @@ from teahouse.platform.streams import LogCheck, declare_streams, measure_backlog
 from teahouse.platform.tasks import Tasks
 from teahouse.platform.tokens import Verifier
 from teahouse.platform.tracing import exporting_traces
+from teahouse.platform.word_list import WordList
 
 _GRACE_SECONDS = 1
 
@@ -34,6 +36,8 @@ class Process:
     server: Server
     health: Health
     closing_last: AsyncExitStack
+    addresses: Addresses
+    words: WordList
     on_stopping: list[Callable[[], None]] = field(default_factory=list)
 
     async def use_database(self, database: Database, migrations: Path) -> None:
@@ -61,6 +65,8 @@ async def serving(settings: Settings, services: Mapping[str, Service]) -> AsyncI
     tasks, health = Tasks(), Health()
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
+    addresses = Addresses(settings.trusted_proxies, "127.0.0.0/8, ::1")
+    words = WordList.read(settings.word_list_file)
     credentials = tls.server_credentials(settings)
     starters = [service(settings) for service in services.values()]
     for name in "listen", "probe_listen", "metrics_listen":
@@ -77,7 +83,16 @@ async def serving(settings: Settings, services: Mapping[str, Service]) -> AsyncI
         health.checks.append(LogCheck(bus))
         server = Server(health)
         process = Process(
-            settings, verifier, tasks, bus, rooms_bucket, server, health, closing_last
+            settings,
+            verifier,
+            tasks,
+            bus,
+            rooms_bucket,
+            server,
+            health,
+            closing_last,
+            addresses,
+            words,
         )
         process.sample(lambda: measure_backlog(bus))
         for start in starters:
