@@ -12,6 +12,8 @@ x-locked: &locked
 x-settings: &settings
   TEAHOUSE_LISTEN: 0.0.0.0:7700
   TEAHOUSE_METRICS_LISTEN: 0.0.0.0:7702
+  # The networks that containers are in. Only the gateway publishes its port.
+  TEAHOUSE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   TEAHOUSE_NATS_URL: nats://teahouse-nats:4222
   TEAHOUSE_NATS_USER: teahouse
   TEAHOUSE_NATS_PASSWORD: ${TEAHOUSE_NATS_PASSWORD:?see docs/deploy.md}

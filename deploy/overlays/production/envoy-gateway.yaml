@@ -20,6 +20,21 @@ spec:
         replicas: 2
       envoyPDB:
         minAvailable: 1
+      # Or the proxies would see the nodes' addresses in place of the players'.
+      envoyService:
+        externalTrafficPolicy: Local
+---
+# Drops what a client claims its address to be. Envoy then adds the real one.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: ClientTrafficPolicy
+metadata:
+  name: teahouse
+spec:
+  targetRefs:
+    - {group: gateway.networking.k8s.io, kind: Gateway, name: teahouse}
+  headers:
+    earlyRequestHeaders:
+      remove: [x-forwarded-for]
 ---
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: BackendTrafficPolicy

@@ -14,6 +14,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
+from teahouse.platform.addresses import networks
 from teahouse.platform.errors import StartupError
 from teahouse.rules.payments import MAX_GOLD
 from teahouse.rules.text import quoted
@@ -58,6 +59,14 @@ def _is_url(text: str, *schemes: str) -> bool:
         return url.scheme in schemes and bool(url.hostname) and url.port != 0
     except ValueError:  # whose message could quote a password
         return False
+
+
+def _networks(text: str) -> str:
+    networks(text)
+    return text
+
+
+NetworksText = Annotated[str, AfterValidator(_networks)]
 
 
 class Settings(BaseSettings):
@@ -112,11 +121,12 @@ class Settings(BaseSettings):
     daily_prize_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
     bot_daily_loss_gold: int = Field(10_000_000, ge=0, le=MAX_GOLD)
 
-    # Addresses or networks, with commas between.
-    trusted_proxies: str = ""
+    trusted_proxies: NetworksText = "none"
+    exempt_addresses: NetworksText = "127.0.0.0/8, ::1"
     calls_per_second: int = Field(50, ge=1)
     moves_per_second: int = Field(20, ge=1)
     streams_per_address: int = Field(500, ge=1)
+    streams_per_player: int = Field(32, ge=1)
     sign_ups_per_address_hour: int = Field(100, ge=1)
 
     access_token_seconds: int = Field(900, ge=1, le=86_400)

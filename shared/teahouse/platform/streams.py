@@ -53,8 +53,13 @@ async def _declare(bus: Bus, settings: Settings) -> KeyValue:
         retention=api.RetentionPolicy.WORK_QUEUE,
     )
     set_aside = api.StreamConfig(name=subjects.SET_ASIDE_STREAM, subjects=[subjects.SET_ASIDE])
+    revocations = api.StreamConfig(
+        name=subjects.REVOCATION_STREAM,
+        subjects=[subjects.revocation("*")],
+        max_msgs_per_subject=1,
+    )
     with reaching_nats("declare the streams"):
-        for config in table_logs, notices, patrols, set_aside:
+        for config in table_logs, notices, patrols, set_aside, revocations:
             config.num_replicas = settings.nats_replicas
             config.duplicate_window = 120
             if not await _adjust(bus, settings, str(config.name)):

@@ -4,6 +4,7 @@ LOG_STREAM = "TEAHOUSE_LOG"
 NOTICE_STREAM = "TEAHOUSE_NOTICES"
 PATROL_STREAM = "TEAHOUSE_PATROL"
 SET_ASIDE_STREAM = "TEAHOUSE_SET_ASIDE"
+REVOCATION_STREAM = "TEAHOUSE_REVOCATIONS"
 ROOMS_BUCKET = "teahouse_rooms"
 NOTICE_READERS = ("settlement", "matchmaking")
 
@@ -40,6 +41,10 @@ def table_log(family: str, table_id: str) -> str:
 def table_live(family: str, table_id: str, topic: str) -> str:
     """What replicas with the table loaded listen to: `entry`, `opened` and `present`."""
     return f"teahouse.live.{family}.{table_id}.{topic}"
+
+
+def revocation(revocation_id: str) -> str:
+    return f"teahouse.revocation.{revocation_id}"
 
 
 def patrol(family: str) -> str:
