@@ -133,6 +133,7 @@ class Settings(BaseSettings):
     refresh_token_days: int = Field(90, ge=1, le=3650)
     heartbeat_seconds: float = Field(3, ge=0.05, le=20)
     ticket_seconds: float = Field(30, ge=0.2, le=3600)
+    private_table_seconds: float = Field(600, ge=0.2, le=86_400)
     patrol_seconds: float = Field(30, ge=0.1, le=600)
     log_keep_days: int = Field(30, ge=1, le=3650)
     round_keep_days: int = Field(90, ge=1, le=36_500)
