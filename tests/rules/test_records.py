@@ -105,7 +105,7 @@ def test_a_record_that_cannot_be_read_says_why(keys, cause):
 
 
 def test_a_misspelt_required_key_is_named():
-    with pytest.raises(Unreadable, match="'hands' is missing: is 'hand' a misspelling"):
+    with pytest.raises(Unreadable, match="unknown key 'hand': did you mean 'hands'"):
         read_record({"game": "doudizhu", "hand": []}, find_game)
 
 

@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from teahouse.cli.catalog import find_game
+from teahouse.rules.files import read_lines
 from teahouse.rules.judge import judge_line
 from teahouse.rules.options import read_option_text, read_options
 
+LONGEST_LINE = 1_000_000
 _VERSUS = {"win": "wins", "lose": "loses", "tie": "ties"}
 
 
@@ -25,8 +27,9 @@ def run_judge(game_name: str, hand: str, option_texts: Sequence[str], as_json: b
 
     if hand != "-":
         return 0 if answer(hand) else 2
-    for line in sys.stdin.buffer:
-        answer(line.decode("utf-8-sig", errors="replace"))
+    with open(0, "rb", closefd=False) as standard_input:
+        for line in read_lines(standard_input, LONGEST_LINE):
+            answer(line)
     return 0
 
 

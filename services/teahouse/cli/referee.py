@@ -8,7 +8,8 @@ from typing import Any
 
 from teahouse.cli.catalog import find_game
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.records import Record, read_records
+from teahouse.rules.files import read_file
+from teahouse.rules.records import MOST_MEGABYTES, Record, read_records
 from teahouse.rules.referee import as_expected, referee
 
 
@@ -32,9 +33,7 @@ def run_referee(files: Sequence[Path], as_json: bool) -> int:
 
 def _read(path: Path) -> list[Record]:
     try:
-        return read_records(path.read_bytes(), find_game)
-    except OSError as error:
-        raise Unreadable(f"{path}: {error.strerror}") from error
+        return read_records(read_file(path, MOST_MEGABYTES), find_game)
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from error
 

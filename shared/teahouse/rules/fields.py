@@ -1,15 +1,15 @@
 """Typed access to a TOML table that a person may have written."""
 
-import difflib
 import math
-import tomllib
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
 
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.text import plain, quoted, unknown
+from teahouse.rules.text import nearest, plain, quoted, unknown
 
 T = TypeVar("T")
+_SURELY_MISSPELT = 0.75  # how alike two keys must be for one to be taken for the other
 _TYPE_NAMES = {
     bool: "true or false",
     int: "a whole number",
@@ -20,13 +20,13 @@ _TYPE_NAMES = {
 }
 
 
-def read_toml(data: bytes) -> dict[str, Any]:
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise Unreadable(f"not UTF-8 at byte {error.start}: save it as UTF-8") from error
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(f"not valid TOML: {error}") from error
+def by_plain_key(table: Mapping[str, T]) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for typed_key, value in table.items():
+        if (key := plain(typed_key).lower()) in found:
+            raise Unreadable(f"the key {quoted(key)} is given twice")
+        found[key] = value
+    return found
 
 
 def typed(name: str, value: object, kind: type[T]) -> T:
@@ -46,11 +46,10 @@ def within(name: str, value: int, least: int, most: int) -> int:
 class Fields:
     """Remembers the keys asked for, so that a misspelt one is reported and not ignored."""
 
-    def __init__(self, table: Mapping[str, object]) -> None:
-        self._table = {plain(key).lower(): value for key, value in table.items()}
-        self._asked: set[str] = set()
-        if len(self._table) < len(table):
-            raise Unreadable("a key is given twice, in different letter case")
+    def __init__(self, table: Mapping[str, object], known: Iterable[str] = ()) -> None:
+        """Keys that are `known` count as right even before they have been asked for."""
+        self._table = by_plain_key(table)
+        self._asked = set(known)
 
     def optional(self, key: str, kind: type[T]) -> T | None:
         self._asked.add(key)
@@ -62,7 +61,7 @@ class Fields:
         if value is not None:
             return value
         if default is None:
-            raise self._missing(key)
+            raise Unreadable(f"the key {quoted(key)} is missing")
         return default
 
     def number(self, key: str, least: int, most: int, default: int | None = None) -> int:
@@ -70,6 +69,12 @@ class Fields:
 
     def list_of(self, key: str, kind: type[T], default: list[T] | None = None) -> list[T]:
         return [typed(f"each of {key}", item, kind) for item in self.get(key, list, default)]
+
+    def tables(self, key: str) -> list[dict[str, object]]:
+        """Those headed [[key]]."""
+        if isinstance(self._table.get(key), dict):
+            raise Unreadable(f"each {key} must start with [[{key}]], in double brackets")
+        return self.list_of(key, dict, [])
 
     def check_format_version(self, known: int) -> None:
         if (version := self.get("format_version", int, known)) != known:
@@ -80,7 +85,24 @@ class Fields:
             if key not in self._asked:
                 raise unknown("key", key, self._asked)
 
-    def _missing(self, key: str) -> Unreadable:
-        from_typos = difflib.get_close_matches(key, self._table.keys() - self._asked, 1, 0.75)
-        advice = f": is {quoted(from_typos[0])} a misspelling?" if from_typos else ""
-        return Unreadable(f"the key {quoted(key)} is missing{advice}")
+    def check_absent(self, keys: Iterable[str], advice: str) -> None:
+        """For keys that belong in another table. The advice may name the {key}."""
+        for key in keys:
+            if key in self._table:
+                raise Unreadable(f"the key {quoted(key)} is out of place: {advice.format(key=key)}")
+
+    def check_none_misspelt(self) -> None:
+        """Lets other keys be, unless they are much like a right one."""
+        for key in self._table:
+            if key not in self._asked and (meant := nearest(key, self._asked, _SURELY_MISSPELT)):
+                raise unknown("key", key, [meant])
+
+    @contextmanager
+    def read_whole(self) -> Iterator[None]:
+        """Every key must be read within. A misspelt one is named in place of what it led to."""
+        try:
+            yield
+        except Unreadable:
+            self.check_none_misspelt()
+            raise
+        self.check_all_known()

@@ -5,16 +5,18 @@ import re
 from google.protobuf.message import Message
 
 from teahouse.rules.errors import Unreadable
+from teahouse.rules.files import check_encoding
 from teahouse.rules.game import AnyGame
 from teahouse.rules.text import plain, words
 
-_VERSUS = re.compile(r"\bvs\b\.?", re.IGNORECASE)
+_VERSUS = re.compile(r"\bvs\b\.?", re.IGNORECASE | re.ASCII)
 
 
 def judge_line(game: AnyGame, options: Message, line: str) -> dict[str, object]:
     """HAND, or HAND vs HAND, as `teahouse judge --json` prints it."""
     hands = [hand.strip() for hand in _VERSUS.split(plain(line))]
     try:
+        check_encoding(line)
         if len(hands) > 2:
             raise Unreadable("a line compares two hands at most")
         if not all(map(words, hands)):

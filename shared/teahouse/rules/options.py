@@ -1,7 +1,6 @@
 """Room options: from TOML or NAME=VALUE text to the family's message, and back."""
 
 import json
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,19 +8,19 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import typed, within
+from teahouse.rules.fields import by_plain_key, typed, within
 from teahouse.rules.game import AnyGame
 from teahouse.rules.text import enum_word, enum_words, plain, quoted, unknown
+from teahouse.rules.toml import read_toml
 
 MAX_OPTION = 1_000_000
 
 
 def read_options(game: AnyGame, changed: Mapping[str, object]) -> Message:
     values = dict(game.default_options)
-    for typed_name, value in changed.items():
-        name = plain(typed_name).lower()
+    for name, value in by_plain_key(changed).items():
         if name not in values:
-            raise unknown(f"option of {game.id}", typed_name, values)
+            raise unknown(f"option of {game.id}", name, values)
         values[name] = value
     fields = game.options_type.DESCRIPTOR.fields_by_name
     options: Message = game.options_type(
@@ -44,9 +43,9 @@ def read_option_text(text: str) -> tuple[str, object]:
     if not equals:
         raise Unreadable(f"an option is written NAME=VALUE, not {quoted(text)}")
     try:
-        return name, tomllib.loads(f"value = {value.lower()}")["value"]
-    except (ValueError, RecursionError):
-        return name, value
+        return name.lower(), read_toml(f"value = {value}".encode(errors="replace"))["value"]
+    except Unreadable:
+        return name.lower(), value
 
 
 def write_option_text(value: object) -> str:
@@ -60,8 +59,8 @@ def _read_field(field: FieldDescriptor, value: object) -> object:
     if field.message_type is not None:  # a map, with text for keys
         item_field = field.message_type.fields_by_name["value"]
         return {
-            key.lower(): _read_scalar(f"{name} for {quoted(key)}", item_field, item)
-            for key, item in typed(name, value, dict).items()
+            key: _read_scalar(f"{name} for {quoted(key)}", item_field, item)
+            for key, item in by_plain_key(typed(name, value, dict)).items()
         }
     if field.is_repeated:
         return [_read_scalar(f"each of {name}", field, item) for item in typed(name, value, list)]

@@ -7,16 +7,23 @@ from typing import Any
 import tomli_w
 
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, read_toml, typed, within
+from teahouse.rules.fields import Fields, within
 from teahouse.rules.game import AnyGame
 from teahouse.rules.options import read_options, write_options
 from teahouse.rules.payments import MAX_GOLD
 from teahouse.rules.round import Position, Setup
 from teahouse.rules.shuffle import MAX_SEAT_BYTES, SECRET_BYTES, Chance, commitment
 from teahouse.rules.text import plain, quoted
+from teahouse.rules.toml import read_toml
 
 FORMAT_VERSION = 1
 DEFAULT_STACK_GOLD = 1_000_000
+MOST_MEGABYTES = 20
+# Those of every game. A game reads the keys of its position itself.
+_KEYS = (
+    *("format_version", "name", "game", "rules_version", "rate", "stacks", "first", "options"),
+    *("commitment", "secret", "seat_bytes", "moves", "expect"),
+)
 
 # Takes a game's id and perhaps a rules version; raises Unreadable if it has no such game.
 FindGame = Callable[[str, int | None], AnyGame]
@@ -33,18 +40,29 @@ class Record:
 
 
 def read_records(data: bytes, find_game: FindGame) -> list[Record]:
-    tables = Fields(read_toml(data)).optional("round", list) or []
+    """Other tables are passed over, unless they look like part of a round."""
+    file = Fields(read_toml(data))
+    file.check_format_version(FORMAT_VERSION)
+    tables = file.tables("round")
+    file.check_none_misspelt()
+    file.check_absent(["game", "moves"], "put [[round]] on a line above it")
+    file.check_absent(["options", "expect"], "head its table [round.{key}]")
     records = []
     for number, table in enumerate(tables, start=1):
         try:
-            records.append(read_record(typed("a round", table, dict), find_game))
+            records.append(read_record(table, find_game))
         except Unreadable as error:
             raise Unreadable(f"round {number}: {error}") from error
     return records
 
 
 def read_record(table: Mapping[str, object], find_game: FindGame) -> Record:
-    fields = Fields(table)
+    fields = Fields(table, _KEYS)
+    with fields.read_whole():
+        return _read_record(fields, find_game)
+
+
+def _read_record(fields: Fields, find_game: FindGame) -> Record:
     fields.check_format_version(FORMAT_VERSION)
     game = find_game(plain(fields.get("game", str)).lower(), fields.optional("rules_version", int))
     options = read_options(game, fields.get("options", dict, {}))
@@ -55,7 +73,7 @@ def read_record(table: Mapping[str, object], find_game: FindGame) -> Record:
         raise Unreadable(f"{game.id} has {allowed} seats, not {seats}")
     rate = fields.number("rate", 1, MAX_GOLD, default=1)
     stacks = _read_stacks(fields, seats, game.least_stack_gold(rate, options, seats))
-    record = Record(
+    return Record(
         game=game,
         setup=Setup(rate, stacks, options, _read_chance(fields, seats)),
         position=replace(position, first=fields.number("first", 0, seats - 1, default=0)),
@@ -63,8 +81,6 @@ def read_record(table: Mapping[str, object], find_game: FindGame) -> Record:
         name=fields.get("name", str, ""),
         expect=_read_expect(Fields(fields.get("expect", dict, {}))),
     )
-    fields.check_all_known()
-    return record
 
 
 def write_record(record: Record) -> str:
@@ -110,7 +126,7 @@ def _read_chance(fields: Fields, seats: int) -> Chance:
 
 def _read_hex(name: str, text: str, least: int, most: int) -> bytes:
     try:
-        data = bytes.fromhex(text)
+        data = bytes.fromhex(plain(text))
     except ValueError as error:
         raise Unreadable(f"{name} must be hexadecimal, not {quoted(text)}") from error
     if not least <= len(data) <= most:
@@ -130,7 +146,11 @@ def _read_expect(fields: Fields) -> dict[str, object]:
     }
     try:
         expect = {key: fields.optional(key, kind) for key, kind in kinds.items()}
+        fields.list_of("gold", int, [])
+        fields.list_of("points", int, [])
         fields.check_all_known()
     except Unreadable as error:
         raise Unreadable(f"expect: {error}") from error
+    if reason := fields.optional("reason", str):
+        expect["reason"] = plain(reason).upper()
     return {key: value for key, value in expect.items() if value is not None}

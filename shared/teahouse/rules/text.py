@@ -10,13 +10,16 @@ from google.protobuf.descriptor import EnumDescriptor
 from teahouse.rules.errors import Unreadable
 
 LONGEST_QUOTE = 60
-_SEPARATORS = re.compile(r"[\s,、]+")
-_VARIATION_SELECTORS = re.compile("[\ufe0e\ufe0f]")  # phones put one after a suit symbol
+_SEPARATORS = re.compile(r"[\s,]+")
+# Byte-order marks, zero-width spaces, and the selector that phones put after a suit symbol.
+INVISIBLE = "\ufeff\u200b\u2060\ufe0e\ufe0f"
+# What a Chinese keyboard gives for these keys, and Unicode does not count as the same.
+_PUNCTUATION = str.maketrans("【】。、\u2212\u2013\u2014", "[].,---", INVISIBLE)
 
 
 def plain(text: str) -> str:
     """The text with full-width letters, digits and punctuation in their ASCII forms."""
-    return _VARIATION_SELECTORS.sub("", unicodedata.normalize("NFKC", text)).strip()
+    return unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).strip()
 
 
 def words(text: str) -> list[str]:
@@ -41,10 +44,17 @@ def check_no_arguments(verb: str, arguments: str) -> None:
         raise Unreadable(f"nothing may follow {verb}, but {quoted(arguments)} does")
 
 
+def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The same letters in another order come first: short names have little else to go by."""
+    typed, choices = plain(name[:LONGEST_QUOTE]).lower(), sorted(known)
+    jumbled = [choice for choice in choices if sorted(choice) == sorted(typed)]
+    return next(iter(jumbled or difflib.get_close_matches(typed, choices, 1, likeness)), None)
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> Unreadable:
     choices = sorted(known)
-    if nearest := difflib.get_close_matches(name.lower(), choices, n=1):
-        advice = f"did you mean {quoted(nearest[0])}?"
+    if meant := nearest(name, choices):
+        advice = f"did you mean {quoted(meant)}?"
     else:
         advice = f"expected one of {', '.join(choices)}" if choices else "there are none"
     return Unreadable(f"unknown {what} {quoted(name)}: {advice}")

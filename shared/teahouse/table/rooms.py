@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.platform.errors import is_id
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, read_toml, typed
+from teahouse.rules.fields import Fields, by_plain_key, typed
+from teahouse.rules.files import read_file
 from teahouse.rules.game import AnyGame, Deadline, Family
 from teahouse.rules.options import read_options, write_option_text, write_options
 from teahouse.rules.payments import MAX_GOLD
 from teahouse.rules.text import plain, quoted, unknown
+from teahouse.rules.toml import read_toml
 from teahouse.v1.lobby_pb2 import Room
 
 FORMAT_VERSION = 1
+MOST_MEGABYTES = 1
 # The waits that every table has, beside its game's own steps.
 TABLE_DEADLINES = {
     "ready": Deadline(30),
@@ -22,37 +26,63 @@ TABLE_DEADLINES = {
     "auto_play": Deadline(1, hurried_seconds=0),
 }
 _MAX_SECONDS = 3600
+# Those that any room may have.
+_KEYS = (
+    *("id", "game", "name", "name_zh", "options", "seconds"),
+    *("rate", "min_stack", "max_stack", "min_entry", "max_entry"),
+)
+
+
+class CheckedRooms(NamedTuple):
+    rooms: list[RoomSettings]
+    faults: list[str]  # one for each room that is left out
 
 
 def load_rooms(path: Path, family: Family, *, hurry: bool) -> list[RoomSettings]:
     try:
-        return read_rooms(path.read_bytes(), family, hurry=hurry)
-    except OSError as error:
-        raise Unreadable(f"{path}: {error.strerror}") from error
+        return read_rooms(read_file(path, MOST_MEGABYTES), family, hurry=hurry)
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from error
 
 
 def read_rooms(data: bytes, family: Family, *, hurry: bool = False) -> list[RoomSettings]:
+    rooms, faults = check_rooms(room_tables(data), family, hurry=hurry)
+    if faults:
+        raise Unreadable(faults[0])
+    return rooms
+
+
+def room_tables(data: bytes) -> list[dict[str, object]]:
     file = Fields(read_toml(data))
     file.check_format_version(FORMAT_VERSION)
-    tables = file.list_of("room", dict, [])
+    tables = file.tables("room")
+    file.check_absent(["options", "seconds"], "head its table [room.{key}]")
+    file.check_absent(_KEYS, "put [[room]] on a line above it")
     file.check_all_known()
     if file.optional("room", list) is None:
         raise Unreadable("there is no [[room]]; to offer none, write room = []")
+    return tables
+
+
+def check_rooms(
+    tables: list[dict[str, object]], family: Family, *, hurry: bool = False
+) -> CheckedRooms:
     rooms: dict[str, RoomSettings] = {}
+    faults = []
     for number, table in enumerate(tables, start=1):
         try:
-            settings = _read_room(Fields(table), family, hurry)
+            fields = Fields(table, _KEYS)
+            with fields.read_whole():
+                settings = _read_room(fields, family, hurry)
             if rooms.setdefault(settings.room.id, settings) is not settings:
                 raise Unreadable("another room has this id")
         except Unreadable as error:
-            raise Unreadable(f"room {quoted(table.get('id', number))}: {error}") from error
-    return list(rooms.values())
+            faults.append(f"room {quoted(table.get('id', number))}: {error}")
+    return CheckedRooms(list(rooms.values()), faults)
 
 
 def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
-    room_id = fields.get("id", str)
+    room_id = plain(fields.get("id", str))
     if not is_id(room_id):
         raise Unreadable('id must be 1 to 64 letters, digits, "-" or "_"')
     game_id = plain(fields.get("game", str)).lower()
@@ -84,7 +114,6 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
         options={k: write_option_text(v) for k, v in write_options(game, options).items()},
     )
     deadlines_ms = _read_deadlines(game, fields.get("seconds", dict, {}), hurry)
-    fields.check_all_known()
     return RoomSettings(
         room=room,
         options=options.SerializeToString(deterministic=True),
@@ -100,9 +129,9 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
 def _read_deadlines(game: AnyGame, changed: Mapping[str, object], hurry: bool) -> dict[str, int]:
     deadlines = {**game.deadlines, **TABLE_DEADLINES}
     seconds = {name: deadline.seconds for name, deadline in deadlines.items()}
-    for typed_name, value in changed.items():
-        if (name := plain(typed_name).lower()) not in seconds:
-            raise unknown("key of seconds", typed_name, seconds)
+    for name, value in by_plain_key(changed).items():
+        if name not in seconds:
+            raise unknown("key of seconds", name, seconds)
         seconds[name] = typed(f"seconds.{name}", value, float)
         least = 0 if name in ("gather", "auto_play") else 0.05
         if not least <= seconds[name] <= _MAX_SECONDS:
