@@ -136,7 +136,7 @@ def _read_hex(name: str, text: str, least: int, most: int) -> bytes:
 
 
 def _read_expect(fields: Fields) -> dict[str, object]:
-    kinds: dict[str, type] = {
+    kinds: dict[str, type[object]] = {
         "finished": bool,
         "gold": list,
         "points": list,
