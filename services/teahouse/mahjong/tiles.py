@@ -25,9 +25,10 @@ DECK = tuple(sorted([*ALL_TILES] * COPIES))
 _LETTERS = dict(zip(SUITS, "mps", strict=True))
 _SUITS = {
     sign: suit
-    for suit, signs in zip(SUITS, ("m万萬", "p筒饼", "s条條"), strict=True)
+    for suit, signs in zip(SUITS, ("m万萬", "p筒饼餅", "s条條索"), strict=True)
     for sign in signs
 }
+_NUMERALS = str.maketrans("一二三四五六七八九伍", "1234567895")
 _GROUP = re.compile(f"([1-9]+)([{''.join(_SUITS)}])")
 
 
@@ -73,7 +74,7 @@ def read_tiles(text: str) -> list[Tile]:
     """In the order written."""
     tiles = []
     for word in words(text):
-        lowered, read = word.lower(), 0
+        lowered, read = word.lower().translate(_NUMERALS), 0
         while read < len(lowered):
             if not (group := _GROUP.match(lowered, read)):
                 raise Unreadable(

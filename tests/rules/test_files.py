@@ -1,0 +1,44 @@
+import io
+import os
+from pathlib import Path
+
+import pytest
+
+from teahouse.rules.errors import Unreadable
+from teahouse.rules.files import MEGABYTE, check_encoding, read_file, read_lines
+
+
+def lines_of(data, longest=10):
+    return list(read_lines(io.BufferedReader(io.BytesIO(data)), longest))
+
+
+def test_a_file_is_read_up_to_its_limit(tmp_path):
+    (path := tmp_path / "file").touch()
+    os.truncate(path, MEGABYTE)
+    assert len(read_file(path, 1)) == MEGABYTE
+    os.truncate(path, MEGABYTE + 1)
+    with pytest.raises(Unreadable, match="larger than the limit of 1 MB"):
+        read_file(path, 1)
+
+
+def test_an_endless_device_is_refused():
+    with pytest.raises(Unreadable, match="larger than the limit of 1 MB"):
+        read_file(Path("/dev/zero"), 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_lines_are_read_in_any_unicode_encoding_and_with_any_ends(encoding):
+    assert lines_of("3\r\n大王\r4\n5".encode(encoding)) == ["3\n", "大王\n", "4\n", "5"]
+
+
+@pytest.mark.parametrize("hand", ["大王", "55筒"])
+def test_a_line_in_gbk_is_named_and_spoils_no_other(hand):
+    first, second = lines_of(f"{hand}\n3\n".encode("gbk"))
+    assert second == "3\n"
+    with pytest.raises(Unreadable, match="GBK"):
+        check_encoding(first)
+
+
+def test_a_line_is_read_up_to_its_limit():
+    with pytest.raises(Unreadable, match="line 2 is longer than the limit of 3 characters"):
+        lines_of(b"333\n4444\n", longest=3)
