@@ -60,6 +60,17 @@ def migrate(
 
 
 @app.command()
+def backup(
+    to: Annotated[Path, typer.Argument(metavar="NEW_DIR", help="Where to put the copy.")],
+    data: Data = None,
+) -> None:
+    """Copy the accounts, gold and history of `teahouse up`, running or not."""
+    from teahouse.cli.backup import run_backup
+
+    run_backup(data, to)
+
+
+@app.command()
 def keys() -> None:
     """Make the pair of keys that `serve` needs, as TEAHOUSE_* variables."""
     from teahouse.platform.tokens import Signer, new_signing_key

@@ -1,5 +1,6 @@
 """The JetStream streams. Every service declares them all, so any may start first."""
 
+import secrets
 from collections.abc import Awaitable
 from dataclasses import replace
 
@@ -35,6 +36,7 @@ async def declare_streams(bus: Bus, settings: Settings) -> KeyValue:
 async def _declare(bus: Bus, settings: Settings) -> KeyValue:
     table_logs = api.StreamConfig(
         name=subjects.LOG_STREAM,
+        description=f"table logs {secrets.token_hex(8)}",  # tells it from one made in its place
         subjects=[subjects.table_log("*", "*")],
         max_age=settings.log_keep_days * _DAY_SECONDS,
         republish=api.RePublish(

@@ -1,0 +1,72 @@
+"""Whether the tables' logs are still there."""
+
+import asyncio
+from collections.abc import Iterable
+
+from nats.js import api
+from nats.js.errors import NotFoundError
+
+from teahouse.platform import subjects
+from teahouse.platform.bus import Bus, reaching_nats
+from teahouse.platform.clock import now_ms
+from teahouse.platform.errors import Unavailable
+from teahouse.platform.streams import ELECTION_MS
+from teahouse.platform.tasks import patiently
+
+NO_SUCH_MESSAGE = 10037
+
+
+class LogWatch:
+    """Sets `lost` if NATS comes back without the stream that this process started on."""
+
+    def __init__(self, bus: Bus, lost: asyncio.Event) -> None:
+        self._bus = bus
+        self._lost = lost
+        self._description: str | None = None
+        self._reached_ms = now_ms()
+        self._missing_since_ms: int | None = None
+
+    async def start(self) -> None:
+        self._description = (await patiently(self._stream)).config.description
+
+    async def check(self) -> None:
+        """Fails once the log has been out of reach for longer than an election takes."""
+        try:
+            stream = await self._stream()
+            if stream.cluster and stream.cluster.replicas and not stream.cluster.leader:
+                raise Unavailable("the log has no leader")
+        except Unavailable as error:
+            self._note_missing(isinstance(error.__cause__, NotFoundError))
+            if now_ms() > self._reached_ms + ELECTION_MS:
+                raise
+        else:
+            self._reached_ms, self._missing_since_ms = now_ms(), None
+            if stream.config.description != self._description:
+                self._lost.set()
+
+    def _note_missing(self, missing: bool) -> None:
+        # A server that is still starting can deny a stream that it has.
+        self._missing_since_ms = (self._missing_since_ms or now_ms()) if missing else None
+        if self._missing_since_ms and now_ms() > self._missing_since_ms + ELECTION_MS:
+            self._lost.set()
+
+    async def _stream(self) -> api.StreamInfo:
+        with reaching_nats("reach the log"):
+            return await self._bus.jetstream.stream_info(subjects.LOG_STREAM)
+
+
+async def without_a_log(bus: Bus, table_ids: Iterable[str]) -> list[str]:
+    return [table_id for table_id in table_ids if not await _has_log(bus, table_id)]
+
+
+async def _has_log(bus: Bus, table_id: str) -> bool:
+    with reaching_nats("look for a table's log"):
+        try:
+            await bus.jetstream.get_msg(
+                subjects.LOG_STREAM, subject=subjects.table_log("*", table_id)
+            )
+        except NotFoundError as error:
+            if error.err_code == NO_SUCH_MESSAGE:
+                return False
+            raise
+    return True
