@@ -21,6 +21,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+rooms = typer.Typer(help="Work with room files.", no_args_is_help=True)
+app.add_typer(rooms, name="rooms")
 
 
 @app.command()
@@ -135,6 +137,14 @@ def judge(
     from teahouse.cli.judge import run_judge
 
     raise typer.Exit(run_judge(game, " ".join(hand), option or [], as_json))
+
+
+@rooms.command("check")
+def rooms_check(file: Path, as_json: Json = False) -> None:
+    """Read a room file as a service would. Exits 1 if it would be refused."""
+    from teahouse.cli.rooms_check import run_rooms_check
+
+    raise typer.Exit(run_rooms_check(file, as_json))
 
 
 @app.command(
