@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from teahouse.cli.catalog import find_game
+from teahouse.rules.errors import Unreadable
 from teahouse.rules.files import read_lines
 from teahouse.rules.judge import judge_line
 from teahouse.rules.options import read_option_text, read_options
@@ -27,7 +28,9 @@ def run_judge(game_name: str, hand: str, option_texts: Sequence[str], as_json: b
 
     if hand != "-":
         return 0 if answer(hand) else 2
-    with open(0, "rb", closefd=False) as standard_input:
+    if sys.stdin is None:
+        raise Unreadable("standard input is closed, so there are no hands to read")
+    with open(sys.stdin.fileno(), "rb", closefd=False) as standard_input:
         for line in read_lines(standard_input, LONGEST_LINE):
             answer(line)
     return 0
