@@ -10,7 +10,15 @@ import grpc
 
 from teahouse.sdk.channel import Channel, Credentials, Retries, interval_seconds, read_until_silent
 from teahouse.sdk.family import Family
-from teahouse.v1.table_pb2 import ClientHeartbeat, Join, Reply, ShuffleProof, StreamEnd, TableAction
+from teahouse.v1.table_pb2 import (
+    ChatMessage,
+    ClientHeartbeat,
+    Join,
+    Reply,
+    ShuffleProof,
+    StreamEnd,
+    TableAction,
+)
 
 
 class PlayStream:
@@ -21,14 +29,17 @@ class PlayStream:
         family: Family[Any, Any],
         table_id: str,
         on_update: Callable[[Any], None],
+        on_chat: Callable[[ChatMessage], None] = lambda message: None,
+        spectate: bool = False,
     ) -> None:
         self.connected = False
         self._channel = channel
         self._credentials = credentials
         self._play = family.stub_type(channel.grpc).Play
         self._request_type = family.request_type
-        self._table_id = table_id
+        self._join = Join(table_id=table_id, spectate=spectate)
         self._on_update = on_update
+        self._on_chat = on_chat
         self._proof: ShuffleProof | None = None
         self._outbox: asyncio.Queue[Any] = asyncio.Queue()
         self._unanswered: tuple[Any, asyncio.Future[Reply]] | None = None
@@ -46,7 +57,10 @@ class PlayStream:
         """Until the server says not to reconnect."""
         retries = Retries(self._channel, self._credentials)
         while True:
-            metadata = (*await self._credentials.metadata(), ("teahouse-table", self._table_id))
+            metadata = (
+                *await self._credentials.metadata(),
+                ("teahouse-table", self._join.table_id),
+            )
             failure = None
             try:
                 end = await self._run_call(self._play(metadata=metadata), retries)
@@ -58,7 +72,7 @@ class PlayStream:
 
     async def _run_call(self, call: Any, retries: Retries) -> StreamEnd | None:
         self._outbox = asyncio.Queue()
-        self._outbox.put_nowait(self._table_request(join=Join(table_id=self._table_id)))
+        self._outbox.put_nowait(self._table_request(join=self._join))
         senders = [asyncio.create_task(self._write(call))]
         try:
             async for response in read_until_silent(call):
@@ -92,6 +106,8 @@ class PlayStream:
             request, reply = self._unanswered
             if request.request_id == response.reply.request_id and not reply.done():
                 reply.set_result(response.reply)
+        if response.HasField("chat"):
+            self._on_chat(response.chat)
 
     async def _write(self, call: Any) -> None:
         # The reader gets the call's status, so a failed write has nothing to add.
