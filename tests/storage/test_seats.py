@@ -4,8 +4,8 @@ from uuid import uuid4
 from teahouse.internal.v1.calls_pb2 import SeatAnswer
 from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import accounts, places, seats
-from teahouse.v1.lobby_pb2 import JoinQueueRequest, Room, TicketEnd
+from teahouse.matchmaking import accounts, places, queues, seats
+from teahouse.v1.lobby_pb2 import Room, TicketEnd
 
 SERVICE = "matchmaking"
 ROOMS = {"r": RoomSettings(room=Room(id="r", min_seats=2, max_seats=3))}
@@ -14,12 +14,12 @@ ROOMS = {"r": RoomSettings(room=Room(id="r", min_seats=2, max_seats=3))}
 def queue(sql, *names):
     player_ids = [accounts.sign_in_guest(sql, name, 1)[0].id for name in names]
     for player_id in player_ids:
-        places.join_queue(sql, player_id, JoinQueueRequest(request_id=uuid4().hex, room_id="r"))
+        places.join_queue(sql, player_id, places.TicketTerms(uuid4().hex, "r"))
     return player_ids
 
 
 def match(sql):
-    seats.match(sql, ROOMS)
+    queues.match(sql, ROOMS)
     return seats.unanswered_requests(sql)
 
 
@@ -65,7 +65,7 @@ async def test_a_repeated_notice_or_a_late_answer_does_not_touch_a_later_seat(da
         seats.free(sql, request.table_id, freed)
         accept(sql, request)
         assert places.place_of(sql, player_id).WhichOneof("current") is None
-        places.join_queue(sql, player_id, JoinQueueRequest(request_id="again", room_id="r"))
+        places.join_queue(sql, player_id, places.TicketTerms("again", "r"))
         accept(sql, *match(sql))
         seats.free(sql, request.table_id, freed)
         assert places.place_of(sql, player_id).seat.table_id == request.table_id
@@ -76,8 +76,8 @@ async def test_a_repeated_notice_or_a_late_answer_does_not_touch_a_later_seat(da
 async def test_a_ticket_ends_when_its_room_is_withdrawn(database):
     def scenario(sql):
         [player_id] = queue(sql, "a")
-        assert places.end_tickets_outside(sql, ["r"]) == []
-        assert places.end_tickets_outside(sql, ["other"]) == [player_id]
+        assert queues.match(sql, ROOMS).ticketless == []
+        assert queues.match(sql, {}).ticketless == [player_id]
         assert places.place_of(sql, player_id).ticket_end == TicketEnd.TICKET_END_ROOM_CLOSED
 
     await database.transact(scenario)
@@ -90,7 +90,7 @@ async def test_a_table_at_a_rooms_old_stakes_gets_no_new_players(database):
         accept(sql, old)
         queue(sql, "c", "d")
         changed = RoomSettings(room=Room(id="r", min_seats=2, max_seats=3, rate_gold=5))
-        seats.match(sql, {"r": changed})
+        queues.match(sql, {"r": changed})
         [new] = seats.unanswered_requests(sql)
         assert new.table_id != old.table_id and new.settings == changed
 

@@ -1,9 +1,14 @@
 """LobbyService."""
 
+import time
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import Connection
+
 from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
-from teahouse.matchmaking import places
+from teahouse.matchmaking import closures, places, private_tables, table_views
 from teahouse.matchmaking.matcher import Matcher
-from teahouse.matchmaking.rooms import Rooms, check_entry
+from teahouse.matchmaking.rooms import Rooms, best_fit, check_entry
 from teahouse.platform import paging, subjects
 from teahouse.platform.clock import heartbeat
 from teahouse.platform.database import Database
@@ -12,7 +17,13 @@ from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tasks import wait_at_most
+from teahouse.rules.errors import Refusal
 from teahouse.v1 import lobby_pb2 as pb
+from teahouse.v1.errors_pb2 import Reason
+
+_RECOUNT_SECONDS = 1
+# The lobby hears a moment after the player does that it has stood up.
+_STAND_UP_SECONDS = 2
 
 
 class LobbyServicer:
@@ -25,6 +36,8 @@ class LobbyServicer:
         self._rooms = rooms
         self._matcher = matcher
         self._nudges = nudges
+        self._people: dict[str, int] = {}
+        self._recount_at = 0.0
 
     async def ListRooms(
         self, request: pb.ListRoomsRequest, context: Context
@@ -34,20 +47,55 @@ class LobbyServicer:
         start = paging.page_position(query, request.page_token) or 0
         stop = start + paging.page_size(request.page_size)
         token = paging.page_token(query, stop) if stop < len(rooms) else ""
-        return pb.ListRoomsResponse(rooms=rooms[start:stop], next_page_token=token)
+        closed, people = await self._database.transact(closures.read), await self._count_people()
+        shown = [closed.shown(room, people) for room in rooms[start:stop]]
+        return pb.ListRoomsResponse(rooms=shown, next_page_token=token)
+
+    async def ListRoomTables(
+        self, request: pb.ListRoomTablesRequest, context: Context
+    ) -> pb.ListRoomTablesResponse:
+        self._caller(context)
+        room_id = self._rooms.find(request.room_id).id
+        query, size = f"tables of {room_id}", paging.page_size(request.page_size)
+        after = paging.page_position(query, request.page_token) or 0
+        if not self._rooms.by_id[room_id].max_spectators:
+            return pb.ListRoomTablesResponse()
+        tables, last = await self._database.transact(table_views.public_page, room_id, after, size)
+        token = paging.page_token(query, last) if last else ""
+        return pb.ListRoomTablesResponse(tables=tables, next_page_token=token)
 
     async def JoinQueue(
         self, request: pb.JoinQueueRequest, context: Context
     ) -> pb.JoinQueueResponse:
-        player_id = self._caller(context)
-        request_id = checked_id("request_id", request.request_id)
-        place = await self._database.transact(places.repeated_join, player_id, request_id)
-        if place is None:
-            room = self._rooms.find(request.room_id)
-            check_entry(room, await self._gold_of(player_id), request.buy_in_gold)
-            place = await self._database.transact(places.join_queue, player_id, request)
-            self._matcher.wanted.set()
+        def rooms() -> list[pb.Room]:
+            return [self._rooms.find(request.room_id)]
+
+        place = await self._queue(context, self._caller(context), request, rooms)
         return pb.JoinQueueResponse(place=place)
+
+    async def QuickStart(
+        self, request: pb.QuickStartRequest, context: Context
+    ) -> pb.QuickStartResponse:
+        def rooms() -> list[pb.Room]:
+            return self._rooms.among(request.game_id, request.room_ids)
+
+        place = await self._queue(context, self._caller(context), request, rooms)
+        return pb.QuickStartResponse(place=place)
+
+    async def ChangeTable(
+        self, request: pb.ChangeTableRequest, context: Context
+    ) -> pb.ChangeTableResponse:
+        player_id = self._caller(context)
+        last = (await self._once_stood_up(player_id)).last_seat
+
+        def rooms() -> list[pb.Room]:
+            if not last.table_id or last.private:
+                message = "your last seat was not at a public table"
+                raise Refusal(Reason.REASON_NOT_SEATED, message)
+            return [self._rooms.find(last.room_id)]
+
+        place = await self._queue(context, player_id, request, rooms, last.table_id)
+        return pb.ChangeTableResponse(place=place)
 
     async def LeaveQueue(
         self, request: pb.LeaveQueueRequest, context: Context
@@ -59,16 +107,14 @@ class LobbyServicer:
 
     async def WaitForSeat(self, _: pb.WaitForSeatRequest, context: Context) -> None:
         player_id, settings = self._caller(context), self._process.settings
-        renew_seconds = settings.ticket_seconds / 4
+        renew_seconds = min(settings.ticket_seconds, settings.private_table_seconds) / 4
         interval_seconds = min(settings.heartbeat_seconds, renew_seconds)
         with self._nudges.watching(player_id) as nudged:
             while True:
-                place = await self._database.transact(
-                    places.wait_on_ticket, player_id, round(renew_seconds * 1000)
-                )
+                place = await self._database.transact(_wait, player_id, round(renew_seconds * 1000))
                 beat = heartbeat(settings.heartbeat_seconds)
                 await context.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
-                if not place.HasField("ticket"):
+                if place.WhichOneof("current") in (None, "seat"):
                     return
                 await wait_at_most(nudged, interval_seconds)
 
@@ -76,8 +122,63 @@ class LobbyServicer:
         place = await self._database.transact(places.place_of, self._caller(context))
         return pb.GetPlaceResponse(place=place)
 
-    async def _gold_of(self, player_id: str) -> int:
-        """Held gold counts: a player with no seat is about to get it back."""
-        request = WalletRequest(player_id=player_id)
-        wallet = (await self._process.bus.call(subjects.WALLET, request, WalletAnswer)).wallet
-        return wallet.available_gold + wallet.held_gold
+    async def _queue(
+        self,
+        context: Context,
+        player_id: str,
+        request: pb.JoinQueueRequest | pb.QuickStartRequest | pb.ChangeTableRequest,
+        rooms: Callable[[], Sequence[pb.Room]],
+        avoid_table_id: str | None = None,
+    ) -> pb.Place:
+        """`rooms` is not called for a repeat, which stands even if its room has gone."""
+        request_id = checked_id("request_id", request.request_id)
+        place, closed = await self._database.transact(
+            closures.before_joining, player_id, request_id
+        )
+        if place is not None:
+            return place
+        choices = closed.choices(rooms())
+        asked = WalletRequest(player_id=player_id)
+        answer = await self._process.bus.call(subjects.WALLET, asked, WalletAnswer)
+        # Held gold counts: a player with no seat is about to get it back.
+        gold = answer.wallet.available_gold + answer.wallet.held_gold
+        if isinstance(request, pb.QuickStartRequest):
+            room, buy_in_gold = best_fit(choices, gold), 0
+        else:
+            room, buy_in_gold = choices[0], request.buy_in_gold
+        check_entry(room, gold, buy_in_gold)
+        rating = answer.ratings.get(room.game_id, answer.first_rating)
+        address = telling_address(self._process, context)
+        terms = places.TicketTerms(
+            request_id, room.id, buy_in_gold, rating, address, avoid_table_id
+        )
+        place = await self._database.transact(places.join_queue, player_id, terms)
+        self._matcher.wanted.set()
+        return place
+
+    async def _once_stood_up(self, player_id: str) -> pb.Place:
+        give_up_at = time.monotonic() + _STAND_UP_SECONDS
+        with self._nudges.watching(player_id) as nudged:
+            while True:
+                place = await self._database.transact(places.place_of, player_id)
+                if not place.HasField("seat") or time.monotonic() >= give_up_at:
+                    return place
+                await wait_at_most(nudged, give_up_at - time.monotonic())
+
+    async def _count_people(self) -> dict[str, int]:
+        if (now := time.monotonic()) >= self._recount_at:
+            self._people = await self._database.transact(table_views.people_by_room)
+            self._recount_at = now + _RECOUNT_SECONDS
+        return self._people
+
+
+def telling_address(process: Process, context: Context) -> str | None:
+    """None for an address at which many players are expected."""
+    address = process.addresses.of(context)
+    return None if process.addresses.is_exempt(address) else address
+
+
+def _wait(sql: Connection, player_id: str, renew_after_ms: int) -> pb.Place:
+    private_tables.renew(sql, player_id, renew_after_ms)
+    places.renew_ticket(sql, player_id, renew_after_ms)
+    return places.place_of(sql, player_id)

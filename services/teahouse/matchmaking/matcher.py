@@ -7,7 +7,7 @@ from nats.aio.msg import Msg
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest
-from teahouse.matchmaking import places, seats
+from teahouse.matchmaking import closures, places, private_tables, queues, seats
 from teahouse.matchmaking.rooms import Rooms
 from teahouse.platform import metrics, subjects
 from teahouse.platform.clock import now_ms
@@ -19,6 +19,8 @@ from teahouse.platform.process import Process
 from teahouse.platform.tasks import wait_at_most
 
 _PASS_SECONDS = 1
+# While anybody is queued, since time alone widens ratings and brings bots.
+_BUSY_PASS_SECONDS = 0.25
 
 log = structlog.get_logger()
 
@@ -32,11 +34,13 @@ class Matcher:
         self._nudges = nudges
         self._started_ms = now_ms()
         self._asking: set[str] = set()
+        self._any_waiting = False
 
     async def make_pass(self) -> None:
-        await wait_at_most(self.wanted, _PASS_SECONDS)
-        ticketless, requests = await self._database.transact(self._match)
-        await self._nudges.send(ticketless)
+        await wait_at_most(self.wanted, _BUSY_PASS_SECONDS if self._any_waiting else _PASS_SECONDS)
+        made, requests = await self._database.transact(self._match)
+        self._any_waiting = made.any_waiting
+        await self._nudges.send(made.ticketless)
         for request in requests:
             if request.table_id not in self._asking:
                 self._asking.add(request.table_id)
@@ -44,18 +48,23 @@ class Matcher:
 
     async def take_notice(self, message: Msg) -> None:
         notice = read_notice(message.data)
-        if notice.HasField("seat_freed"):
+        if notice.HasField("round_ended"):
+            ended_ms = notice.round_ended.ended_ms
+            await self._database.transact(seats.note_round, notice.table_id, ended_ms)
+        elif notice.HasField("seat_freed") and not notice.seat_freed.bot:
             await self._database.transact(seats.free, notice.table_id, notice.seat_freed)
             await self._nudges.send([notice.seat_freed.player_id])
             self.wanted.set()
 
-    def _match(self, sql: Connection) -> tuple[list[str], list[SeatRequest]]:
-        ticketless = places.end_tickets_outside(sql, self._rooms.by_id.keys())
+    def _match(self, sql: Connection) -> tuple[queues.Pass, list[SeatRequest]]:
+        offered = closures.enforce(sql).open_among(self._rooms.by_id)
+        ticketless = private_tables.disband_outside(sql, offered.keys())
         before_ms = now_ms() - round(self._process.settings.ticket_seconds * 1000)
         if before_ms > self._started_ms:  # nobody could wait on a ticket while this was down
             ticketless += places.expire_tickets(sql, before_ms)
-        seats.match(sql, self._rooms.by_id)
-        return ticketless, seats.unanswered_requests(sql)
+        made = queues.match(sql, offered)
+        made.ticketless += ticketless
+        return made, seats.unanswered_requests(sql)
 
     async def _ask_table(self, request: SeatRequest) -> None:
         subject = subjects.seat(request.settings.room.family)
@@ -64,7 +73,9 @@ class Matcher:
             seated = await self._database.transact(seats.take_answer, request, answer)
             for player_id, queued_ms in seated.items():
                 room_id = request.settings.room.id
-                metrics.QUEUE_WAIT_SECONDS.labels(room_id).observe((now_ms() - queued_ms) / 1000)
+                if not request.settings.HasField("private"):
+                    waited_seconds = (now_ms() - queued_ms) / 1000
+                    metrics.QUEUE_WAIT_SECONDS.labels(room_id).observe(waited_seconds)
                 log.info("seated a player", table=request.table_id, player=player_id, room=room_id)
             await self._nudges.send(arrival.player.id for arrival in request.arrivals)
             self.wanted.set()

@@ -12,6 +12,7 @@ from nats.js.kv import KeyValue
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement, RoomSettings
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
+from teahouse.platform.errors import invalid_field
 from teahouse.platform.tasks import Tasks, patiently, wait_at_most
 from teahouse.rules.errors import Refusal, check_amount
 from teahouse.rules.text import quoted
@@ -45,6 +46,19 @@ class Rooms:
             raise Refusal(Reason.REASON_ROOM_NOT_FOUND, message, room_id=room_id[:64])
         return self.by_id[room_id].room
 
+    def among(self, game_id: str, room_ids: Sequence[str] = ()) -> list[Room]:
+        """The game's rooms, or the named ones, or those that are both. Never none."""
+        if not (game_id or room_ids):
+            raise invalid_field("game_id", "be given, unless rooms are named")
+        if not (rooms := self.listed(game_id)) and game_id:
+            message = f"the hall offers no game {quoted(game_id)}"
+            raise Refusal(Reason.REASON_GAME_NOT_FOUND, message, game_id=game_id[:64])
+        if named := {self.find(room_id).id for room_id in room_ids}:
+            rooms = [room for room in rooms if room.id in named]
+        if not rooms:
+            raise invalid_field("room_ids", f"name a room of {game_id}")
+        return rooms
+
     async def _hear(self, _: Msg) -> None:
         self._changed.set()
 
@@ -71,6 +85,22 @@ class Rooms:
         except DecodeError:
             log.error("a family's rooms can't be read, and stay as they were", family=family)
             return [settings for settings in self.by_id.values() if settings.room.family == family]
+
+
+def best_fit(rooms: Sequence[Room], gold: int) -> Room:
+    """The highest rate at which the gold buys a full stack, or else the lowest that admits it."""
+    admitting = [
+        room
+        for room in rooms
+        if room.min_entry_gold <= gold
+        and (not room.HasField("max_entry_gold") or gold <= room.max_entry_gold)
+    ]
+    if not admitting:
+        message = f"none of these rooms admits a player with {gold} gold"
+        raise Refusal(Reason.REASON_NO_ROOM_FITS, message, gold=gold)
+    if affordable := [room for room in admitting if room.max_stack_gold <= gold]:
+        return max(affordable, key=lambda room: room.rate_gold)
+    return min(admitting, key=lambda room: room.rate_gold)
 
 
 def check_entry(room: Room, gold: int, buy_in_gold: int) -> None:

@@ -1,80 +1,67 @@
-"""Gives queued players seats, and takes them back when the table says so."""
+"""Sends players to tables, and takes their seats back when the table says so."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, exists, false, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatAnswer, SeatRequest
 from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking.places import ARRIVING, LOBBY, QUEUED, SEATED
+from teahouse.matchmaking import companions
+from teahouse.matchmaking.matching import bots_are_due, most_people
+from teahouse.matchmaking.places import ARRIVING, BACK_IN_LOBBY, QUEUED, SEATED, end_waits
 from teahouse.matchmaking.schema.accounts import players
 from teahouse.matchmaking.schema.lobby import open_tables, places
+from teahouse.platform.clock import now_ms
 from teahouse.v1.accounts_pb2 import Player
-from teahouse.v1.lobby_pb2 import LastSeat
-
-# So that one pass never keeps the database for long.
-_MOST_IN_A_PASS = 300
+from teahouse.v1.lobby_pb2 import LastSeat, TicketEnd
 
 
-def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> None:
-    """Longest wait first: into the fullest tables that have a chair, and then into new ones."""
-    waited_for = select(places.c.room_id).where(places.c.status == QUEUED).distinct()
-    for room_id in sql.scalars(waited_for).all():
-        if room_id in rooms:
-            _match_room(sql, rooms[room_id])
+def open_table(sql: Connection, settings: RoomSettings) -> str:
+    table_id, private = secrets.token_hex(8), settings.HasField("private")
+    table = {
+        "id": table_id,
+        "room_id": settings.room.id,
+        "settings": settings.SerializeToString(),
+        "private": private,
+        "opened_ms": now_ms(),
+        "last_arrival": 0,
+        "free_chairs": settings.room.max_seats if private else most_people(settings),
+        "closed": private,
+    }
+    sql.execute(insert(open_tables), table)
+    return table_id
 
 
-def _match_room(sql: Connection, settings: RoomSettings) -> None:
-    room = settings.room
-    queue = sql.scalars(
-        select(places.c.player_id)
-        .where(places.c.status == QUEUED, places.c.room_id == room.id)
-        .order_by(places.c.queued_ms)
-        .limit(_MOST_IN_A_PASS)
-        .with_for_update()
-    ).all()
-    with_chairs = sql.execute(
-        select(open_tables)
-        .where(open_tables.c.room_id == room.id, open_tables.c.free_chairs > 0)
-        .where(open_tables.c.closed == false())
-        .order_by(open_tables.c.free_chairs)
-        .limit(len(queue))
-        .with_for_update()
-    ).all()
-    for row in with_chairs:
-        if RoomSettings.FromString(row.settings) == settings:
-            _send(sql, queue[: row.free_chairs], row.id, row.last_arrival)
-            queue = queue[row.free_chairs :]
-        else:  # it still plays for the room's old stakes, which these players have not seen
-            _close(sql, row.id)
-    while len(queue) >= room.min_seats:
-        table_id = secrets.token_hex(8)
-        table = {"id": table_id, "room_id": room.id, "settings": settings.SerializeToString()}
-        table_state = {"last_arrival": 0, "free_chairs": room.max_seats, "closed": False}
-        sql.execute(insert(open_tables), table | table_state)
-        _send(sql, queue[: room.max_seats], table_id, 0)
-        queue = queue[room.max_seats :]
-
-
-def _send(sql: Connection, player_ids: Sequence[str], table_id: str, last_arrival: int) -> None:
-    for arrival, player_id in enumerate(player_ids, start=last_arrival + 1):
-        place = update(places).where(places.c.player_id == player_id)
-        sql.execute(place.values(status=ARRIVING, table_id=table_id, arrival=arrival))
-    sql.execute(
+def send(sql: Connection, player_ids: Sequence[str], table_id: str) -> None:
+    table, count = open_tables.c, len(player_ids)
+    last_arrival = sql.execute(
         update(open_tables)
-        .where(open_tables.c.id == table_id)
+        .where(table.id == table_id)
         .values(
-            last_arrival=last_arrival + len(player_ids),
-            free_chairs=open_tables.c.free_chairs - len(player_ids),
+            last_arrival=table.last_arrival + count,
+            people=table.people + count,
+            free_chairs=table.free_chairs - count,
         )
+        .returning(table.last_arrival)
+    ).scalar_one()
+    numbered = enumerate(player_ids, start=last_arrival - count + 1)
+    sql.execute(
+        update(places)
+        .where(places.c.player_id == bindparam("sent"))
+        .values(status=ARRIVING, table_id=table_id),
+        [{"sent": player_id, "arrival": arrival} for arrival, player_id in numbered],
     )
+
+
+def send_no_more(sql: Connection, table_id: str) -> None:
+    sql.execute(update(open_tables).where(open_tables.c.id == table_id).values(closed=True))
 
 
 def unanswered_requests(sql: Connection) -> list[SeatRequest]:
     rows = sql.execute(
-        select(places, players.c.name, open_tables.c.settings)
+        select(places, players.c.name, open_tables.c.settings, open_tables.c.people)
         .join_from(places, players)
         .join_from(places, open_tables)
         .where(places.c.status == ARRIVING)
@@ -85,44 +72,67 @@ def unanswered_requests(sql: Connection) -> list[SeatRequest]:
         if row.table_id not in requests:
             settings = RoomSettings.FromString(row.settings)
             requests[row.table_id] = SeatRequest(table_id=row.table_id, settings=settings)
-        player = Player(id=row.player_id, name=row.name)
+        request, player = requests[row.table_id], Player(id=row.player_id, name=row.name)
         arrival = Arrival(number=row.arrival, player=player, buy_in_gold=row.buy_in_gold)
-        requests[row.table_id].arrivals.append(arrival)
+        request.arrivals.append(arrival)
+        if row.code is None:
+            waited_ms = now_ms() - row.queued_ms
+            request.waited_for_bots |= bots_are_due(request.settings, waited_ms, row.people)
     return list(requests.values())
 
 
 def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> dict[str, int]:
     """Gives when each player now seated joined the queue. One turned away keeps its place in it."""
-    table_id = request.table_id
-    arriving = update(places).where(places.c.table_id == table_id, places.c.status == ARRIVING)
-    taken = arriving.where(places.c.arrival <= answer.last_arrival).values(status=SEATED)
-    seated = sql.execute(taken.returning(places.c.player_id, places.c.queued_ms)).all()
+    table_id, private = request.table_id, request.settings.HasField("private")
+    arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
+    taken = update(places).where(arriving, places.c.arrival <= answer.last_arrival)
+    rows = sql.execute(
+        taken.values(status=SEATED).returning(places.c.player_id, places.c.queued_ms)
+    )
+    seated = {row.player_id: row.queued_ms for row in rows}
+    if seated:
+        sql.execute(update(open_tables).where(open_tables.c.id == table_id).values(answered=True))
+    if seated and request.settings.apart_after_times and not private:
+        sitting = select(places.c.player_id).filter_by(table_id=table_id, status=SEATED)
+        companions.count(sql, list(seated), sql.scalars(sitting).all())
     if answer.last_arrival < request.arrivals[-1].number:
-        sql.execute(arriving.values(status=QUEUED, table_id=None, arrival=None))
-        _close(sql, table_id)
-        _forget_if_empty(sql, table_id)
-    return {row.player_id: row.queued_ms for row in seated}
+        if private:
+            turned_away = len(end_waits(sql, TicketEnd.TICKET_END_ROOM_CLOSED, arriving))
+        else:
+            back = update(places).where(arriving).values(status=QUEUED, waited_on_ms=now_ms())
+            turned_away = sql.execute(back.values(table_id=None, arrival=None)).rowcount
+        send_no_more(sql, table_id)
+        _lose_people(sql, table_id, turned_away)
+    return seated
 
 
 def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
     """Names the seat, not just the player, so a repeat can't free a later one."""
-    last_round = freed.last_round if freed.HasField("last_round") else None
-    last_seat = LastSeat(table_id=table_id, reason=freed.reason, last_round=last_round)
-    stood_up = sql.execute(
-        update(places)
-        .where(places.c.table_id == table_id, places.c.arrival == freed.arrival)
-        .values(status=LOBBY, table_id=None, arrival=None, last_seat=last_seat.SerializeToString())
+    seat = (places.c.table_id == table_id) & (places.c.arrival == freed.arrival)
+    if (row := sql.execute(select(places).where(seat).with_for_update()).first()) is None:
+        return
+    last_seat = LastSeat(
+        table_id=table_id,
+        room_id=row.room_id,
+        private=row.code is not None,
+        reason=freed.reason,
+        last_round=freed.last_round if freed.HasField("last_round") else None,
+        score_sheet=freed.score_sheet if freed.HasField("score_sheet") else None,
     )
-    if stood_up.rowcount:
-        table = update(open_tables).where(open_tables.c.id == table_id)
-        sql.execute(table.values(free_chairs=open_tables.c.free_chairs + 1))
-        _forget_if_empty(sql, table_id)
+    stood_up = update(places).where(seat).values(**BACK_IN_LOBBY)
+    sql.execute(stood_up.values(last_seat=last_seat.SerializeToString()))
+    _lose_people(sql, table_id, 1)
 
 
-def _close(sql: Connection, table_id: str) -> None:
-    sql.execute(update(open_tables).where(open_tables.c.id == table_id).values(closed=True))
+def note_round(sql: Connection, table_id: str, ended_ms: int) -> None:
+    table = update(open_tables).where(open_tables.c.id == table_id)
+    sql.execute(table.where(open_tables.c.last_round_ms < ended_ms).values(last_round_ms=ended_ms))
 
 
-def _forget_if_empty(sql: Connection, table_id: str) -> None:
+def _lose_people(sql: Connection, table_id: str, count: int) -> None:
+    """A table with nobody left closes by itself, so it is forgotten, and its code with it."""
+    table = open_tables.c
+    left = update(open_tables).where(table.id == table_id)
+    sql.execute(left.values(people=table.people - count, free_chairs=table.free_chairs + count))
     anybody = exists().where(places.c.table_id == table_id)
-    sql.execute(delete(open_tables).where(open_tables.c.id == table_id, ~anybody))
+    sql.execute(delete(open_tables).where(table.id == table_id, ~anybody))

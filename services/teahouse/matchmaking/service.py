@@ -5,16 +5,20 @@ from pathlib import Path
 
 from teahouse.matchmaking import outbox
 from teahouse.matchmaking.accounts_service import prepare_accounts
+from teahouse.matchmaking.hall_admin_servicer import HallAdminServicer
 from teahouse.matchmaking.lobby_servicer import LobbyServicer
 from teahouse.matchmaking.matcher import Matcher
+from teahouse.matchmaking.orders import Courier
+from teahouse.matchmaking.private_table_servicer import PrivateTableServicer
 from teahouse.matchmaking.rooms import Rooms
+from teahouse.matchmaking.sweeper import Sweeper
 from teahouse.platform import subjects
 from teahouse.platform.consumer import consume
 from teahouse.platform.database import Database
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
-from teahouse.v1 import lobby_pb2
+from teahouse.v1 import hall_admin_pb2, lobby_pb2, private_tables_pb2
 
 NAME = "matchmaking"
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -38,14 +42,25 @@ async def _start_lobby(process: Process, database: Database) -> None:
     nudges = Nudges(bus, subjects.PLACE_CHANGED)
     rooms = Rooms(bus, process.rooms_bucket)
     matcher = Matcher(process, database, rooms, nudges)
+    courier = Courier(bus, database)
 
     await nudges.start()
     await rooms.start(process.tasks)
     process.tasks.repeat(matcher.make_pass)
+    process.tasks.repeat(courier.deliver_all)
+    process.tasks.repeat(Sweeper(database, nudges, process.settings.private_table_seconds).sweep)
     await consume(bus, process.tasks, subjects.NOTICE_STREAM, NAME, matcher.take_notice)
     process.server.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
         LobbyServicer(process, database, rooms, matcher, nudges),
+    )
+    process.server.add(
+        private_tables_pb2.DESCRIPTOR.services_by_name["PrivateTableService"],
+        PrivateTableServicer(process, database, rooms, matcher, nudges),
+    )
+    process.server.add(
+        hall_admin_pb2.DESCRIPTOR.services_by_name["HallAdminService"],
+        HallAdminServicer(process, database, rooms, matcher, courier),
     )
 
 

@@ -9,16 +9,43 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "closures",
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("room_id"),
+    )
+    op.create_table(
+        "companions",
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("other_id", sa.Text(), nullable=False),
+        sa.Column("times", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "player_id", "other_id"),
+    )
+    op.create_table(
         "open_tables",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("room_id", sa.Text(), nullable=False),
         sa.Column("settings", sa.LargeBinary(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
+        sa.Column("opened_ms", sa.BigInteger(), nullable=False),
+        sa.Column("last_round_ms", sa.BigInteger(), nullable=False),
         sa.Column("last_arrival", sa.Integer(), nullable=False),
+        sa.Column("people", sa.Integer(), nullable=False),
         sa.Column("free_chairs", sa.Integer(), nullable=False),
         sa.Column("closed", sa.Boolean(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
+        sa.Column("answered", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.Integer(), nullable=False),
+        sa.Column("order_due", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("id"),
+        sqlite_autoincrement=True,
     )
-    op.create_index("open_tables_by_room", "open_tables", ["room_id", "free_chairs"], unique=False)
+    op.create_index("open_tables_by_room", "open_tables", ["room_id", "number"], unique=False)
+    op.create_index(
+        "open_tables_with_chairs", "open_tables", ["room_id", "closed", "free_chairs"], unique=False
+    )
+    op.create_index("open_tables_with_orders", "open_tables", ["order_due"], unique=False)
     op.create_table(
         "outbox",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -44,30 +71,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("secret_hash"),
     )
     op.create_table(
-        "places",
-        sa.Column("player_id", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("ticket_id", sa.Text(), nullable=True),
-        sa.Column("room_id", sa.Text(), nullable=True),
-        sa.Column("buy_in_gold", sa.BigInteger(), nullable=True),
-        sa.Column("queued_ms", sa.BigInteger(), nullable=True),
-        sa.Column("waited_on_ms", sa.BigInteger(), nullable=True),
-        sa.Column("ticket_end", sa.Integer(), nullable=True),
+        "private_tables",
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("room_id", sa.Text(), nullable=False),
+        sa.Column("settings", sa.LargeBinary(), nullable=False),
+        sa.Column("removed", sa.Text(), nullable=False),
+        sa.Column("waited_on_ms", sa.BigInteger(), nullable=False),
         sa.Column("table_id", sa.Text(), nullable=True),
-        sa.Column("arrival", sa.Integer(), nullable=True),
-        sa.Column("last_seat", sa.LargeBinary(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["player_id"],
-            ["players.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["table_id"],
-            ["open_tables.id"],
-        ),
-        sa.PrimaryKeyConstraint("player_id"),
+        sa.ForeignKeyConstraint(["table_id"], ["open_tables.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("code"),
     )
-    op.create_index("places_by_status", "places", ["status", "room_id", "queued_ms"], unique=False)
-    op.create_index("places_by_table", "places", ["table_id"], unique=False)
+    op.create_index(
+        "private_tables_by_table", "private_tables", ["table_id", "waited_on_ms"], unique=False
+    )
     op.create_table(
         "refresh_tokens",
         sa.Column("token_hash", sa.LargeBinary(), nullable=False),
@@ -81,3 +97,38 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("token_hash"),
     )
     op.create_index("refresh_tokens_by_player", "refresh_tokens", ["player_id"], unique=False)
+    op.create_table(
+        "places",
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("ticket_id", sa.Text(), nullable=True),
+        sa.Column("room_id", sa.Text(), nullable=True),
+        sa.Column("buy_in_gold", sa.BigInteger(), nullable=True),
+        sa.Column("rating", sa.BigInteger(), nullable=True),
+        sa.Column("address", sa.Text(), nullable=True),
+        sa.Column("avoid_table_id", sa.Text(), nullable=True),
+        sa.Column("queued_ms", sa.BigInteger(), nullable=True),
+        sa.Column("waited_on_ms", sa.BigInteger(), nullable=True),
+        sa.Column("ticket_end", sa.Integer(), nullable=True),
+        sa.Column("code", sa.Text(), nullable=True),
+        sa.Column("table_id", sa.Text(), nullable=True),
+        sa.Column("arrival", sa.Integer(), nullable=True),
+        sa.Column("last_seat", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["code"],
+            ["private_tables.code"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["players.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["table_id"],
+            ["open_tables.id"],
+        ),
+        sa.PrimaryKeyConstraint("player_id"),
+    )
+    op.create_index("places_by_code", "places", ["code"], unique=False)
+    op.create_index("places_by_last_wait", "places", ["status", "waited_on_ms"], unique=False)
+    op.create_index("places_by_status", "places", ["status", "room_id", "queued_ms"], unique=False)
+    op.create_index("places_by_table", "places", ["table_id"], unique=False)

@@ -1,0 +1,119 @@
+"""Who sits with whom in one room. It has no I/O and no clock."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+
+
+@dataclass(frozen=True)
+class Person:
+    player_id: str
+    rating: int = 0
+    address: str | None = None  # only where the room keeps addresses apart
+    waited_ms: int = 0
+    avoid_table_id: str | None = None
+    kept_from: frozenset[str] = frozenset()
+
+
+class Party:
+    """The people at a table, and those who are to join them. A new table has no id yet."""
+
+    def __init__(
+        self, free_chairs: int, table_id: str | None = None, seated: Iterable[Person] = ()
+    ) -> None:
+        self.table_id = table_id
+        self.free_chairs = free_chairs
+        self.newcomers: list[str] = []
+        self._player_ids: set[str] = set()
+        self._addresses: set[str] = set()
+        self._total_rating = 0
+        for person in seated:
+            self._count(person)
+
+    def admits(self, person: Person) -> bool:
+        """These never give way, however long the wait."""
+        return (
+            self.free_chairs > 0
+            and (self.table_id is None or self.table_id != person.avoid_table_id)
+            and person.address not in self._addresses
+            and person.kept_from.isdisjoint(self._player_ids)
+        )
+
+    def gap_to(self, person: Person) -> float:
+        people = len(self._player_ids)
+        return abs(self._total_rating / people - person.rating) if people else 0
+
+    def add(self, person: Person) -> None:
+        self._count(person)
+        self.newcomers.append(person.player_id)
+        self.free_chairs -= 1
+
+    def _count(self, person: Person) -> None:
+        self._player_ids.add(person.player_id)
+        self._total_rating += person.rating
+        if person.address is not None:
+            self._addresses.add(person.address)
+
+
+def most_people(settings: RoomSettings) -> int:
+    return min(settings.max_people or settings.room.max_seats, settings.room.max_seats)
+
+
+def bots_are_due(settings: RoomSettings, waited_ms: int, people: int) -> bool:
+    """There is nobody to wait for once a table has all the people that it may."""
+    enough = waited_ms >= settings.bot_wait_ms or people >= most_people(settings)
+    return settings.fill_to_seats > 0 and enough
+
+
+def widest_gap(settings: RoomSettings, waited_ms: int) -> float:
+    """It grows without bound as the wait runs out. A person of any rating comes before a bot."""
+    widen_ms = settings.widen_ms
+    if settings.fill_to_seats:
+        widen_ms = min(widen_ms, settings.bot_wait_ms)
+    if not settings.rating_gap or waited_ms >= widen_ms:
+        return math.inf
+    return settings.rating_gap * widen_ms / (widen_ms - waited_ms)
+
+
+def match(settings: RoomSettings, queue: Sequence[Person], tables: Iterable[Party]) -> list[Party]:
+    """Longest wait first: to the fullest table that suits it, or else to a new one.
+
+    Gives the parties that have newcomers.
+    """
+    parties = list(tables)
+    waiting = {person.player_id: person for person in queue}
+    for person in queue:
+        if person.player_id not in waiting:
+            continue
+        gap = widest_gap(settings, person.waited_ms)
+        admitting = [party for party in parties if party.admits(person)]
+        if near := [party for party in admitting if party.gap_to(person) <= gap]:
+            min(near, key=lambda party: (party.free_chairs, party.gap_to(person))).add(person)
+            del waiting[person.player_id]
+        elif party := _new_party(settings, person, waiting.values(), bool(admitting)):
+            parties.append(party)
+            for player_id in party.newcomers:
+                del waiting[player_id]
+    return [party for party in parties if party.newcomers]
+
+
+def _new_party(
+    settings: RoomSettings, first: Person, waiting: Iterable[Person], passed_over: bool
+) -> Party | None:
+    """None if it had better wait: for more people, or for those passed over for their ratings."""
+    party, gap = Party(most_people(settings)), widest_gap(settings, first.waited_ms)
+    party.add(first)
+    for other in sorted(waiting, key=lambda other: abs(other.rating - first.rating)):
+        if other is first or not party.admits(other):
+            continue
+        if abs(other.rating - first.rating) > gap:
+            passed_over = True
+            break
+        party.add(other)
+        if not party.free_chairs:
+            break
+    people = len(party.newcomers)
+    can_play = people >= settings.room.min_seats and not (party.free_chairs and passed_over)
+    return party if can_play or bots_are_due(settings, first.waited_ms, people) else None
