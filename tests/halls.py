@@ -73,6 +73,7 @@ class Hall(AsyncExitStack):
             "verifying_key": self.signer.verifying_key,
             "rooms_dir": folder,
             "hurry": True,
+            "calls_per_second": 10_000,  # tests poll
             **settings,
         }
 
@@ -147,6 +148,12 @@ class Hall(AsyncExitStack):
         await bus.connect()
         self.push_async_callback(bus.close)
         return bus
+
+    def operator(self, scope=OPERATOR, name="test"):
+        """It is closed with the hall."""
+        token = self.signer.sign(name, scope, 3600)
+        address = next(iter(self.addresses.values()))
+        return self.push_async_exit(Operator(address, token, routes=self.addresses))
 
     async def audit(self):
         token = self.signer.sign("test", OPERATOR, 60)

@@ -1,9 +1,14 @@
 """Signing in, and the player's account."""
 
 import secrets
+import uuid
+from collections.abc import Awaitable, Callable
 
 from teahouse.sdk.base import ClientBase
-from teahouse.v1.accounts_pb2 import Player
+from teahouse.sdk.errors import Refused
+from teahouse.v1 import accounts_pb2 as pb
+from teahouse.v1.accounts_pb2 import Account, Player
+from teahouse.v1.errors_pb2 import Reason
 
 
 def new_device_secret() -> str:
@@ -12,5 +17,91 @@ def new_device_secret() -> str:
 
 
 class AccountCalls(ClientBase):
+    @property
+    def refresh_token(self) -> str:
+        """What `resume` takes. It changes every few minutes, and is empty when signed out."""
+        return self._session.refresh_token
+
+    @property
+    def on_refresh_token(self) -> Callable[[str], None] | None:
+        """Set it to be given each new refresh token, to store."""
+        return self._session.on_refresh_token
+
+    @on_refresh_token.setter
+    def on_refresh_token(self, store: Callable[[str], None] | None) -> None:
+        self._session.on_refresh_token = store
+
     async def sign_in_guest(self, device_secret: str) -> Player:
-        return await self._session.sign_in_guest(device_secret)
+        request = pb.SignInGuestRequest(device_secret=device_secret)
+        return await self._session.sign_in(self._session.accounts.SignInGuest, request)
+
+    async def sign_up(self, login_name: str, password: str, nickname: str = "") -> Player:
+        request = pb.SignUpWithPasswordRequest(
+            request_id=uuid.uuid4().hex, login_name=login_name, password=password, nickname=nickname
+        )
+        return await self._session.sign_in(self._session.accounts.SignUpWithPassword, request)
+
+    async def sign_in(self, login_name: str, password: str) -> Player:
+        request = pb.SignInWithPasswordRequest(login_name=login_name, password=password)
+        return await self._session.sign_in(self._session.accounts.SignInWithPassword, request)
+
+    async def sign_in_studio(self, studio_token: str) -> Player:
+        request = pb.SignInWithStudioRequest(studio_token=studio_token)
+        return await self._session.sign_in(self._session.accounts.SignInWithStudio, request)
+
+    async def resume(self, refresh_token: str) -> Player:
+        """Carries on the session of an earlier run."""
+        request = pb.RefreshTokensRequest(refresh_token=refresh_token)
+        return await self._session.sign_in(self._session.accounts.RefreshTokens, request)
+
+    async def account(self) -> Account:
+        request = pb.GetAccountRequest()
+        return (await self._ask_matchmaking(self._session.accounts.GetAccount, request)).account
+
+    async def link_password(self, login_name: str, password: str) -> Account:
+        request = pb.LinkPasswordRequest(
+            request_id=uuid.uuid4().hex, login_name=login_name, password=password
+        )
+        return (await self._ask_matchmaking(self._session.accounts.LinkPassword, request)).account
+
+    async def link_studio(self, studio_token: str) -> Account:
+        request = pb.LinkStudioRequest(studio_token=studio_token)
+        return (await self._ask_matchmaking(self._session.accounts.LinkStudio, request)).account
+
+    async def change_password(self, old_password: str, new_password: str) -> None:
+        """It signs out the player's other sessions."""
+        request = pb.ChangePasswordRequest(
+            request_id=uuid.uuid4().hex, old_password=old_password, new_password=new_password
+        )
+        await self._ask_matchmaking(self._session.accounts.ChangePassword, request)
+
+    async def set_nickname(self, nickname: str) -> Account:
+        request = pb.SetNicknameRequest(nickname=nickname)
+        return (await self._ask_matchmaking(self._session.accounts.SetNickname, request)).account
+
+    async def sign_out(self, everywhere: bool = False) -> None:
+        request = pb.SignOutRequest(everywhere=everywhere)
+        await self._end_session(self._session.accounts.SignOut, request, "signed_out")
+
+    async def delete_account(self, password: str = "") -> None:
+        request = pb.DeleteAccountRequest(password=password)
+        await self._end_session(self._session.accounts.DeleteAccount, request, "deleted")
+
+    async def _end_session(
+        self, method: Callable[..., Awaitable[object]], request: object, cause: str
+    ) -> None:
+        tries = 0
+
+        def counted(*arguments: object, **options: object) -> Awaitable[object]:
+            nonlocal tries
+            tries += 1
+            return method(*arguments, **options)
+
+        try:
+            await self._ask_matchmaking(counted, request)
+        except Refused as refused:
+            # Only after a try whose answer was lost is this the request's own doing.
+            revoked = refused.reason == Reason.REASON_TOKEN_REVOKED
+            if not (revoked and tries > 1 and refused.parameters.get("cause") == cause):
+                raise
+        await self._session.forget()

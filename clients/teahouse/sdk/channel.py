@@ -18,6 +18,8 @@ SILENT_INTERVALS = 2.5
 # Until a stream's first message has announced its interval.
 FIRST_MESSAGE_SECONDS = 10.0
 _CALL_SECONDS = 10.0
+# A limit that passes sooner is waited out.
+_SHORT_WAIT_SECONDS = 1
 _OPTIONS = {
     "grpc.use_local_subchannel_pool": 1,  # a connection of its own, as on a device
     "grpc.initial_reconnect_backoff_ms": 200,
@@ -55,27 +57,35 @@ class Retries:
 
     async def after(self, error: Exception | None, *, any_error: bool = False) -> None:
         """Returns when it is time to try again, or raises what the caller should see."""
-        cause = "it went silent"
+        cause, refused = "it went silent", None
         if isinstance(error, grpc.aio.AioRpcError):
             cause = error.details() or error.code().name
             if error.code() not in _PASSING:
-                self._check_worth_retrying(error, any_error)
+                refused = self._check_worth_retrying(error, any_error)
         now = time.monotonic()
         self._failing_since = self._failing_since or now
         if now - self._failing_since >= self._channel.retry_seconds:
-            raise Unreachable(f"no answer from {self._channel.address}: {cause}") from error
-        await asyncio.sleep(self._pause_seconds * random.uniform(0.5, 1.5))
+            raise refused or Unreachable(
+                f"no answer from {self._channel.address}: {cause}"
+            ) from error
+        wait_seconds = refused.retry_after_seconds if refused else 0
+        await asyncio.sleep(wait_seconds + self._pause_seconds * random.uniform(0.5, 1.5))
         self._pause_seconds = min(1.0, 2 * self._pause_seconds)
 
-    def _check_worth_retrying(self, error: grpc.aio.AioRpcError, any_error: bool) -> None:
+    def _check_worth_retrying(self, error: grpc.aio.AioRpcError, any_error: bool) -> Refused | None:
         failure = from_status(error)
         if not isinstance(failure, Refused):
-            worth_it = any_error and error.code() != grpc.StatusCode.UNIMPLEMENTED
-        else:
-            expired = failure.reason == Reason.REASON_TOKEN_EXPIRED
-            worth_it = expired and self._credentials is not None and self._credentials.expire()
-        if not worth_it:
-            raise failure from None
+            if any_error and error.code() != grpc.StatusCode.UNIMPLEMENTED:
+                return None
+        elif failure.reason == Reason.REASON_RATE_LIMITED:
+            if failure.retry_after_seconds <= _SHORT_WAIT_SECONDS:
+                return failure
+        elif failure.reason == Reason.REASON_TOKEN_EXPIRED and self._can_refresh():
+            return failure
+        raise failure from None
+
+    def _can_refresh(self) -> bool:
+        return self._credentials is not None and self._credentials.expire()
 
 
 class Channel:

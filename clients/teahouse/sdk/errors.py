@@ -24,6 +24,11 @@ class Refused(TeahouseError):
         self.reason = reason
         self.parameters = dict(parameters or {})
 
+    @property
+    def retry_after_seconds(self) -> float:
+        """How long until a request that was RATE_LIMITED may pass."""
+        return int(self.parameters.get("retry_after_ms", 0)) / 1000
+
 
 class Unreachable(TeahouseError):
     """The hall did not answer in the time allowed. The request may still have taken effect."""

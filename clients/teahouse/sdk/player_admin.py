@@ -1,7 +1,52 @@
-"""An operator's calls on players."""
+"""An operator's calls on players and keys."""
+
+import uuid
+from collections.abc import AsyncIterator
+from datetime import timedelta
 
 from teahouse.sdk.operator_base import OperatorBase
+from teahouse.v1 import player_admin_pb2 as pb
+from teahouse.v1.key_admin_pb2 import RevokeKeysRequest
+from teahouse.v1.key_admin_pb2_grpc import KeyAdminServiceStub
+from teahouse.v1.player_admin_pb2 import PlayerStanding
+from teahouse.v1.player_admin_pb2_grpc import PlayerAdminServiceStub
 
 
 class PlayerAdminCalls(OperatorBase):
-    pass
+    async def find_players(
+        self, query: str = "", *, banned_only: bool = False, page_size: int = 0
+    ) -> AsyncIterator[PlayerStanding]:
+        """By id, login name, studio account id or part of a nickname."""
+        find = PlayerAdminServiceStub(self._matchmaking.grpc).FindPlayers
+        request = pb.FindPlayersRequest(query=query, banned_only=banned_only, page_size=page_size)
+        while True:
+            page = await self._ask_matchmaking(find, request)
+            for player in page.players:
+                yield player
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def ban(
+        self, player_id: str, reason: str, duration: timedelta | None = None
+    ) -> PlayerStanding:
+        ban = PlayerAdminServiceStub(self._matchmaking.grpc).BanPlayer
+        request = pb.BanPlayerRequest(
+            request_id=uuid.uuid4().hex, player_id=player_id, reason=reason
+        )
+        if duration is not None:
+            request.duration.FromTimedelta(duration)
+        return (await self._ask_matchmaking(ban, request)).player
+
+    async def unban(self, player_id: str, reason: str) -> PlayerStanding:
+        unban = PlayerAdminServiceStub(self._matchmaking.grpc).UnbanPlayer
+        request = pb.UnbanPlayerRequest(
+            request_id=uuid.uuid4().hex, player_id=player_id, reason=reason
+        )
+        return (await self._ask_matchmaking(unban, request)).player
+
+    async def revoke_keys(self, name: str, reason: str) -> None:
+        """Every key made for the name until now."""
+        revoke = KeyAdminServiceStub(self._matchmaking.grpc).RevokeKeys
+        request = RevokeKeysRequest(request_id=uuid.uuid4().hex, name=name, reason=reason)
+        await self._ask_matchmaking(revoke, request)

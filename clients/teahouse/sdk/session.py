@@ -2,7 +2,9 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from teahouse.sdk.channel import Channel, Metadata
 from teahouse.sdk.errors import Refused, TeahouseError, Unreachable
@@ -15,25 +17,34 @@ _EARLY_REFRESH_SECONDS = 1
 
 class Session:
     def __init__(self, channel: Channel, build: pb.ClientBuild) -> None:
-        self._channel = channel
-        self._accounts = AccountServiceStub(channel.grpc)
+        self.accounts = AccountServiceStub(channel.grpc)
         self._build = build
-        self._device_secret = ""
         self._tokens = pb.Tokens()
+        self.on_refresh_token: Callable[[str], None] | None = None
+        self._channel = channel
+        self._device_secret = ""
         self._refresh_at = self._expires_at = 0.0
         self._refreshing = asyncio.Lock()
 
-    async def sign_in_guest(self, device_secret: str) -> pb.Player:
-        request = pb.SignInGuestRequest(device_secret=device_secret, client=self._build)
-        response = await self._channel.call(self._accounts.SignInGuest, request, None)
-        self._device_secret = device_secret
-        self._keep(response.tokens)
-        return response.player
+    @property
+    def refresh_token(self) -> str:
+        return self._tokens.refresh_token
+
+    async def sign_in(self, method: Callable[..., Any], request: Any) -> pb.Player:
+        async with self._refreshing:  # or a late refresh would bring the last session back
+            player = await self._get_tokens(method, request)
+            self._device_secret = getattr(request, "device_secret", "")
+        return player
+
+    async def forget(self) -> None:
+        async with self._refreshing:
+            self._device_secret = ""
+            self._keep(pb.Tokens())
 
     async def metadata(self) -> Metadata:
-        if not self._device_secret:
-            raise TeahouseError("sign in first")
         async with self._refreshing:
+            if not self._tokens.refresh_token:
+                raise TeahouseError("sign in first")
             if time.monotonic() >= self._expires_at:
                 await self._refresh()
             elif time.monotonic() >= self._refresh_at:
@@ -48,19 +59,25 @@ class Session:
         return True
 
     async def _refresh(self) -> None:
-        request = pb.RefreshTokensRequest(
-            refresh_token=self._tokens.refresh_token, client=self._build
-        )
+        request = pb.RefreshTokensRequest(refresh_token=self._tokens.refresh_token)
         try:
-            response = await self._channel.call(self._accounts.RefreshTokens, request, None)
+            await self._get_tokens(self.accounts.RefreshTokens, request)
         except Refused as refused:
-            if refused.reason != Reason.REASON_REFRESH_TOKEN_INVALID:
+            if refused.reason != Reason.REASON_REFRESH_TOKEN_INVALID or not self._device_secret:
                 raise
-            await self.sign_in_guest(self._device_secret)
-        else:
-            self._keep(response.tokens)
+            as_guest = pb.SignInGuestRequest(device_secret=self._device_secret)
+            await self._get_tokens(self.accounts.SignInGuest, as_guest)
+
+    async def _get_tokens(self, method: Callable[..., Any], request: Any) -> pb.Player:
+        request.client.CopyFrom(self._build)
+        response = await self._channel.call(method, request, None)
+        self._keep(response.tokens)
+        player: pb.Player = response.player
+        return player
 
     def _keep(self, tokens: pb.Tokens) -> None:
         self._tokens = tokens
         now, lifetime_seconds = time.monotonic(), tokens.access_lifetime.ToSeconds()
         self._refresh_at, self._expires_at = now + 0.8 * lifetime_seconds, now + lifetime_seconds
+        if self.on_refresh_token:
+            self.on_refresh_token(tokens.refresh_token)

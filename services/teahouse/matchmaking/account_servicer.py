@@ -1,60 +1,180 @@
 """AccountService."""
 
-import re
+from typing import Any
 
-from teahouse.matchmaking import accounts
+from teahouse.matchmaking import accounts, password_guesses, players, sessions
+from teahouse.matchmaking.account_fields import (
+    check_build,
+    checked_device_secret,
+    checked_login_name,
+    checked_nickname,
+)
+from teahouse.matchmaking.accounts import Login
+from teahouse.matchmaking.done_requests import Once
+from teahouse.matchmaking.password_guesses import Guess
+from teahouse.matchmaking.passwords import Passwords, check_new_password
+from teahouse.matchmaking.revocations import RevocationSender
+from teahouse.matchmaking.sessions import SignedIn
+from teahouse.matchmaking.studio_tokens import StudioTokens
 from teahouse.platform.clock import duration
 from teahouse.platform.database import Database
-from teahouse.platform.errors import invalid_field
+from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
-from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import PLAYER, Signer
-from teahouse.rules.errors import Refusal
 from teahouse.v1 import accounts_pb2 as pb
-from teahouse.v1.errors_pb2 import Reason
 
 
 class AccountServicer:
-    def __init__(self, settings: Settings, signer: Signer, database: Database) -> None:
-        self._settings = settings
+    def __init__(
+        self,
+        process: Process,
+        database: Database,
+        signer: Signer,
+        studio: StudioTokens,
+        sender: RevocationSender,
+    ) -> None:
+        self._settings = process.settings
+        self._words = process.words
+        self._token = process.verifier.token
+        self._address = process.addresses.limited
+        self._transact = database.transact
         self._signer = signer
-        self._database = database
-        self._min_builds = {name.lower(): build for name, build in settings.min_builds.items()}
+        self._studio = studio
+        self._sender = sender
+        self._passwords = Passwords()
+        process.closing_last.callback(self._passwords.close)
 
     async def SignInGuest(
-        self, request: pb.SignInGuestRequest, _: Context
+        self, request: pb.SignInGuestRequest, context: Context
     ) -> pb.SignInGuestResponse:
-        self._check_build(request.client)
-        if not 16 <= len(request.device_secret) <= 256:
-            raise invalid_field("device_secret", "be 16 to 256 characters long")
-        player, refresh_token = await self._database.transact(
-            accounts.sign_in_guest, request.device_secret, self._settings.refresh_token_days
+        check_build(self._settings, request.client)
+        secret, address = checked_device_secret(request.device_secret), self._address(context)
+        signed_in = await self._transact(accounts.sign_in_guest, self._settings, address, secret)
+        return pb.SignInGuestResponse(**self._answer(signed_in))
+
+    async def SignUpWithPassword(
+        self, request: pb.SignUpWithPasswordRequest, context: Context
+    ) -> pb.SignUpWithPasswordResponse:
+        check_build(self._settings, request.client)
+        nickname = request.nickname and checked_nickname(self._words, request.nickname)
+        once = Once.of(f"sign up {request.login_name}", request.request_id, nickname)
+        address = self._address(context)
+        login = await self._new_login(request.login_name, request.password, address)
+        signed_in = await self._transact(
+            accounts.sign_up, self._settings, address, once, login, nickname
+        ) or await self._sign_in(login.login_name, request.password, address)
+        return pb.SignUpWithPasswordResponse(**self._answer(signed_in))
+
+    async def SignInWithPassword(
+        self, request: pb.SignInWithPasswordRequest, context: Context
+    ) -> pb.SignInWithPasswordResponse:
+        check_build(self._settings, request.client)
+        name = checked_login_name(request.login_name)
+        signed_in = await self._sign_in(name, request.password, self._address(context))
+        return pb.SignInWithPasswordResponse(**self._answer(signed_in))
+
+    async def SignInWithStudio(
+        self, request: pb.SignInWithStudioRequest, context: Context
+    ) -> pb.SignInWithStudioResponse:
+        check_build(self._settings, request.client)
+        account_id = await self._studio.account_id(request.studio_token)
+        signed_in = await self._transact(
+            accounts.sign_in_with_studio, self._settings, self._address(context), account_id
         )
-        return pb.SignInGuestResponse(player=player, tokens=self._tokens(player.id, refresh_token))
+        return pb.SignInWithStudioResponse(**self._answer(signed_in))
 
     async def RefreshTokens(
         self, request: pb.RefreshTokensRequest, _: Context
     ) -> pb.RefreshTokensResponse:
-        self._check_build(request.client)
-        player_id, refresh_token = await self._database.transact(
-            accounts.trade_refresh_token, request.refresh_token, self._settings.refresh_token_days
-        )
-        return pb.RefreshTokensResponse(tokens=self._tokens(player_id, refresh_token))
+        check_build(self._settings, request.client)
+        signed_in = await self._transact(sessions.refresh, self._settings, request.refresh_token)
+        return pb.RefreshTokensResponse(**self._answer(signed_in))
 
-    def _check_build(self, client: pb.ClientBuild) -> None:
-        if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", client.platform):
-            raise invalid_field("client.platform", 'be 1 to 32 letters, digits, "-" or "_"')
-        platform = client.platform.lower()
-        if client.build < (least := self._min_builds.get(platform, 0)):
-            message = f"this hall needs build {least} or later for {platform}: please upgrade"
-            raise Refusal(
-                Reason.REASON_UPGRADE_REQUIRED, message, platform=platform, min_build=least
-            )
+    async def GetAccount(self, _: pb.GetAccountRequest, context: Context) -> pb.GetAccountResponse:
+        player = await self._transact(sessions.holder, self._token(context))
+        return pb.GetAccountResponse(account=players.account(player))
 
-    def _tokens(self, player_id: str, refresh_token: str) -> pb.Tokens:
-        lifetime_seconds = self._settings.access_token_seconds
-        return pb.Tokens(
-            access_token=self._signer.sign(player_id, PLAYER, lifetime_seconds),
-            access_lifetime=duration(lifetime_seconds),
-            refresh_token=refresh_token,
+    async def LinkPassword(
+        self, request: pb.LinkPasswordRequest, context: Context
+    ) -> pb.LinkPasswordResponse:
+        token, address = self._token(context), self._address(context)
+        once = Once.of(f"player {token.subject}", request.request_id, "link", request.login_name)
+        login = await self._new_login(request.login_name, request.password, address)
+        player = await self._transact(accounts.link_password, token, address, once, login)
+        return pb.LinkPasswordResponse(account=players.account(player))
+
+    async def LinkStudio(
+        self, request: pb.LinkStudioRequest, context: Context
+    ) -> pb.LinkStudioResponse:
+        token = self._token(context)
+        account_id = await self._studio.account_id(request.studio_token)
+        player = await self._transact(accounts.link_studio, token, account_id)
+        return pb.LinkStudioResponse(account=players.account(player))
+
+    async def ChangePassword(
+        self, request: pb.ChangePasswordRequest, context: Context
+    ) -> pb.ChangePasswordResponse:
+        token = self._token(context)
+        once = Once.of(f"player {token.subject}", request.request_id, "change password")
+        check_new_password("new_password", request.new_password)
+        if not await self._transact(once.is_done):
+            self._passwords.check_not_busy()
+            guess = await self._transact(password_guesses.by_holder, token)
+            await self._check(guess, request.old_password, self._address(context))
+            new_hash = await self._passwords.hash(request.new_password)
+            ended = await self._transact(accounts.change_password, token, once, guess, new_hash)
+            await self._sender.hurry(ended)
+        return pb.ChangePasswordResponse()
+
+    async def SetNickname(
+        self, request: pb.SetNicknameRequest, context: Context
+    ) -> pb.SetNicknameResponse:
+        token, nickname = self._token(context), checked_nickname(self._words, request.nickname)
+        player = await self._transact(accounts.set_nickname, token, nickname)
+        return pb.SetNicknameResponse(account=players.account(player))
+
+    async def SignOut(self, request: pb.SignOutRequest, context: Context) -> pb.SignOutResponse:
+        ended = await self._transact(sessions.sign_out, self._token(context), request.everywhere)
+        await self._sender.hurry(ended)
+        return pb.SignOutResponse()
+
+    async def DeleteAccount(
+        self, request: pb.DeleteAccountRequest, context: Context
+    ) -> pb.DeleteAccountResponse:
+        token = self._token(context)
+        self._passwords.check_not_busy()
+        guess = await self._transact(password_guesses.by_holder, token)
+        if guess.password_hash is not None:
+            await self._check(guess, request.password, "")
+        ended = await self._transact(accounts.delete_account, token, guess.password_hash)
+        await self._sender.hurry(ended)
+        return pb.DeleteAccountResponse()
+
+    async def _new_login(self, login_name: str, password: str, address: str) -> Login:
+        login_name = checked_login_name(login_name)
+        check_new_password("password", password)
+        await self._transact(password_guesses.count_new_name, address)
+        return Login(login_name, await self._passwords.hash(password))
+
+    async def _sign_in(self, login_name: str, password: str, address: str) -> SignedIn:
+        self._passwords.check_not_busy()
+        guess = await self._transact(password_guesses.at_name, login_name, address)
+        await self._check(guess, password, address)
+        return await self._transact(accounts.sign_in_with_password, self._settings, guess)
+
+    async def _check(self, guess: Guess, password: str, address: str) -> None:
+        if not await self._passwords.matches(password, guess.password_hash):
+            raise password_guesses.wrong_password()
+        await self._transact(password_guesses.was_right, guess, address)
+
+    def _answer(self, signed_in: SignedIn) -> dict[str, Any]:
+        player, seconds = signed_in.player, self._settings.access_token_seconds
+        access = self._signer.sign(
+            player.id, PLAYER, seconds, signed_in.session_id, player.revision
         )
+        tokens = pb.Tokens(
+            access_token=access,
+            access_lifetime=duration(seconds),
+            refresh_token=signed_in.refresh_token,
+        )
+        return {"player": pb.Player(id=player.id, name=player.name), "tokens": tokens}

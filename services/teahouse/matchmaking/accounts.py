@@ -1,67 +1,145 @@
-"""Players, their devices and their refresh tokens."""
+"""Signing up, signing in, linking and deleting. Each function is one transaction."""
 
-import hashlib
-import secrets
+from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from teahouse.matchmaking.places import LOBBY
-from teahouse.matchmaking.schema.accounts import devices, players, refresh_tokens
-from teahouse.matchmaking.schema.lobby import places
-from teahouse.platform.clock import now_ms
+from teahouse.internal.v1.revocations_pb2 import Revocation
+from teahouse.matchmaking import attempts, password_guesses, players, sessions
+from teahouse.matchmaking.attempts import Allowance
+from teahouse.matchmaking.digest import digest
+from teahouse.matchmaking.done_requests import Once
+from teahouse.matchmaking.password_guesses import Guess, wrong_password
+from teahouse.matchmaking.players import PlayerRow
+from teahouse.matchmaking.schema import accounts as schema
+from teahouse.matchmaking.schema.accounts import devices, known_addresses
+from teahouse.matchmaking.sessions import SignedIn
+from teahouse.platform.revoked import Token
+from teahouse.platform.settings import Settings
+from teahouse.platform.user_text import folded
 from teahouse.rules.errors import Refusal
-from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.errors_pb2 import Reason
 
-
-def sign_in_guest(sql: Connection, device_secret: str, keep_days: int) -> tuple[Player, str]:
-    """Gives the player and a refresh token."""
-    secret_hash = _hash(device_secret)
-    known = sql.execute(
-        select(players).join(devices).where(devices.c.secret_hash == secret_hash)
-    ).first()
-    player = Player(id=known.id, name=known.name) if known else _new_guest(sql, secret_hash)
-    return player, _new_refresh_token(sql, player.id, None, keep_days)
+CHANGES = Allowance("account changes", 20, 3_600_000)
+_players = schema.players.c
 
 
-def trade_refresh_token(sql: Connection, token: str, keep_days: int) -> tuple[str, str]:
-    """Gives the player's id and the token's successor. Using a token retires its parent."""
-    tokens, token_hash = refresh_tokens.c, _hash(token)
-    used = sql.execute(select(refresh_tokens).where(tokens.token_hash == token_hash)).first()
-    if used is None or used.expires_ms <= now_ms():
-        message = "the refresh token is unknown, has expired or has been succeeded: sign in again"
-        raise Refusal(Reason.REASON_REFRESH_TOKEN_INVALID, message)
-    if used.parent_hash is not None:
-        # Its siblings too: they are the answers to retries, which the client never got.
-        retired = (tokens.token_hash == used.parent_hash) | (tokens.parent_hash == used.parent_hash)
-        sql.execute(
-            delete(refresh_tokens).where(
-                tokens.player_id == used.player_id, retired, tokens.token_hash != token_hash
-            )
-        )
-    return used.player_id, _new_refresh_token(sql, used.player_id, token_hash, keep_days)
+class Login(NamedTuple):
+    login_name: str
+    password_hash: str
 
 
-def _new_guest(sql: Connection, secret_hash: bytes) -> Player:
-    player_id = secrets.token_hex(10)
-    player = Player(id=player_id, name=f"Guest {player_id[:5]}")
-    sql.execute(insert(players), {"id": player.id, "name": player.name, "created_ms": now_ms()})
-    sql.execute(insert(devices), {"secret_hash": secret_hash, "player_id": player.id})
-    sql.execute(insert(places), {"player_id": player.id, "status": LOBBY})
-    return player
+def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str) -> SignedIn:
+    """Here and below, `address` is empty if it is exempt from limits."""
+    own = select(devices.c.player_id).where(devices.c.secret_hash == digest(secret))
+    player = players.locked(sql, _players.id == own.scalar_subquery())
+    if player is None:
+        if not settings.guests:
+            message = "this hall takes no new guests: sign up with a password or a studio's account"
+            raise Refusal(Reason.REASON_GUESTS_OFF, message)
+        _count_sign_up(sql, settings, address)
+        player = players.create(sql, "Guest")
+        device = {"secret_hash": digest(secret), "player_id": player.id, "spent": False}
+        sql.execute(insert(devices), device)
+    elif sql.scalar(own.where(devices.c.spent)) and not player.deleted:
+        raise sessions.signed_out()
+    return sessions.start(sql, settings, player, by_device=True)
 
 
-def _new_refresh_token(
-    sql: Connection, player_id: str, parent_hash: bytes | None, keep_days: int
-) -> str:
-    expired = refresh_tokens.c.expires_ms <= now_ms()
-    sql.execute(delete(refresh_tokens).where(refresh_tokens.c.player_id == player_id, expired))
-    token = secrets.token_urlsafe(32)
-    row = {"token_hash": _hash(token), "player_id": player_id, "parent_hash": parent_hash}
-    sql.execute(insert(refresh_tokens), {**row, "expires_ms": now_ms() + keep_days * 86_400_000})
-    return token
+def sign_up(
+    sql: Connection, settings: Settings, address: str, once: Once, login: Login, nickname: str
+) -> SignedIn | None:
+    """None for a repeat, which must prove its password like any sign-in."""
+    if not once.begin(sql):
+        return None
+    columns = _unused_login(sql, login)
+    _count_sign_up(sql, settings, address)
+    player = players.create(sql, "Player", nickname, **columns)
+    password_guesses.know_address(sql, player.id, address)
+    return sessions.start(sql, settings, player, by_device=False)
 
 
-def _hash(secret: str) -> bytes:
-    """Both kinds of secret are random, so a slow hash would add nothing."""
-    return hashlib.sha256(secret.encode()).digest()
+def sign_in_with_password(sql: Connection, settings: Settings, right: Guess) -> SignedIn:
+    player = players.locked(sql, _players.id == right.player_id)
+    if player is None or player.password_hash != right.password_hash:  # it has just been changed
+        raise wrong_password()
+    return sessions.start(sql, settings, player, by_device=False)
+
+
+def sign_in_with_studio(
+    sql: Connection, settings: Settings, address: str, account_id: str
+) -> SignedIn:
+    if (player := players.locked(sql, _players.studio_account_id == account_id)) is None:
+        _count_sign_up(sql, settings, address)
+        player = players.create(sql, "Player", studio_account_id=account_id)
+    return sessions.start(sql, settings, player, by_device=False)
+
+
+def link_password(
+    sql: Connection, token: Token, address: str, once: Once, login: Login
+) -> PlayerRow:
+    player = sessions.holder(sql, token)
+    if not once.begin(sql):
+        return player
+    if player.password_hash is not None:
+        raise Refusal(Reason.REASON_LINK_CONFLICT, "you have a name and password already")
+    password_guesses.know_address(sql, player.id, address)
+    return players.change(sql, player, **_unused_login(sql, login))
+
+
+def link_studio(sql: Connection, token: Token, account_id: str) -> PlayerRow:
+    player = sessions.holder(sql, token)
+    if player.studio_account_id == account_id:
+        return player
+    if player.studio_account_id is not None:
+        raise Refusal(Reason.REASON_LINK_CONFLICT, "you have linked another studio account")
+    if sql.scalar(select(_players.id).where(_players.studio_account_id == account_id)):
+        raise Refusal(Reason.REASON_LINK_CONFLICT, "that studio account is another player's")
+    return players.change(sql, player, studio_account_id=account_id)
+
+
+def change_password(
+    sql: Connection, token: Token, once: Once, right: Guess, new_hash: str
+) -> Revocation | None:
+    player = sessions.holder(sql, token)
+    if not once.begin(sql):
+        return None
+    if player.password_hash != right.password_hash:
+        raise wrong_password()
+    attempts.take(sql, CHANGES, player.id)
+    player = players.change(sql, player, password_hash=new_hash)
+    return sessions.end_all(sql, player, sessions.signed_out(), but_for=token)
+
+
+def set_nickname(sql: Connection, token: Token, nickname: str) -> PlayerRow:
+    player = sessions.holder(sql, token)
+    if player.name == nickname:
+        return player
+    attempts.take(sql, CHANGES, player.id)
+    return players.change(sql, player, **players.named(nickname))
+
+
+def delete_account(sql: Connection, token: Token, proven_hash: str | None) -> Revocation:
+    """The row stays, with nothing personal in it, since the ledger and the rounds name its id."""
+    player = sessions.holder(sql, token)
+    if player.password_hash != proven_hash:
+        raise wrong_password()
+    sql.execute(delete(known_addresses).where(known_addresses.c.player_id == player.id))
+    personal = "login_name", "folded_login_name", "password_hash", "studio_account_id", "ban_reason"
+    player = players.change(
+        sql, player, deleted=True, **players.named(""), **dict.fromkeys(personal)
+    )
+    return sessions.end_all(sql, player, players.deleted())
+
+
+def _count_sign_up(sql: Connection, settings: Settings, address: str) -> None:
+    if address:
+        allowance = Allowance("sign-ups", settings.sign_ups_per_address_hour, 3_600_000)
+        attempts.take(sql, allowance, address)
+
+
+def _unused_login(sql: Connection, login: Login) -> dict[str, str]:
+    name = folded(login.login_name)
+    if sql.scalar(select(_players.id).where(_players.folded_login_name == name)):
+        raise Refusal(Reason.REASON_NAME_TAKEN, "another player signs in with this name")
+    return {**login._asdict(), "folded_login_name": name}

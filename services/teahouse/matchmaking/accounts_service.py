@@ -2,13 +2,17 @@
 
 from collections.abc import Awaitable, Callable
 
+from teahouse.matchmaking import expiry
 from teahouse.matchmaking.account_servicer import AccountServicer
+from teahouse.matchmaking.player_admin_servicer import PlayerAdminServicer
+from teahouse.matchmaking.revocations import RevocationSender
+from teahouse.matchmaking.studio_tokens import StudioTokens
 from teahouse.platform.database import Database
 from teahouse.platform.errors import StartupError
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import Signer
-from teahouse.v1 import accounts_pb2
+from teahouse.v1 import accounts_pb2, key_admin_pb2, player_admin_pb2
 
 
 def prepare_accounts(
@@ -17,11 +21,20 @@ def prepare_accounts(
     signer = Signer(settings.required("signing_key"))
     if signer.verifying_key != settings.required("verifying_key").strip():
         raise StartupError("TEAHOUSE_VERIFYING_KEY does not belong to TEAHOUSE_SIGNING_KEY")
+    studio = StudioTokens(settings)
 
     async def start(process: Process) -> None:
+        sender = RevocationSender(process, database)
+        process.tasks.repeat(sender.keep_stream_whole)
+        process.tasks.repeat(lambda: expiry.clean_up(database))
         process.server.add(
             accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],
-            AccountServicer(settings, signer, database),
+            AccountServicer(process, database, signer, studio, sender),
         )
+        admin = PlayerAdminServicer(process, database, sender)
+        process.server.add(
+            player_admin_pb2.DESCRIPTOR.services_by_name["PlayerAdminService"], admin
+        )
+        process.server.add(key_admin_pb2.DESCRIPTOR.services_by_name["KeyAdminService"], admin)
 
     return start

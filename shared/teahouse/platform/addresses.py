@@ -28,6 +28,11 @@ class Addresses:
         forwarded = [str(value) for key, value in metadata if key == "x-forwarded-for"]
         return self.behind(context.peer(), ",".join(forwarded))
 
+    def limited(self, context: ServicerContext[Any, Any]) -> str:
+        """The address to count a limit by: empty if it is exempt."""
+        address = self.of(context)
+        return "" if self.is_exempt(address) else address
+
     def behind(self, peer: str, forwarded_for: str) -> str:
         """An IPv4 address, or an IPv6 one's /64, since one home has all of that.
 

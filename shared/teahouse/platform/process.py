@@ -12,10 +12,13 @@ from teahouse.platform import metrics, tls
 from teahouse.platform.addresses import Addresses
 from teahouse.platform.bus import Bus
 from teahouse.platform.database import Database
+from teahouse.platform.gate import Gate
 from teahouse.platform.health import Health
+from teahouse.platform.revocation_reader import RevocationReader
 from teahouse.platform.serving import Server, check_can_listen
 from teahouse.platform.settings import Address, Settings, variable
-from teahouse.platform.streams import LogCheck, declare_streams, measure_backlog
+from teahouse.platform.streams import declare_streams, measure_backlog
+from teahouse.platform.table_logs import LogWatch
 from teahouse.platform.tasks import Tasks
 from teahouse.platform.tokens import Verifier
 from teahouse.platform.tracing import exporting_traces
@@ -61,11 +64,14 @@ Service = Callable[[Settings], Callable[[Process], Awaitable[None]]]
 
 
 @asynccontextmanager
-async def serving(settings: Settings, services: Mapping[str, Service]) -> AsyncIterator[Address]:
+async def serving(
+    settings: Settings, services: Mapping[str, Service], log_lost: asyncio.Event | None = None
+) -> AsyncIterator[Address]:
     tasks, health = Tasks(), Health()
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
-    addresses = Addresses(settings.trusted_proxies, "127.0.0.0/8, ::1")
+    addresses = Addresses(settings.trusted_proxies, settings.exempt_addresses)
+    gate = Gate(settings, verifier, addresses)
     words = WordList.read(settings.word_list_file)
     credentials = tls.server_credentials(settings)
     starters = [service(settings) for service in services.values()]
@@ -74,14 +80,18 @@ async def serving(settings: Settings, services: Mapping[str, Service]) -> AsyncI
             check_can_listen(Address.parse(address), variable(name))
 
     async with AsyncExitStack() as closing_last, AsyncExitStack() as stack:
-        await _start_watching(settings, "+".join(services), tasks, health, closing_last)
+        await _start_watching(settings, "+".join(services), tasks, health, gate, closing_last)
         stack.push_async_callback(bus.close)
         stack.push_async_callback(tasks.close)
         await bus.connect()
         health.checks.append(bus.ping)
         rooms_bucket = await declare_streams(bus, settings)
-        health.checks.append(LogCheck(bus))
-        server = Server(health)
+        log_watch = LogWatch(bus, log_lost or asyncio.Event())
+        await log_watch.start()
+        health.checks.append(log_watch.check)
+        await RevocationReader(bus, verifier.revoked).start(tasks)
+        tasks.repeat(gate.drop_stalled_streams)
+        server = Server(health, gate)
         process = Process(
             settings,
             verifier,
@@ -106,7 +116,7 @@ async def serving(settings: Settings, services: Mapping[str, Service]) -> AsyncI
 
 
 async def _start_watching(
-    settings: Settings, name: str, tasks: Tasks, health: Health, stack: AsyncExitStack
+    settings: Settings, name: str, tasks: Tasks, health: Health, gate: Gate, stack: AsyncExitStack
 ) -> None:
     """Before anything is waited for, so that a replica that is waiting is seen to be alive."""
     await health.set_in_service(False)
@@ -115,7 +125,7 @@ async def _start_watching(
     if settings.metrics_listen:
         stack.enter_context(metrics.serving_metrics(Address.parse(settings.metrics_listen)))
     if settings.probe_listen:  # apart, since Kubernetes' gRPC probes can't do TLS
-        probes = Server(health)
+        probes = Server(health, gate)
         await probes.start(Address.parse(settings.probe_listen))
         stack.push_async_callback(probes.stop, 0)
     if settings.metrics_listen:

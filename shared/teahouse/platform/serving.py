@@ -4,7 +4,7 @@ import pkgutil
 import socket
 from collections.abc import Awaitable, Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import grpc
 import structlog
@@ -21,7 +21,9 @@ from grpc_status import rpc_status
 from teahouse import v1
 from teahouse.platform import metrics
 from teahouse.platform.errors import StartupError, Unavailable
+from teahouse.platform.gate import Gate
 from teahouse.platform.health import Health
+from teahouse.platform.open_stream import parsed
 from teahouse.platform.settings import Address
 from teahouse.platform.status_codes import status_code
 from teahouse.platform.tracing import span
@@ -32,10 +34,15 @@ Context = ServicerContext[Any, Any]
 Method = Callable[[Any, Context], Awaitable[Any]]
 
 MAX_REQUEST_BYTES = 64 * 1024
+MOST_CALLS_ON_A_CONNECTION = 1_000
 _OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
     "grpc.max_receive_message_length": MAX_REQUEST_BYTES,
     "grpc.http2.min_ping_interval_without_data_ms": 5_000,  # lets clients notice a dead connection
+    # And lets the server: a client that has vanished keeps its streams for under a minute.
+    "grpc.keepalive_time_ms": 30_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.max_concurrent_streams": MOST_CALLS_ON_A_CONNECTION,
     # Room for every client to reconnect at once.
     "grpc.server.max_pending_requests": 20_000,
     "grpc.server.max_pending_requests_hard_limit": 40_000,
@@ -45,14 +52,15 @@ log = structlog.get_logger()
 
 
 class Server:
-    def __init__(self, health_: Health) -> None:
+    def __init__(self, health_: Health, gate: Gate) -> None:
+        self._gate = gate
         self._health = health_
         self._server = grpc.aio.server(options=list(_OPTIONS.items()))
 
     def add(self, service: ServiceDescriptor, servicer: object) -> None:
         """Each of the servicer's methods is a coroutine: streams go through its context."""
         handlers = {
-            method.name: _handler(method, getattr(servicer, method.name))
+            method.name: _handler(method, getattr(servicer, method.name), self._gate)
             for method in service.methods
         }
         generic = grpc.method_handlers_generic_handler(service.full_name, handlers)
@@ -97,13 +105,23 @@ def check_can_listen(address: Address, setting: str) -> None:
         raise StartupError(f"{setting}: can't listen on {address}: {cause}") from error
 
 
-def _handler(method: MethodDescriptor, call: Method) -> Any:
-    async def guarded(request: Any, context: Context) -> Any:
-        try:
-            if method.server_streaming:  # a span hours long would tell nothing
-                return await call(request, context)
+def _handler(method: MethodDescriptor, call: Method, gate: Gate) -> Any:
+    request_type = GetMessageClass(method.input_type)
+
+    async def serve(data: Any, context: Context) -> Any:
+        if not method.server_streaming:
+            gate.admit(context)
             with span(method.full_name, dict(context.invocation_metadata() or ())):
-                return await call(request, context)
+                return await call(parsed(request_type, data), context)
+        # With no span, since one hours long would tell nothing.
+        stream = gate.open_stream(context, request_type)
+        request = None if method.client_streaming else parsed(request_type, data)
+        async with stream.until_ended():
+            return await call(request, cast(Context, stream))
+
+    async def guarded(data: Any, context: Context) -> Any:
+        try:
+            return await serve(data, context)
         except Refusal as refusal:
             await _abort(context, refusal)
         except Unavailable as error:
@@ -122,11 +140,8 @@ def _handler(method: MethodDescriptor, call: Method) -> Any:
         make = grpc.unary_stream_rpc_method_handler
     else:
         make = grpc.unary_unary_rpc_method_handler
-    return make(
-        guarded,
-        GetMessageClass(method.input_type).FromString,
-        GetMessageClass(method.output_type).SerializeToString,
-    )
+    # Requests are parsed here, since gRPC would blame bad bytes on the server.
+    return make(guarded, None, GetMessageClass(method.output_type).SerializeToString)
 
 
 async def _abort(context: Context, refusal: Refusal) -> None:

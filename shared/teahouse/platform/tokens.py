@@ -2,13 +2,17 @@
 
 import base64
 import time
+from functools import lru_cache
 from typing import Any
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from grpc.aio import ServicerContext
+from jwt.types import Options
 
+from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import StartupError
+from teahouse.platform.revoked import Revoked, Token, expired
 from teahouse.platform.settings import variable
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -21,7 +25,10 @@ GOLD = "gold"
 PLAYERS = "players"
 HALL = "hall"
 STUDIO = "studio"
+OPERATOR_SCOPES = (OPERATOR, READ, GOLD, PLAYERS, HALL, STUDIO)
+LONGEST_KEY_DAYS = 366
 _ISSUER = "teahouse"
+_TOKENS_REMEMBERED = 16_384
 
 
 def new_signing_key() -> str:
@@ -46,38 +53,59 @@ class Signer:
     def verifying_key(self) -> str:
         return base64.b64encode(self._key.public_key().public_bytes_raw()).decode()
 
-    def sign(self, subject: str, scope: str, lifetime_seconds: int) -> str:
+    def sign(
+        self, subject: str, scope: str, lifetime_seconds: int, session_id: str = "", serial: int = 0
+    ) -> str:
         # Rounded up, so that a token lasts at least as long as its holder is told.
         expiry = int(time.time()) + 1 + lifetime_seconds
         claims = {"iss": _ISSUER, "sub": subject, "scope": scope, "exp": expiry}
-        return jwt.encode(claims, self._key, "EdDSA")
+        own = {"sid": session_id, "serial": serial} if scope == PLAYER else {"serial": now_ms()}
+        return jwt.encode(claims | own, self._key, "EdDSA")
 
 
 class Verifier:
     def __init__(self, verifying_key: str) -> None:
+        self.revoked = Revoked()
         self._key = Ed25519PublicKey.from_public_bytes(_key_bytes("verifying_key", verifying_key))
+        self._read = lru_cache(_TOKENS_REMEMBERED)(self._check_signature)
 
-    def caller(self, context: ServicerContext[Any, Any], scope: str = PLAYER) -> str:
-        """The id of whoever is calling, if its token has the scope."""
+    def caller(self, context: ServicerContext[Any, Any], *scopes: str) -> str:
+        """The id of whoever is calling, if its token has one of the scopes: by default, PLAYER."""
+        return self.token(context, *scopes).subject
+
+    def token(self, context: ServicerContext[Any, Any], *scopes: str) -> Token:
+        token, wanted = self.bearer(context), scopes or (PLAYER,)
+        for scope in wanted:
+            if scope in token.scopes or (scope != PLAYER and OPERATOR in token.scopes):
+                return token
+        message = f"this call needs a token with the scope {' or '.join(wanted)}"
+        raise Refusal(Reason.REASON_SCOPE_MISSING, message, scope=wanted[0])
+
+    def bearer(self, context: ServicerContext[Any, Any]) -> Token:
+        """The call's token, whatever its scope."""
         header = dict(context.invocation_metadata() or ()).get("authorization", "")
-        scheme, _, token = str(header).partition(" ")
-        if scheme.lower() != "bearer" or not token:
+        scheme, _, text = str(header).partition(" ")
+        if scheme.lower() != "bearer" or not text:
             message = 'this call needs the metadata "authorization: Bearer TOKEN"'
             raise Refusal(Reason.REASON_TOKEN_MISSING, message)
-        claims = self._claims(token)
-        held = claims["scope"].split()
-        if scope not in held and (scope == PLAYER or OPERATOR not in held):
-            message = f"this call needs a token with the scope {scope}"
-            raise Refusal(Reason.REASON_SCOPE_MISSING, message, scope=scope)
-        return str(claims["sub"])
+        token = self._read(text)
+        if token.expiry_seconds <= time.time():
+            raise expired()
+        if refusal := self.revoked.refusal(token):
+            raise refusal
+        return token
 
-    def _claims(self, token: str) -> dict[str, Any]:
+    def _check_signature(self, text: str) -> Token:
         try:
-            return jwt.decode(
-                token, self._key, ["EdDSA"], {"require": ["exp", "sub", "scope"]}, issuer=_ISSUER
-            )
-        except jwt.ExpiredSignatureError:
-            raise Refusal(Reason.REASON_TOKEN_EXPIRED, "the access token has expired") from None
-        except jwt.InvalidTokenError:
+            options: Options = {"require": ["exp", "sub", "scope"], "verify_exp": False}
+            claims = jwt.decode(text, self._key, ["EdDSA"], options, issuer=_ISSUER)
+        except (jwt.InvalidTokenError, ValueError, RecursionError):
             message = "the access token is malformed, or was not signed by this hall"
             raise Refusal(Reason.REASON_TOKEN_INVALID, message) from None
+        return Token(
+            subject=claims["sub"],
+            scopes=tuple(claims["scope"].split()),
+            session_id=claims.get("sid", ""),
+            serial=claims.get("serial", 0),
+            expiry_seconds=claims["exp"],
+        )

@@ -5,21 +5,49 @@ from typing import Annotated
 import typer
 
 from teahouse.cli import flags
-from teahouse.cli.admin.command import app
+from teahouse.cli.admin.command import Found, app, operator_command
 from teahouse.cli.data_folder import DataFolder
+from teahouse.cli.errors import CommandError
+from teahouse.platform.errors import is_id
 from teahouse.platform.settings import load_settings
-from teahouse.platform.tokens import OPERATOR, Signer
+from teahouse.platform.tokens import LONGEST_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
+from teahouse.rules.text import quoted, unknown, words
+from teahouse.sdk import Operator
 
 
 @app.command()
 def token(
     data: flags.Data = None,
-    hours: Annotated[int, typer.Option(min=1, max=24 * 366, help="How long it lasts.")] = 12,
+    hours: Annotated[
+        int, typer.Option(min=1, max=24 * LONGEST_KEY_DAYS, help="How long it lasts.")
+    ] = 12,
+    name: Annotated[str, typer.Option(help="Its holder, for the operators' log.")] = "operator",
+    scope: Annotated[
+        list[str] | None,
+        typer.Option(help=f"What it may do; else all. Any of {', '.join(OPERATOR_SCOPES)}."),
+    ] = None,
 ) -> None:
     """Print an operator token, signed with TEAHOUSE_SIGNING_KEY or the data folder's key."""
+    scopes = words(" ".join(scope).lower()) if scope else [OPERATOR]
+    for each in scopes or [""]:
+        if each not in OPERATOR_SCOPES:
+            raise CommandError(f"--scope: {unknown('scope', each, OPERATOR_SCOPES)}")
+    if not is_id(name):
+        raise CommandError(f'--name: {quoted(name)} is not 1 to 64 letters, digits, "-" or "_"')
     from_environment = load_settings().signing_key
     if data is None and from_environment is not None:
         signing_key = from_environment.get_secret_value()
     else:
         signing_key = DataFolder(data).keys().signing_key
-    print(Signer(signing_key).sign("operator", OPERATOR, hours * 3600))
+    print(Signer(signing_key).sign(name, " ".join(scopes), hours * 3600))
+
+
+@operator_command("revoke")
+async def revoke(
+    operator: Operator,
+    name: Annotated[str, typer.Argument(help="The --name that the tokens were made with.")],
+    reason: flags.Why,
+) -> Found:
+    """Revoke every operator token made for a name until now."""
+    await operator.revoke_keys(name, reason)
+    return {"revoked": name}

@@ -9,6 +9,14 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "attempts",
+        sa.Column("key_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("taken", sa.Integer(), nullable=False),
+        sa.Column("expires_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key_hash"),
+    )
+    op.create_index("attempts_by_expiry", "attempts", ["expires_ms"], unique=False)
+    op.create_table(
         "closures",
         sa.Column("room_id", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("room_id"),
@@ -21,6 +29,14 @@ def upgrade() -> None:
         sa.Column("times", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("day", "player_id", "other_id"),
     )
+    op.create_table(
+        "done_requests",
+        sa.Column("key_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("contents_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key_hash"),
+    )
+    op.create_index("done_requests_by_expiry", "done_requests", ["expires_ms"], unique=False)
     op.create_table(
         "open_tables",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -57,19 +73,56 @@ def upgrade() -> None:
         "players",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), server_default="", nullable=False),
         sa.Column("created_ms", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), server_default="1", nullable=False),
+        sa.Column("login_name", sa.Text(), nullable=True),
+        sa.Column("folded_login_name", sa.Text(), nullable=True),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("studio_account_id", sa.Text(), nullable=True),
+        sa.Column("seen_ms", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("access_expires_ms", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("banned_until_ms", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("ban_reason", sa.Text(), nullable=True),
+        sa.Column("deleted", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index("players_by_login_name", "players", ["folded_login_name"], unique=True)
+    op.create_index("players_by_studio_account", "players", ["studio_account_id"], unique=True)
+    op.create_table(
+        "revocations",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revocation", sa.LargeBinary(), nullable=False),
+        sa.Column("sent", sa.Boolean(), nullable=False),
+        sa.Column("keep_until_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("revocations_by_expiry", "revocations", ["keep_until_ms"], unique=False)
+    op.create_index("revocations_by_sent", "revocations", ["sent"], unique=False)
     op.create_table(
         "devices",
         sa.Column("secret_hash", sa.LargeBinary(), nullable=False),
         sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("spent", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["player_id"],
             ["players.id"],
         ),
         sa.PrimaryKeyConstraint("secret_hash"),
     )
+    op.create_index("devices_by_player", "devices", ["player_id"], unique=False)
+    op.create_table(
+        "known_addresses",
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("expires_ms", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["players.id"],
+        ),
+        sa.PrimaryKeyConstraint("player_id", "address"),
+    )
+    op.create_index("known_addresses_by_expiry", "known_addresses", ["expires_ms"], unique=False)
     op.create_table(
         "private_tables",
         sa.Column("code", sa.Text(), nullable=False),
@@ -88,6 +141,8 @@ def upgrade() -> None:
         "refresh_tokens",
         sa.Column("token_hash", sa.LargeBinary(), nullable=False),
         sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("by_device", sa.Boolean(), nullable=False),
         sa.Column("parent_hash", sa.LargeBinary(), nullable=True),
         sa.Column("expires_ms", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -96,6 +151,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("token_hash"),
     )
+    op.create_index("refresh_tokens_by_expiry", "refresh_tokens", ["expires_ms"], unique=False)
     op.create_index("refresh_tokens_by_player", "refresh_tokens", ["player_id"], unique=False)
     op.create_table(
         "places",

@@ -1,0 +1,62 @@
+"""Finding and banning players."""
+
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from teahouse.cli import flags
+from teahouse.cli.admin.command import Found, Last, first, operator_command
+from teahouse.cli.figures import Figures
+from teahouse.sdk import Operator
+from teahouse.v1.player_admin_pb2 import PlayerStanding
+
+PlayerId = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
+
+
+@operator_command("players")
+async def players(
+    operator: Operator,
+    query: Annotated[
+        str, typer.Argument(help="An id, login name or studio account, or part of a nickname.")
+    ] = "",
+    banned: Annotated[bool, typer.Option("--banned", help="Only those banned now.")] = False,
+    most: Last = 50,
+) -> Found:
+    """Find players: exact matches first, then oldest first."""
+    found = await first(most, operator.find_players(query, banned_only=banned))
+    return [_figures(player) for player in found]
+
+
+@operator_command("ban")
+async def ban(
+    operator: Operator,
+    player: PlayerId,
+    reason: flags.Why,
+    hours: Annotated[
+        int | None, typer.Option(min=1, max=876_000, help="How long for; else with no end.")
+    ] = None,
+) -> Found:
+    """Ban a player, and end its open streams."""
+    return _figures(await operator.ban(player, reason, timedelta(hours=hours) if hours else None))
+
+
+@operator_command("unban")
+async def unban(operator: Operator, player: PlayerId, reason: flags.Why) -> Found:
+    """Lift a player's ban."""
+    return _figures(await operator.unban(player, reason))
+
+
+def _figures(player: PlayerStanding) -> Figures:
+    account, ban = player.account, player.ban
+    return {
+        "id": account.player.id,
+        "nickname": account.player.name,
+        "login_name": account.login_name,
+        "studio_account": account.studio_account_id,
+        "created": account.create_time,
+        "last_seen": player.last_seen_time,
+        "status": "deleted" if player.deleted else "banned" if player.HasField("ban") else "active",
+        "ban_ends": ban.end_time if ban.HasField("end_time") else None,
+        "ban_reason": ban.reason,
+    }

@@ -1,0 +1,125 @@
+"""Revocations are committed in SQL, and then kept in the stream that every process reads."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+
+from nats.js.errors import NotFoundError
+from sqlalchemy import Connection, delete, insert, select, update
+
+from teahouse.internal.v1.revocations_pb2 import Revocation
+from teahouse.matchmaking.players import PlayerRow
+from teahouse.matchmaking.schema.accounts import revocations
+from teahouse.platform import subjects
+from teahouse.platform.bus import reaching_nats
+from teahouse.platform.clock import now_ms
+from teahouse.platform.database import Database
+from teahouse.platform.errors import Unavailable
+from teahouse.platform.process import Process
+from teahouse.platform.revoked import REVOCATION_FORMAT_VERSION
+from teahouse.platform.tokens import LONGEST_KEY_DAYS
+from teahouse.rules.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+# A stream outlives its token, so a process that was cut off has this long to hear the news.
+_MARGIN_MS = 3_600_000
+_BATCH = 100
+_IDLE_SECONDS = 1
+
+
+def revoke_session(
+    sql: Connection, player: PlayerRow, session_id: str, refusal: Refusal
+) -> Revocation:
+    revocation = Revocation(session_id=session_id, before_serial=2**63 - 1)
+    return _store(sql, revocation, refusal, player.access_expires_ms)
+
+
+def revoke_player(
+    sql: Connection,
+    player: PlayerRow,
+    refusal: Refusal,
+    spared_session_id: str = "",
+    lifted_ms: int = 0,
+) -> Revocation:
+    """Covers the tokens from before the change that has just made this revision of the player."""
+    revocation = Revocation(
+        player_id=player.id,
+        before_serial=player.revision,
+        spared_session_id=spared_session_id,
+        lifted_ms=lifted_ms,
+    )
+    return _store(sql, revocation, refusal, player.access_expires_ms)
+
+
+def revoke_keys(sql: Connection, name: str) -> Revocation:
+    refusal = Refusal(Reason.REASON_TOKEN_REVOKED, "the key has been revoked", cause="key_revoked")
+    revocation = Revocation(key_name=name, before_serial=now_ms() + 1)
+    return _store(sql, revocation, refusal, now_ms() + LONGEST_KEY_DAYS * 86_400_000)
+
+
+def _store(sql: Connection, revocation: Revocation, refusal: Refusal, expiry_ms: int) -> Revocation:
+    revocation.format_version = REVOCATION_FORMAT_VERSION
+    revocation.id = secrets.token_hex(12)
+    revocation.refusal.CopyFrom(refusal.to_message())
+    revocation.keep_until_ms = max(expiry_ms, now_ms()) + _MARGIN_MS
+    row = {"id": revocation.id, "sent": False, "keep_until_ms": revocation.keep_until_ms}
+    sql.execute(insert(revocations), {**row, "revocation": revocation.SerializeToString()})
+    return revocation
+
+
+class RevocationSender:
+    def __init__(self, process: Process, database: Database) -> None:
+        self._jetstream = process.bus.jetstream
+        self._revoked = process.verifier.revoked
+        self._database = database
+        self._stream_created: object = None
+
+    async def hurry(self, revocation: Revocation | None) -> None:
+        """So that it is usually in force everywhere before the caller has its answer."""
+        if revocation is not None:
+            with suppress(Unavailable):
+                await self._send(revocation)
+
+    async def keep_stream_whole(self) -> None:
+        with reaching_nats("find the revocations"):
+            created = (await self._jetstream.stream_info(subjects.REVOCATION_STREAM)).created
+        if created != self._stream_created:  # at start-up, and after NATS has lost its data
+            await self._database.transact(_mark_all_unsent)
+            self._stream_created = created
+        unsent, old_ids = await self._database.transact(_due)
+        for revocation in unsent:
+            await self._send(revocation)
+        for old_id in old_ids:
+            await self._unsend(old_id)
+        if unsent or old_ids:
+            await self._database.transact(_mark_done, [each.id for each in unsent], old_ids)
+        else:
+            await asyncio.sleep(_IDLE_SECONDS)
+
+    async def _send(self, revocation: Revocation) -> None:
+        self._revoked.add(revocation)
+        with reaching_nats("send a revocation"):
+            subject = subjects.revocation(revocation.id)
+            await self._jetstream.publish(subject, revocation.SerializeToString())
+
+    async def _unsend(self, revocation_id: str) -> None:
+        name = subjects.REVOCATION_STREAM
+        with reaching_nats("forget a revocation"), suppress(NotFoundError):
+            stored = await self._jetstream.get_msg(name, subject=subjects.revocation(revocation_id))
+            await self._jetstream.delete_msg(name, stored.seq or 0)
+
+
+def _mark_all_unsent(sql: Connection) -> None:
+    sql.execute(update(revocations).values(sent=False))
+
+
+def _due(sql: Connection) -> tuple[list[Revocation], list[str]]:
+    old = revocations.c.keep_until_ms <= now_ms()
+    unsent = select(revocations.c.revocation).where(~revocations.c.sent, ~old).limit(_BATCH)
+    old_ids = select(revocations.c.id).where(old).limit(_BATCH)
+    return [Revocation.FromString(each) for each in sql.scalars(unsent)], list(sql.scalars(old_ids))
+
+
+def _mark_done(sql: Connection, sent_ids: list[str], old_ids: list[str]) -> None:
+    sql.execute(update(revocations).where(revocations.c.id.in_(sent_ids)).values(sent=True))
+    sql.execute(delete(revocations).where(revocations.c.id.in_(old_ids)))

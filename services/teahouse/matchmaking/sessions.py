@@ -1,0 +1,139 @@
+"""Sessions: each begins with a sign-in, and goes on through its refresh tokens."""
+
+import secrets
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from teahouse.internal.v1.revocations_pb2 import Revocation
+from teahouse.matchmaking import attempts, players, revocations
+from teahouse.matchmaking.attempts import Allowance
+from teahouse.matchmaking.digest import digest
+from teahouse.matchmaking.players import PlayerRow
+from teahouse.matchmaking.schema import accounts as schema
+from teahouse.matchmaking.schema.accounts import devices, refresh_tokens
+from teahouse.platform.clock import now_ms
+from teahouse.platform.revoked import Token
+from teahouse.platform.settings import Settings
+from teahouse.rules.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+MOST_REFRESH_TOKENS = 100
+SIGN_INS = Allowance("sign-ins", 120, 3_600_000)
+_tokens = refresh_tokens.c
+
+
+class SignedIn(NamedTuple):
+    player: PlayerRow
+    session_id: str
+    refresh_token: str
+
+
+def start(sql: Connection, settings: Settings, player: PlayerRow, by_device: bool) -> SignedIn:
+    players.check_welcome(player)
+    if player.seen_ms:
+        attempts.take(sql, SIGN_INS, player.id)
+    return _issue(sql, settings, player, secrets.token_hex(10), by_device, None)
+
+
+def refresh(sql: Connection, settings: Settings, token: str) -> SignedIn:
+    """Using a token retires its parent."""
+    token_hash = digest(token)
+    own = select(refresh_tokens).where(
+        _tokens.token_hash == token_hash, _tokens.expires_ms > now_ms()
+    )
+    holder = own.with_only_columns(_tokens.player_id).scalar_subquery()
+    player = players.locked(sql, schema.players.c.id == holder)
+    used = sql.execute(own).first()  # under the lock, or it could outlive a sign-out
+    if player is None or used is None:
+        message = "the refresh token is unknown, has expired or has been succeeded: sign in again"
+        raise Refusal(Reason.REASON_REFRESH_TOKEN_INVALID, message)
+    players.check_welcome(player)
+    if (parent := used.parent_hash) is not None:
+        # Its siblings too: they are the answers to retries, which the client never got.
+        retired = (_tokens.token_hash == parent) | (_tokens.parent_hash == parent)
+        others = (_tokens.player_id == player.id) & (_tokens.token_hash != token_hash)
+        sql.execute(delete(refresh_tokens).where(others, retired))
+    return _issue(sql, settings, player, used.session_id, used.by_device, token_hash)
+
+
+def holder(sql: Connection, token: Token) -> PlayerRow:
+    """The caller, by the database's word: this replica may not yet have heard of a revocation."""
+    if (player := players.locked(sql, schema.players.c.id == token.subject)) is None:
+        raise Refusal(Reason.REASON_TOKEN_INVALID, "the token is for no player of this hall")
+    players.check_welcome(player)
+    if _began_by_device(sql, token) is None:
+        raise signed_out()
+    return player
+
+
+def sign_out(sql: Connection, token: Token, everywhere: bool) -> Revocation:
+    player = holder(sql, token)
+    if everywhere:
+        return end_all(sql, players.change(sql, player), signed_out())
+    if players.is_linked(player) and _began_by_device(sql, token):
+        _spend_device_secret(sql, player)
+    ending = _tokens.session_id == token.session_id
+    sql.execute(delete(refresh_tokens).where(_tokens.player_id == player.id, ending))
+    return revocations.revoke_session(sql, player, token.session_id, signed_out())
+
+
+def end_all(
+    sql: Connection, changed: PlayerRow, refusal: Refusal, but_for: Token | None = None
+) -> Revocation:
+    """For a player that has just been changed."""
+    spared_id = but_for.session_id if but_for else ""
+    if players.is_linked(changed) and not (but_for and _began_by_device(sql, but_for)):
+        _spend_device_secret(sql, changed)
+    ending = (_tokens.player_id == changed.id) & (_tokens.session_id != spared_id)
+    sql.execute(delete(refresh_tokens).where(ending))
+    return revocations.revoke_player(sql, changed, refusal, spared_id)
+
+
+def signed_out() -> Refusal:
+    message = "the session has been signed out: sign in again"
+    return Refusal(Reason.REASON_TOKEN_REVOKED, message, cause="signed_out")
+
+
+def _began_by_device(sql: Connection, token: Token) -> bool | None:
+    """None if the session has ended."""
+    own = (_tokens.player_id == token.subject) & (_tokens.session_id == token.session_id)
+    by_device: bool | None = sql.scalar(select(_tokens.by_device).where(own).limit(1))
+    return by_device
+
+
+def _spend_device_secret(sql: Connection, player: PlayerRow) -> None:
+    sql.execute(update(devices).where(devices.c.player_id == player.id).values(spent=True))
+
+
+def _issue(
+    sql: Connection,
+    settings: Settings,
+    player: PlayerRow,
+    session_id: str,
+    by_device: bool,
+    parent_hash: bytes | None,
+) -> SignedIn:
+    now, token = now_ms(), secrets.token_urlsafe(32)
+    if player.seen_ms:
+        _make_room(sql, player, by_device, parent_hash)
+    row = {"token_hash": digest(token), "player_id": player.id, "parent_hash": parent_hash}
+    row |= {"session_id": session_id, "by_device": by_device}
+    row["expires_ms"] = now + settings.refresh_token_days * 86_400_000
+    sql.execute(insert(refresh_tokens), row)
+    expires_ms = max(player.access_expires_ms, now + settings.access_token_seconds * 1000)
+    seen = update(schema.players).where(schema.players.c.id == player.id)
+    sql.execute(seen.values(seen_ms=now, access_expires_ms=expires_ms))
+    return SignedIn(player, session_id, token)
+
+
+def _make_room(sql: Connection, player: PlayerRow, by_device: bool, in_use: bytes | None) -> None:
+    """By kind, so that a device that signs in at every start does not push the others out."""
+    oldest = (
+        select(_tokens.token_hash)
+        .where(_tokens.player_id == player.id, _tokens.by_device == by_device)
+        .where(_tokens.token_hash != in_use)
+        .order_by(_tokens.expires_ms.desc())
+        .offset(MOST_REFRESH_TOKENS - (2 if in_use else 1))
+    )
+    sql.execute(delete(refresh_tokens).where(_tokens.token_hash.in_(oldest)))

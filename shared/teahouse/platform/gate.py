@@ -1,0 +1,100 @@
+"""What every call passes before its servicer: the limits on calls and streams."""
+
+import asyncio
+from collections import Counter
+from typing import Any
+
+from google.protobuf.message import Message
+from grpc.aio import ServicerContext
+
+from teahouse.platform.addresses import Addresses
+from teahouse.platform.open_stream import OpenStream
+from teahouse.platform.rate_limit import RateLimit, rate_limited
+from teahouse.platform.revoked import Holder, Token
+from teahouse.platform.settings import Settings
+from teahouse.platform.tokens import Verifier
+from teahouse.rules.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+BURST_SECONDS = 4
+MOST_BLOCKED_HEARTBEATS = 10
+# Far enough above the limit on moves, whose refusals leave the stream open, to stop only a flood.
+MESSAGES_PER_MOVE = 5
+_STREAM_RETRY_MS = 5_000
+
+
+class Gate:
+    def __init__(self, settings: Settings, verifier: Verifier, addresses: Addresses) -> None:
+        self._settings = settings
+        self._verifier = verifier
+        self._addresses = addresses
+        self._calls = _with_burst("calls", settings.calls_per_second)
+        self._streams: set[OpenStream] = set()
+        self._streams_of: dict[Holder, set[OpenStream]] = {}
+        self._count_at: Counter[str] = Counter()
+        verifier.revoked.on_added.append(self._end_revoked)
+
+    def admit(self, context: ServicerContext[Any, Any]) -> Token | None:
+        """A call without a good token counts against its address. Refusing it is its servicer's."""
+        try:
+            token = self._verifier.bearer(context)
+        except Refusal:
+            if address := self._addresses.limited(context):
+                self._calls.take(("address", address))
+            return None
+        if token.is_players:
+            self._calls.take(token.subject)
+        return token
+
+    def open_stream(
+        self, context: ServicerContext[Any, Any], request_type: type[Message]
+    ) -> OpenStream:
+        token, address, settings = (
+            self.admit(context),
+            self._addresses.limited(context),
+            self._settings,
+        )
+        own = self._streams_of.get(("player_id", token.subject), ()) if token else ()
+        if len(own) >= settings.streams_per_player:
+            raise rate_limited("streams of a player", _STREAM_RETRY_MS)
+        if address and self._count_at[address] >= settings.streams_per_address:
+            raise rate_limited("streams from an address", _STREAM_RETRY_MS)
+        most_reads = MESSAGES_PER_MOVE * settings.moves_per_second
+        reads = _with_burst("messages", most_reads) if address else None
+        stream = OpenStream(context, request_type, token, reads)
+        self._streams.add(stream)
+        self._count_at[address] += 1
+        for holder in token.holders if token else ():
+            self._streams_of.setdefault(holder, set()).add(stream)
+        # Not when its servicer returns: gRPC keeps a call until its client has read the last write.
+        context.add_done_callback(lambda _: self._forget(stream, address))  # type: ignore[arg-type]
+        return stream
+
+    async def drop_stalled_streams(self) -> None:
+        """It counts heartbeats rather than time, so a pause of this process is blamed on nobody."""
+        await asyncio.sleep(self._settings.heartbeat_seconds)
+        for stream in self._streams:
+            if stream.blocked_beats is not None:
+                stream.blocked_beats += 1
+                if stream.blocked_beats > MOST_BLOCKED_HEARTBEATS:
+                    message = "the stream was not being read: open it again"
+                    stream.end(Refusal(Reason.REASON_UNAVAILABLE, message))
+
+    def _end_revoked(self, holder: Holder) -> None:
+        for stream in self._streams_of.get(holder, ()):
+            if stream.token and (refusal := self._verifier.revoked.refusal(stream.token)):
+                stream.end(refusal)
+
+    def _forget(self, stream: OpenStream, address: str) -> None:
+        self._streams.remove(stream)
+        self._count_at[address] -= 1
+        if not self._count_at[address]:
+            del self._count_at[address]
+        for holder in stream.token.holders if stream.token else ():
+            self._streams_of[holder].remove(stream)
+            if not self._streams_of[holder]:
+                del self._streams_of[holder]
+
+
+def _with_burst(what: str, per_second: int) -> RateLimit:
+    return RateLimit(what, per_second, BURST_SECONDS * per_second)
