@@ -14,6 +14,7 @@ from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import devices, known_addresses
 from teahouse.matchmaking.sessions import SignedIn
+from teahouse.matchmaking.withdrawal import withdraw
 from teahouse.platform.revoked import Token
 from teahouse.platform.settings import Settings
 from teahouse.platform.user_text import folded
@@ -124,6 +125,7 @@ def delete_account(sql: Connection, token: Token, proven_hash: str | None) -> Re
     player = sessions.holder(sql, token)
     if player.password_hash != proven_hash:
         raise wrong_password()
+    withdraw(sql, player.id)
     sql.execute(delete(known_addresses).where(known_addresses.c.player_id == player.id))
     personal = "login_name", "folded_login_name", "password_hash", "studio_account_id", "ban_reason"
     player = players.change(

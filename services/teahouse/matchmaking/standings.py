@@ -7,6 +7,7 @@ from teahouse.matchmaking import outbox, players, revocations
 from teahouse.matchmaking.done_requests import Once
 from teahouse.matchmaking.players import NO_END_MS, PlayerRow
 from teahouse.matchmaking.schema import accounts as schema
+from teahouse.matchmaking.withdrawal import withdraw
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.platform.revoked import expired
 from teahouse.platform.user_text import folded
@@ -41,6 +42,7 @@ def ban(
     if not once.begin(sql):
         return _standing(player), None
     outbox.tell(sql, action=action)
+    withdraw(sql, player.id)
     player = players.change(sql, player, banned_until_ms=until_ms, ban_reason=action.reason)
     refusal = players.banned(until_ms)
     return _standing(player), revocations.revoke_player(sql, player, refusal, lifted_ms=until_ms)
