@@ -13,7 +13,7 @@ def compare_other_deal(table, arrival):
     """Asserts the same bytes so far. Gives whether there was another deal to compare with."""
     round_ = table.state.round
     stream = Stream(table.rng.randbytes(8), "resample")
-    position = round_.rules.resample(round_.seats[arrival], stream)
+    position = round_.rules.resample(round_.seats.get(arrival), stream)
     if position == round_.position:
         return False
     game = copy.copy(round_.game)
