@@ -4,23 +4,23 @@ import itertools
 import random
 
 from teahouse.cli.catalog import sdk_family
-from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest
+from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest, TableCommand
 from teahouse.internal.v1.log_pb2 import Committed, Entry, Held
 from teahouse.table import chores
 from teahouse.table.archive import notices_to_send
 from teahouse.table.chore_entries import called_for, ways_to_do
 from teahouse.table.chores import Job
-from teahouse.table.requests import player_entry, seat_entry
+from teahouse.table.requests import command_entry, player_entry, seat_entry
 from teahouse.table.state import TableState
-from teahouse.table.updates import Feed, table_view
+from teahouse.table.updates import SPECTATOR, Feed, table_view
 from teahouse.v1.accounts_pb2 import Player
-from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, TableAction
+from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, TableAction, VoteToEnd
 
 _request_ids = itertools.count()
 
 
 class SimulatedTable:
-    """Players are known by their arrival numbers, from 1."""
+    """Players are known by their arrival numbers, from 1, and a spectator as SPECTATOR."""
 
     def __init__(self, family, settings, seed=0, watched=None):
         self.state = TableState(family)
@@ -33,7 +33,8 @@ class SimulatedTable:
         self.told = []
         self.notices = []
         self.updates = {}
-        self.watched = watched  # the players whose updates are drawn; all of them if None
+        self.watched = watched  # the players whose updates are drawn; all people if None
+        self.house_has_gold = True  # for bots, whose holds are answered at once
         self._feeds = {}
 
     @property
@@ -52,8 +53,10 @@ class SimulatedTable:
         chores.due_ms(self.state, chores.next_chore(self.state))
         self.entries.append(entry)
         self.told += told
-        for arrival in self.state.seating.sitters:
-            if arrival not in self._feeds and (self.watched is None or arrival in self.watched):
+        people = [person.arrival for person in self.state.seating.people]
+        for arrival in SPECTATOR, *people:
+            watched = people if self.watched is None else self.watched
+            if arrival not in self._feeds and arrival in watched:
                 self._feeds[arrival] = Feed(arrival, self.sdk_family.update_type)
                 self.updates[arrival] = []
         table = table_view(self.state)
@@ -63,11 +66,13 @@ class SimulatedTable:
             if arrival in self.state.seating.departed:
                 del self._feeds[arrival]
 
-    def arrive(self, *stacks_gold):
+    def arrive(self, *stacks_gold, waited=False):
         """A stack of None leaves that player's hold unanswered."""
         numbers = [self.state.seating.last_arrival + n + 1 for n in range(len(stacks_gold))]
         arrivals = [Arrival(number=n, player=Player(id=f"p{n}", name=f"P{n}")) for n in numbers]
-        request = SeatRequest(table_id="t", settings=self.settings, arrivals=arrivals)
+        request = SeatRequest(
+            table_id="t", settings=self.settings, arrivals=arrivals, waited_for_bots=waited
+        )
         self.write(seat_entry(self.state, request))
         for number, gold in zip(numbers, stacks_gold, strict=True):
             if gold is not None:
@@ -85,7 +90,7 @@ class SimulatedTable:
             self.write(entry)
 
     def ready(self, *arrivals, **ready):
-        for arrival in arrivals or list(self.state.seating.sitters):
+        for arrival in arrivals or [person.arrival for person in self.state.seating.people]:
             given = Ready(**{"seat_bytes": self.rng.randbytes(32), **ready})
             self.request(arrival, table=TableAction(ready=given))
 
@@ -94,6 +99,16 @@ class SimulatedTable:
 
     def set_auto_play(self, arrival, enabled):
         self.request(arrival, table=TableAction(set_auto_play=SetAutoPlay(enabled=enabled)))
+
+    def vote(self, arrival, agree=True):
+        self.request(arrival, table=TableAction(vote_to_end=VoteToEnd(agree=agree)))
+
+    def command(self, void=False):
+        if (entry := command_entry(self.state, TableCommand(void=void))) is not None:
+            self.write(entry)
+
+    def news(self, kind):
+        return [getattr(notice, kind) for notice in self.notices if notice.HasField(kind)]
 
     @property
     def chore(self):
@@ -111,6 +126,9 @@ class SimulatedTable:
         else:
             away = called_for(chore, self.state)[:1] if absent else []
             self.write(ways_to_do(chore, away, self.notices)[0](self.state))
+        for hold in chores.pending_holds(self.state):
+            if hold.bot:
+                self.hold(hold.arrival, hold.max_gold if self.house_has_gold else 0)
         return chore
 
     def do_due_chores(self):
@@ -118,6 +136,14 @@ class SimulatedTable:
             self.do_next_chore()
 
     def deal(self):
-        self.ready(*(a for a, s in self.state.seating.sitters.items() if not s.ready))
+        for person in self.state.seating.people:
+            if not person.ready:
+                self.ready(person.arrival)
         while not self.state.playing:
             self.do_next_chore()
+
+    def finish_round(self):
+        """People miss their deadlines, and so go on auto-play."""
+        while self.state.playing:
+            self.do_next_chore()
+        self.do_due_chores()

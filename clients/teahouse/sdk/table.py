@@ -1,8 +1,8 @@
-"""A player's place at a table."""
+"""A player's or a spectator's place at a table."""
 
 import asyncio
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Literal, Self
 
@@ -12,9 +12,23 @@ from teahouse.sdk.family import Family, MoveT, UpdateT
 from teahouse.sdk.play_stream import PlayStream
 from teahouse.sdk.shuffle_check import ShuffleCheck
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, StreamEnd, StreamEndReason, TableAction
+from teahouse.v1.table_pb2 import (
+    ChatMessage,
+    Leave,
+    Muted,
+    Phrase,
+    Ready,
+    Reply,
+    Say,
+    SetAutoPlay,
+    StreamEnd,
+    StreamEndReason,
+    TableAction,
+    VoteToEnd,
+)
 
 _LAST_MESSAGE_SECONDS = 2
+_CHAT_KEPT = 100
 _STOOD_UP = StreamEndReason.STREAM_END_REASON_STOOD_UP
 
 
@@ -33,12 +47,17 @@ class Table(Generic[UpdateT, MoveT]):
         credentials: Credentials,
         family: Family[UpdateT, MoveT],
         table_id: str,
-        on_stood_up: Callable[[], None],
+        on_stood_up: Callable[[], None] = lambda: None,
+        *,
+        spectate: bool = False,
     ) -> None:
         self.end: StreamEnd | None = None
         """Why the updates ended, once they have."""
         self._family = family
-        self._stream = PlayStream(channel, credentials, family, table_id, self._take)
+        self._stream = PlayStream(
+            channel, credentials, family, table_id, self._take, self._hear, spectate
+        )
+        self._chat: asyncio.Queue[ChatMessage | None] = asyncio.Queue()
         self._on_stood_up = on_stood_up
         self._check = ShuffleCheck()
         self._updates: asyncio.Queue[UpdateT | Exception | None] = asyncio.Queue()
@@ -119,6 +138,26 @@ class Table(Generic[UpdateT, MoveT]):
     async def set_auto_play(self, enabled: bool) -> None:
         await self._request(table=TableAction(set_auto_play=SetAutoPlay(enabled=enabled)))
 
+    async def say(self, words: str | Phrase.ValueType) -> None:
+        """A line of text, or a stock phrase such as `Phrase.PHRASE_HELLO`."""
+        say = Say(text=words) if isinstance(words, str) else Say(phrase=words)
+        await self._request(table=TableAction(say=say))
+
+    async def chat(self) -> AsyncIterator[ChatMessage]:
+        """What is said, until the updates end. Of messages left unread, the last 100 are kept."""
+        while (message := await self._chat.get()) is not None:
+            yield message
+        self._chat.put_nowait(None)
+
+    async def set_muted(self, player_ids: Iterable[str] = (), *, everybody: bool = False) -> None:
+        """Replaces the list of those who are muted; with no arguments, nobody is."""
+        muted = Muted(player_ids=player_ids, everybody=everybody)
+        await self._request(table=TableAction(set_muted=muted))
+
+    async def vote_to_end(self, agree: bool = True) -> None:
+        """At a private table: calls a vote to end it early, or answers the open one."""
+        await self._request(table=TableAction(vote_to_end=VoteToEnd(agree=agree)))
+
     @contextmanager
     def _promising(self, field: Literal["next_commitment", "open_commitment"]) -> Iterator[bytes]:
         """The bytes to send, if the table shows that commitment. A refusal takes them back."""
@@ -135,17 +174,22 @@ class Table(Generic[UpdateT, MoveT]):
         promise.acknowledged = True
 
     async def _request(self, **fields: Any) -> None:
+        """Too many moves a second only slow it down; any other refusal is raised."""
         async with self._one_request:
-            reply = self._stream.ask(**fields)
-            try:
-                await self._unless_ended(reply)
-            finally:
-                reply.cancel()
-        if reply.result().HasField("refusal"):
-            refusal = reply.result().refusal
-            raise Refused(refusal.reason, refusal.message, refusal.parameters)
+            while (reply := await self._ask(fields)).refusal.parameters.get("limit") == "moves":
+                await asyncio.sleep(int(reply.refusal.parameters["retry_after_ms"]) / 1000)
+        if reply.HasField("refusal"):
+            raise Refused(reply.refusal.reason, reply.refusal.message, reply.refusal.parameters)
         # A crowded table's reply may be ahead of its update.
-        self._prompt_id_ahead = max(self._prompt_id_ahead, reply.result().prompt_id)
+        self._prompt_id_ahead = max(self._prompt_id_ahead, reply.prompt_id)
+
+    async def _ask(self, fields: dict[str, Any]) -> Reply:
+        reply = self._stream.ask(**fields)
+        try:
+            await self._unless_ended(reply)
+        finally:
+            reply.cancel()
+        return reply.result()
 
     async def _unless_ended(self, awaited: asyncio.Future[Any]) -> None:
         await asyncio.wait([awaited, self._running], return_when=asyncio.FIRST_COMPLETED)
@@ -155,7 +199,7 @@ class Table(Generic[UpdateT, MoveT]):
             raise TeahouseError("the table has been closed")
         if failure := self._running.result():
             raise failure
-        if self.end and self.end.reason == _STOOD_UP:
+        if self.end and self.end.reason != StreamEndReason.STREAM_END_REASON_REPLACED:
             raise Refused(Reason.REASON_NOT_SEATED, "you are not at this table")
         raise TeahouseError("a newer connection has taken over this seat")
 
@@ -163,15 +207,25 @@ class Table(Generic[UpdateT, MoveT]):
         try:
             self.end = await self._stream.run()
         except Exception as error:
-            if not isinstance(error, Refused) or error.reason != Reason.REASON_NOT_SEATED:
+            reason = error.reason if isinstance(error, Refused) else None
+            if reason == Reason.REASON_NOT_SEATED:  # while it was away
+                self.end = StreamEnd(reason=_STOOD_UP)
+            elif reason == Reason.REASON_TABLE_NOT_FOUND and self._opened.done():
+                self.end = StreamEnd(reason=StreamEndReason.STREAM_END_REASON_TABLE_CLOSED)
+            else:
                 self._updates.put_nowait(error)
                 return error
-            self.end = StreamEnd(reason=_STOOD_UP)  # while it was away
         finally:
             self._updates.put_nowait(None)
+            self._chat.put_nowait(None)
         if self.end.reason == _STOOD_UP:
             self._on_stood_up()
         return None
+
+    def _hear(self, message: ChatMessage) -> None:
+        if self._chat.qsize() >= _CHAT_KEPT:
+            self._chat.get_nowait()
+        self._chat.put_nowait(message)
 
     def _take(self, update: UpdateT) -> None:
         self.latest = update

@@ -18,6 +18,10 @@ class TableCalls(ClientBase):
 
         return Table(self._channel(family.name), self._session, family, seat.table_id, stood_up)
 
+    def spectate(self, family: Family[UpdateT, MoveT], table_id: str) -> Table[UpdateT, MoveT]:
+        """The table's public updates and its chat, until it closes."""
+        return Table(self._channel(family.name), self._session, family, table_id, spectate=True)
+
     async def call(self, family: Family[Any, Any], method: str, request: object) -> Any:
         """One of the family's RPCs other than Play. Its module in the SDK wraps these."""
         channel = self._channel(family.name)

@@ -58,12 +58,15 @@ class Game(ABC, Generic[OptionsT, MoveT, EventT, ViewT, ChoicesT]):
     deadlines: ClassVar[Mapping[str, Deadline]]
     # Every option that the game has, as a record would write it.
     default_options: ClassVar[Mapping[str, object]] = {}
-    # Where this is false, a seat on auto-play makes the default moves.
+    # Where this is false, a person's seat on auto-play makes the default moves.
     bot_takes_over: ClassVar[bool] = True
     # The secret would show hands that the rules keep hidden, so it waits for the table to close.
     secret_waits: ClassVar[bool] = False
     # The house pays its gold into wallets, within the room's daily cap, and not onto stacks.
+    # Such a game seats no bots.
     pays_prizes: ClassVar[bool] = False
+    # Each seat plays the house, and not the other seats.
+    against_house: ClassVar[bool] = False
     # Rounds follow one another with no wait for anybody to be ready.
     by_the_clock: ClassVar[bool] = False
     # Too many seats to tell each of every move: views are gathered, and list no other player.

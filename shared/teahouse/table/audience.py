@@ -2,47 +2,69 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import TypeVar
 
-from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.log_pb2 import Entry, Sitter
 from teahouse.platform.clock import now_ms
 from teahouse.platform.tasks import Tasks
+from teahouse.rules.errors import Refusal
 from teahouse.rules.round import Told
 from teahouse.table.connection import Connection
 from teahouse.table.state import TableState
 from teahouse.table.table_copy import TableCopy
 from teahouse.table.updates import is_crowded, shuffle_proof, table_view
-from teahouse.v1.table_pb2 import StreamEndReason
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.table_pb2 import ChatMessage, StreamEndReason
 
 # How often a crowded table, or one in a stage with frames, draws its views.
 TICK_SECONDS = 0.25
+KeyT = TypeVar("KeyT")
 
 
 class Audience:
     """Call it under the table's lock."""
 
     def __init__(self, tasks: Tasks, copy: TableCopy) -> None:
-        self.connections: dict[int, Connection] = {}
+        self.connections: dict[int, Connection] = {}  # by arrival
+        self._spectators: dict[str, Connection] = {}  # by player
         self._tasks = tasks
         self._copy = copy
         self._gathered: list[Told] | None = None  # None when there is nothing new to draw
         self._ticking = False
 
-    def add(self, connection: Connection) -> None:
-        state = self._copy.state
-        if older := self.connections.get(connection.arrival):
-            older.end(StreamEndReason.STREAM_END_REASON_REPLACED)
-        self.connections[connection.arrival] = connection
-        self._send_proofs(state, [connection])
-        connection.greet(state, table_view(state), _frame(state))
-        self._tick_if_needed(state)
+    @property
+    def everybody(self) -> list[Connection]:
+        return [*self.connections.values(), *self._spectators.values()]
 
-    def remove(self, connection: Connection) -> None:
+    def add(self, connection: Connection) -> None:
+        _replace(self.connections, connection.arrival, connection)
+        self._send_proofs(self._copy.state, [connection])
+        self._greet(connection)
+
+    def add_spectator(self, player_id: str, connection: Connection) -> None:
+        most = self._copy.state.seating.settings.max_spectators
+        if player_id not in self._spectators and len(self._spectators) >= most:
+            message = f"this table takes {most or 'no'} spectators"
+            raise Refusal(Reason.REASON_TABLE_FULL, message)
+        _replace(self._spectators, player_id, connection)
+        self._greet(connection)
+
+    def remove(self, player_id: str, connection: Connection) -> None:
         if self.connections.get(connection.arrival) is connection:
             del self.connections[connection.arrival]
+        if self._spectators.get(player_id) is connection:
+            del self._spectators[player_id]
+
+    def pass_on(self, message: ChatMessage) -> None:
+        speaker_id = message.player.id
+        for connection in self.everybody:
+            listener = self._copy.state.seating.sitters.get(connection.arrival)
+            if listener is None or not _has_muted(listener, speaker_id):
+                connection.send_chat(message)
 
     def show(self, entry: Entry, told: Sequence[Told]) -> None:
         state = self._copy.state
-        if not self.connections:
+        if not (self.connections or self._spectators):
             return
         if state.game is None:  # dealt under rules that this release lacks
             self.send_away()
@@ -57,8 +79,13 @@ class Audience:
         self._tick_if_needed(state)
 
     def send_away(self) -> None:
-        for connection in self.connections.values():
+        for connection in self.everybody:
             connection.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
+
+    def _greet(self, connection: Connection) -> None:
+        state = self._copy.state
+        connection.greet(state, table_view(state), _frame(state))
+        self._tick_if_needed(state)
 
     def _answer_ahead(self, state: TableState, entry: Entry) -> None:
         connection = self.connections.get(entry.arrival)
@@ -74,7 +101,7 @@ class Audience:
         if entry is not None and entry.HasField("outcome"):
             self._send_proofs(state, list(self.connections.values()))
         table, frame = table_view(state), _frame(state)
-        for connection in self.connections.values():
+        for connection in self.everybody:
             acknowledge = entry is not None and connection.is_waiting_for(entry)
             connection.show(state, table, told, frame, acknowledge)
 
@@ -95,9 +122,20 @@ class Audience:
         async with self._copy.lock:
             self._ticking = False
             self._draw(self._copy.state)
-            if self.connections:
+            if self.everybody:
                 self._tick_if_needed(self._copy.state)
 
 
 def _frame(state: TableState) -> int | None:
     return state.round.frame_at(now_ms()) if state.round else None
+
+
+def _replace(connections: dict[KeyT, Connection], key: KeyT, newer: Connection) -> None:
+    if older := connections.get(key):
+        older.end(StreamEndReason.STREAM_END_REASON_REPLACED)
+    connections[key] = newer
+
+
+def _has_muted(listener: Sitter, speaker_id: str) -> bool:
+    muted = listener.muted
+    return speaker_id in muted.player_ids or (muted.everybody and speaker_id != listener.player.id)

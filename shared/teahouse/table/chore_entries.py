@@ -8,6 +8,7 @@ from teahouse.internal.v1 import log_pb2
 from teahouse.internal.v1.log_pb2 import Entry, Mover
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.rules.shuffle import SECRET_BYTES
+from teahouse.table import bots
 from teahouse.table.chores import Chore, Job, to_be_dealt
 from teahouse.table.state import TableState
 from teahouse.v1.table_pb2 import StandUpReason
@@ -25,6 +26,15 @@ def ways_to_do(
             return [void]
         case Job.NOTIFY:
             return [lambda _: Entry(notified=log_pb2.Notified(last_notice=notices_sent[-1].number))]
+        case Job.CLOSE:
+            return [lambda state: _stand_up(state.seating.sitters, state.seating.closing)]
+        case Job.END_VOTE:
+            return [lambda _: Entry(vote_expired=log_pb2.VoteExpired())]
+        case Job.BOTS_GIVE_WAY:
+            left = StandUpReason.STAND_UP_REASON_LEFT
+            return [lambda state: _stand_up(bots.giving_way(state.seating), left)]
+        case Job.SEAT_BOTS:
+            return [_seat_bots]
         case Job.COMMIT:
             return [_commit]
         case Job.DEAL:
@@ -34,14 +44,25 @@ def ways_to_do(
         case Job.AUTO_PLAY:
             choosers = _auto_play_move, _default_move
             return [*(_moving(choose, arrival, Mover.MOVER_AUTO_PLAY) for choose in choosers), void]
+        case Job.BOT_MOVE:
+            choosers = _bot_move, _default_move
+            return [*(_moving(choose, arrival, Mover.MOVER_BOT) for choose in choosers), void]
+        case Job.BOT_MOVE_IN_STAGE:
+            return [lambda state: _bot_in_stage(state, arrival), lambda _: _bot_waits(arrival)]
         case Job.TIME_OUT:
             return [_moving(_default_move, arrival, Mover.MOVER_TIMEOUT, arrival in absent), void]
         case Job.END_STAGE:
             return [lambda _: Entry(stage_ended=log_pb2.StageEnded(absent_arrivals=absent)), void]
         case Job.STAND_UP_IDLE:
             return [lambda state: _stand_up_idle(state, arrival)]
+        case Job.KEEP_SEAT:
+            return [lambda _: Entry(arrival=arrival, seat_kept=log_pb2.SeatKept())]
         case Job.STAND_UP_ALL:
-            return [_stand_up_all]
+            too_few = StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
+            return [lambda state: _stand_up(state.seating.sitters, too_few)]
+        case Job.ABANDON:
+            abandoned = StandUpReason.STAND_UP_REASON_ABANDONED
+            return [lambda _: Entry(closing=log_pb2.Closing(reason=abandoned))]
 
 
 def called_for(chore: Chore, state: TableState) -> list[int]:
@@ -50,7 +71,7 @@ def called_for(chore: Chore, state: TableState) -> list[int]:
         return [chore.arrival]
     round_ = state.round
     if chore.job is Job.END_STAGE and round_ and round_.rules and round_.rules.step.roll_call:
-        return list(round_.arrivals)
+        return [a for a in round_.arrivals if not state.seating.sitters[a].player.bot]
     return []
 
 
@@ -60,6 +81,10 @@ def void(state: TableState) -> Entry:
 
 def restart_clocks(state: TableState) -> Entry:
     return Entry(clocks_restarted=log_pb2.ClocksRestarted())
+
+
+def _seat_bots(state: TableState) -> Entry:
+    return Entry(bots_seated=log_pb2.BotsSeated(arrivals=bots.newcomers(state.seating)))
 
 
 def _commit(state: TableState) -> Entry:
@@ -115,22 +140,33 @@ def _default_move(state: TableState, seat: int) -> Any:
 
 
 def _auto_play_move(state: TableState, seat: int) -> Any:
+    assert state.round and state.round.game
+    return (_bot_move if state.round.game.bot_takes_over else _default_move)(state, seat)
+
+
+def _bot_move(state: TableState, seat: int) -> Any:
     round_ = state.round
     assert round_ and round_.game and round_.rules
-    if not round_.game.bot_takes_over:
-        return _default_move(state, seat)
     stream = round_.chance.stream(f"move-{len(round_.entries)}")
     return round_.game.bot_move(round_.rules.view(seat), round_.rules.choices(seat), stream)
 
 
+def _bot_in_stage(state: TableState, arrival: int) -> Entry:
+    assert state.round
+    if (move := _bot_move(state, state.round.seats[arrival])) is None:
+        return _bot_waits(arrival)
+    return _moving(lambda *_: move, arrival, Mover.MOVER_BOT)(state)
+
+
+def _bot_waits(arrival: int) -> Entry:
+    return Entry(arrival=arrival, bot_waited=log_pb2.BotWaited())
+
+
 def _stand_up_idle(state: TableState, arrival: int) -> Entry:
     if state.seating.can_afford(state.seating.sitters[arrival]):
-        reason = StandUpReason.STAND_UP_REASON_IDLE
-    else:
-        reason = StandUpReason.STAND_UP_REASON_CANNOT_AFFORD
-    return Entry(stood_up=log_pb2.StoodUp(arrivals=[arrival], reason=reason))
+        return _stand_up([arrival], StandUpReason.STAND_UP_REASON_IDLE)
+    return _stand_up([arrival], StandUpReason.STAND_UP_REASON_CANNOT_AFFORD)
 
 
-def _stand_up_all(state: TableState) -> Entry:
-    reason = StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
-    return Entry(stood_up=log_pb2.StoodUp(arrivals=list(state.seating.sitters), reason=reason))
+def _stand_up(arrivals: Collection[int], reason: StandUpReason.ValueType) -> Entry:
+    return Entry(stood_up=log_pb2.StoodUp(arrivals=list(arrivals), reason=reason))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.log_pb2 import Sitter
+from teahouse.table import bots, vote
 from teahouse.table.dealt_round import DealtRound
 from teahouse.table.state import TableState
 
@@ -18,14 +19,22 @@ class Job(IntEnum):
 
     VOID = auto()
     NOTIFY = auto()
+    CLOSE = auto()
+    END_VOTE = auto()
+    BOTS_GIVE_WAY = auto()
+    SEAT_BOTS = auto()
     COMMIT = auto()
     DEAL = auto()
     LEAVE_ROUND = auto()
     AUTO_PLAY = auto()
+    BOT_MOVE = auto()
+    BOT_MOVE_IN_STAGE = auto()
     TIME_OUT = auto()
     END_STAGE = auto()
     STAND_UP_IDLE = auto()
+    KEEP_SEAT = auto()
     STAND_UP_ALL = auto()
+    ABANDON = auto()
 
 
 class Chore(NamedTuple):
@@ -63,50 +72,85 @@ def to_be_dealt(state: TableState) -> list[Sitter]:
 
 
 def _chores(state: TableState) -> Iterator[Chore]:
-    if state.seating.outbox:
+    seating = state.seating
+    if seating.outbox:
         yield Chore(0, Job.NOTIFY)
+    if seating.vote_called_ms:
+        yield Chore(vote.deadline_ms(seating), Job.END_VOTE, 0, seating.vote_called_ms)
     if state.round and state.round.playing:
-        yield from _round_chores(state, state.round)
-    elif state.seating.sitters and not state.secret:
-        yield Chore(0, Job.COMMIT)
-    elif state.seating.sitters:
+        chores = []
+        with state.round.surviving_faults():
+            chores = list(_round_chores(state, state.round))
+        yield from chores if state.round.rules else [Chore(0, Job.VOID)]
+    elif not seating.sitters:
+        return
+    elif seating.closing:
+        yield Chore(0, Job.CLOSE)
+    elif bots.giving_way(seating):
+        yield Chore(0, Job.BOTS_GIVE_WAY)
+    else:
         yield from _chores_between_rounds(state)
 
 
 def _round_chores(state: TableState, round_: DealtRound) -> Iterator[Chore]:
-    chores = []
-    if rules := round_.rules:
-        with round_.surviving_faults():
-            started, deadline = round_.step_started_ms, round_.deadline_ms
-            for arrival, seat in round_.seats.items():
-                if state.seating.sitters[arrival].leaving and rules.leave_move(seat) is not None:
-                    chores.append(Chore(0, Job.LEAVE_ROUND, arrival))
-            for arrival in (round_.arrivals[seat] for seat in rules.step.waiting):
-                if state.seating.sitters[arrival].auto_play:
-                    pause_ends = started + state.seating.settings.auto_play_ms
-                    chores.append(Chore(min(pause_ends, deadline), Job.AUTO_PLAY, arrival))
-                else:
-                    chores.append(Chore(deadline, Job.TIME_OUT, arrival, started))
-            if not rules.step.waiting:
-                # Nobody loses anything if an outage eats into a stage that is only watched.
-                chores.append(
-                    Chore(deadline, Job.END_STAGE, 0, None if rules.step.frames else started)
-                )
-    yield from chores if round_.rules else [Chore(0, Job.VOID)]
+    if (rules := round_.rules) is None:
+        return
+    sitters, pause_ms = state.seating.sitters, state.seating.settings.auto_play_ms
+    started, deadline = round_.step_started_ms, round_.deadline_ms
+    for arrival, seat in round_.seats.items():
+        if sitters[arrival].leaving and rules.leave_move(seat) is not None:
+            yield Chore(0, Job.LEAVE_ROUND, arrival)
+    for seat in rules.step.waiting:
+        sitter = sitters[round_.arrivals[seat]]
+        if sitter.player.bot or sitter.auto_play:
+            job = Job.BOT_MOVE if sitter.player.bot else Job.AUTO_PLAY
+            yield Chore(bots.move_due_ms(round_, seat, pause_ms), job, sitter.arrival)
+        else:
+            yield Chore(deadline, Job.TIME_OUT, sitter.arrival, started)
+    if rules.step.waiting:
+        return
+    # Nobody loses anything if an outage eats into a stage that is only watched.
+    yield Chore(deadline, Job.END_STAGE, 0, None if rules.step.frames else started)
+    if state.seating.settings.by_the_clock:  # where nobody is ever asked to move
+        for arrival, seat in round_.seats.items():
+            idle_bot = sitters[arrival].player.bot and seat not in round_.bots_waiting
+            if idle_bot and rules.choices(seat) is not None:
+                due = bots.move_due_ms(round_, seat, pause_ms)
+                yield Chore(due, Job.BOT_MOVE_IN_STAGE, arrival)
 
 
 def _chores_between_rounds(state: TableState) -> Iterator[Chore]:
     seating = state.seating
-    unready = False
-    for sitter in filter(state.is_asked_if_ready, seating.sitters.values()):
-        if (deadline := seating.ready_deadline_ms(sitter)) is not None:
-            unready = True
-            yield Chore(deadline, Job.STAND_UP_IDLE, sitter.arrival, sitter.clock_started_ms)
-    if len(seating.sitters) < seating.room.min_seats:
+    bots_due_ms = bots.due_ms(seating, has_dealt=state.round is not None)
+    if bots_due_ms is not None:
+        yield Chore(bots_due_ms, Job.SEAT_BOTS)
+    if not state.secret:
+        yield Chore(0, Job.COMMIT)
+    elif seating.resting:
         started = seating.changed_ms
-        yield Chore(started + seating.settings.too_few_ms, Job.STAND_UP_ALL, 0, started)
-    elif not unready and not seating.outbox and len(to_be_dealt(state)) >= seating.room.min_seats:
-        yield Chore(_deal_ms(state), Job.DEAL)
+        yield Chore(started + seating.settings.abandoned_ms, Job.ABANDON, 0, started)
+    else:
+        unready = list(_ready_deadlines(state))
+        yield from unready
+        if len(seating.sitters) < seating.room.min_seats:
+            if bots_due_ms is None or bots.are_refused(seating, state.time_ms):
+                started = seating.changed_ms
+                yield Chore(started + seating.settings.too_few_ms, Job.STAND_UP_ALL, 0, started)
+        elif not unready and not seating.outbox and _has_enough_to_deal(state):
+            yield Chore(_deal_ms(state), Job.DEAL)
+
+
+def _ready_deadlines(state: TableState) -> Iterator[Chore]:
+    job = Job.KEEP_SEAT if state.seating.private else Job.STAND_UP_IDLE
+    for sitter in filter(state.is_asked_if_ready, state.seating.sitters.values()):
+        if (deadline := state.seating.ready_deadline_ms(sitter)) is not None:
+            yield Chore(deadline, job, sitter.arrival, sitter.clock_started_ms)
+
+
+def _has_enough_to_deal(state: TableState) -> bool:
+    sitters = to_be_dealt(state)
+    only_bots = all(sitter.player.bot for sitter in sitters)
+    return len(sitters) >= state.seating.room.min_seats and not only_bots
 
 
 def _deal_ms(state: TableState) -> int:
@@ -115,6 +159,7 @@ def _deal_ms(state: TableState) -> int:
         return state.committed_ms + gather_ms
     sitters = seating.sitters.values()
     waits = [s.clock_started_ms + HOLD_PATIENCE_MS for s in sitters if s.HasField("pending_hold")]
-    if len(sitters) < seating.room.max_seats:
+    has_empty_chair = len(sitters) < seating.room.max_seats
+    if has_empty_chair and seating.expects_people and not seating.waited_for_bots:
         waits.append(seating.last_arrival_ms + gather_ms)
     return max(waits, default=0)

@@ -14,9 +14,11 @@ from teahouse.platform.serving import Context
 from teahouse.rules.errors import Refusal
 from teahouse.rules.round import Told
 from teahouse.table.state import TableState
-from teahouse.table.updates import Feed
+from teahouse.table.updates import SPECTATOR, Feed
 from teahouse.v1.table_pb2 import (
+    ChatMessage,
     Reply,
+    ScoreSheet,
     ShuffleProof,
     StandUpReason,
     StreamEnd,
@@ -25,7 +27,11 @@ from teahouse.v1.table_pb2 import (
 )
 
 MOST_QUEUED = 256
-_FINAL = (StreamEndReason.STREAM_END_REASON_STOOD_UP, StreamEndReason.STREAM_END_REASON_REPLACED)
+_FINAL = (
+    StreamEndReason.STREAM_END_REASON_STOOD_UP,
+    StreamEndReason.STREAM_END_REASON_REPLACED,
+    StreamEndReason.STREAM_END_REASON_TABLE_CLOSED,
+)
 
 
 class Connection:
@@ -64,8 +70,12 @@ class Connection:
         reply = self._take_reply() if acknowledge else None
         if update is not None or reply is not None:
             self._send(update=update, reply=reply)
-        if reason := state.seating.departed.get(self.arrival):
-            self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason)
+        seating = state.seating
+        if reason := seating.departed.get(self.arrival):
+            self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason, seating.score_sheet())
+        elif self.arrival == SPECTATOR and seating.closed:
+            closed = StreamEndReason.STREAM_END_REASON_TABLE_CLOSED
+            self.end(closed, seating.last_person_left, seating.score_sheet())
 
     def acknowledge_ahead(self, prompt_id: int) -> None:
         reply = self._take_reply()
@@ -74,6 +84,9 @@ class Connection:
 
     def send_proof(self, proof: ShuffleProof) -> None:
         self._send(proof=proof)
+
+    def send_chat(self, message: ChatMessage) -> None:
+        self._send(chat=message)
 
     def answer(self, refusal: Refusal | None = None) -> None:
         if self.unanswered_request_id is not None:
@@ -86,10 +99,14 @@ class Connection:
         self,
         reason: StreamEndReason.ValueType,
         stand_up_reason: StandUpReason.ValueType = StandUpReason.STAND_UP_REASON_UNSPECIFIED,
+        score_sheet: ScoreSheet | None = None,
     ) -> None:
         if not self.ended.is_set():
             end = StreamEnd(
-                reason=reason, reconnect=reason not in _FINAL, stand_up_reason=stand_up_reason
+                reason=reason,
+                reconnect=reason not in _FINAL,
+                stand_up_reason=stand_up_reason,
+                score_sheet=score_sheet,
             )
             self._queue.append(self._response_type(end=end))
             self._queued.set()

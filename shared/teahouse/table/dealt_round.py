@@ -38,6 +38,10 @@ class DealtRound:
         self.outcome: Outcome | None = None
         self.dealt_ms = self.step_started_ms = entry.time_ms
         self.timed_out: set[int] = set()  # the seats that have missed this step's deadline
+        self.bots_waiting: set[int] = set()  # the seats of bots with no more to do in this stage
+        self.moved_ms: dict[int, int] = {}  # when each seat last moved in this step
+        self.fees_gold: dict[int, int] = {}  # by seat
+        self.voided = False
         self.rules: AnyRound | None = None  # None too once the rules have failed
         self._deadlines_ms = table.settings.deadlines_ms
         if game is not None:
@@ -75,6 +79,7 @@ class DealtRound:
             seat = self.seats[entry.arrival]
             self.rules.play(seat, self.game.move_type.FromString(entry.moved.move), at_ms)
             prompted.add(seat)
+            self.moved_ms[seat] = entry.time_ms
         else:
             for seat, move in self._absent_moves(entry):
                 self.rules.play(seat, move, at_ms)
@@ -84,7 +89,7 @@ class DealtRound:
         if step.number == number:
             return prompted | (waited_for ^ set(step.waiting))
         self.step_started_ms = entry.time_ms
-        self.timed_out = set()
+        self.timed_out, self.bots_waiting, self.moved_ms = set(), set(), {}
         return prompted | waited_for | set(step.waiting or self.seats.values())
 
     def _absent_moves(self, entry: Entry) -> list[tuple[int, Any]]:
@@ -104,6 +109,10 @@ class DealtRound:
         self.arrivals.append(sitter.arrival)
         self.players.append(sitter.player)
         self.chairs.append(sitter.chair)
+
+    def void(self) -> None:
+        assert self.playing, "a void is impossible after the result"
+        self.rules, self.voided = None, True
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -4,14 +4,14 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest
+from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest, TableCommand, TableCommandAnswer
 from teahouse.platform import metrics, subjects
 from teahouse.platform.bus import Bus, reaching_nats
-from teahouse.platform.errors import Unavailable
+from teahouse.platform.errors import Unavailable, is_id
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.game import Family
 from teahouse.table.live_table import LiveTable
-from teahouse.table.requests import seat_entry
+from teahouse.table.requests import command_entry, seat_entry
 
 
 class Host:
@@ -53,6 +53,13 @@ class Host:
             await table.copy.submit(lambda state: seat_entry(state, request))
             async with table.copy.lock:
                 return SeatAnswer(last_arrival=table.copy.state.seating.last_arrival)
+
+    async def command(self, command: TableCommand) -> TableCommandAnswer:
+        if not is_id(command.table_id):
+            return TableCommandAnswer(no_log=True)
+        async with self.table(command.table_id) as table:
+            await table.copy.submit(lambda state: command_entry(state, command))
+            return TableCommandAnswer(no_log=not table.copy.sequence)
 
     async def measure(self) -> None:
         tables = self.tables.values()

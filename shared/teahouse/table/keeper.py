@@ -54,7 +54,9 @@ class Keeper:
     def chore_due_ms(self) -> int | None:
         """When this replica should do the next chore."""
         chore = self._copy.chore
-        if chore is None or self._copy.state.game is None:
+        state = self._copy.state
+        # Closing needs no rules, so an operator can close a table whose game is gone.
+        if chore is None or (state.game is None and (state.playing or not state.seating.closing)):
             return None
         return chore.due_ms + (0 if self._copy.wrote_last else STEP_IN_MS)
 
@@ -66,7 +68,7 @@ class Keeper:
         self.stop_timer()
         now = now_ms()
         times = [self.chore_due_ms, now if self._stale else None]
-        if self._audience.connections:
+        if self._audience.everybody:
             times.append(max(now, self._copy.in_step_ms + self._silence_ms()))
         due = min((time for time in times if time is not None), default=None)
         if due is not None and not self.busy:

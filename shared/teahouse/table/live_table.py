@@ -16,6 +16,7 @@ from teahouse.platform.tasks import Tasks
 from teahouse.rules.game import Family
 from teahouse.rules.round import Told
 from teahouse.table.audience import Audience
+from teahouse.table.chat import Chat
 from teahouse.table.holds import Holds
 from teahouse.table.keeper import Keeper
 from teahouse.table.log import TableLog
@@ -41,6 +42,7 @@ class LiveTable:
         )
         self.audience = Audience(tasks, self.copy)
         self.presence = Presence(bus, family.name, table_id, self.audience)
+        self.chat = Chat(bus, family.name, table_id, self.copy, self.audience)
         self.keeper = Keeper(bus, tasks, self.copy, self.audience, self.presence, self.review)
         self._holds = Holds(bus, tasks, self.copy, self.review)
         self._bus = bus
@@ -82,6 +84,9 @@ class LiveTable:
             self.review()
 
     async def _hear(self, message: Msg) -> None:
+        if message.subject == self.chat.subject:
+            await self.chat.hear(message.data)
+            return
         if not message.subject.endswith(".entry"):
             await self.presence.hear(message)
             return

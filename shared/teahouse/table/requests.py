@@ -1,16 +1,27 @@
-"""Turns what clients and matchmaking ask of a table into entries, or refuses it."""
+"""Turns what clients, matchmaking and operators ask of a table into entries, or refuses it."""
 
 from typing import Any
 
-from teahouse.internal.v1.calls_pb2 import SeatRequest
-from teahouse.internal.v1.log_pb2 import Arrived, Entry, Moved, Mover, Opened, Sitter, Snapshot
+from teahouse.internal.v1.calls_pb2 import SeatRequest, TableCommand
+from teahouse.internal.v1.log_pb2 import (
+    Arrived,
+    Closing,
+    Entry,
+    Moved,
+    Mover,
+    Opened,
+    Sitter,
+    Snapshot,
+)
 from teahouse.platform.errors import checked_id, invalid_field
 from teahouse.rules.errors import Refusal, check_amount, move_not_allowed
 from teahouse.rules.round import out_of_turn, round_over
 from teahouse.rules.shuffle import MAX_SEAT_BYTES
 from teahouse.table.state import LOG_FORMAT_VERSION, TableState
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay
+from teahouse.v1.table_pb2 import Leave, Muted, Ready, SetAutoPlay, StandUpReason, VoteToEnd
+
+MOST_MUTED = 100
 
 
 def not_seated() -> Refusal:
@@ -20,16 +31,27 @@ def not_seated() -> Refusal:
 def seat_entry(state: TableState, request: SeatRequest) -> Entry | None:
     seating = state.seating
     new = [arrival for arrival in request.arrivals if arrival.number > seating.last_arrival]
-    if not new or seating.closed:
+    waited = request.waited_for_bots
+    if not new or seating.closed or seating.closing or seating.private:
         return None
     if state.opened:
-        return Entry(arrived=Arrived(arrivals=new))
-    if new[0].number != 1:  # the table's log has expired
+        return Entry(arrived=Arrived(arrivals=new, waited_for_bots=waited))
+    if new[0].number != 1:  # the table's log has expired, or was lost
         return None
     snapshot = Snapshot(
         format_version=LOG_FORMAT_VERSION, table_id=request.table_id, settings=request.settings
     )
-    return Entry(opened=Opened(snapshot=snapshot, arrivals=new))
+    return Entry(opened=Opened(snapshot=snapshot, arrivals=new, waited_for_bots=waited))
+
+
+def command_entry(state: TableState, command: TableCommand) -> Entry | None:
+    if not state.seating.sitters or (
+        state.seating.closing and not (command.void and state.playing)
+    ):
+        return None
+    if command.void:
+        return Entry(closing=Closing(reason=StandUpReason.STAND_UP_REASON_VOIDED, at_once=True))
+    return Entry(closing=Closing(reason=StandUpReason.STAND_UP_REASON_CLOSED))
 
 
 def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
@@ -54,9 +76,30 @@ def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
             entry.leave.CopyFrom(Leave())
         case "set_auto_play":
             entry.set_auto_play.CopyFrom(SetAutoPlay(enabled=request.table.set_auto_play.enabled))
+        case "vote_to_end":
+            agree = request.table.vote_to_end.agree
+            _check_vote(state, agree)
+            entry.vote_to_end.CopyFrom(VoteToEnd(agree=agree))
+        case "set_muted":
+            entry.set_muted.CopyFrom(_checked_muted(state, sitter, request.table.set_muted))
         case _:
-            raise invalid_field("action", "be a move, ready, leave or set_auto_play")
+            raise invalid_field("action", "be a move, or a table's action other than join")
     return entry
+
+
+def _check_vote(state: TableState, agree: bool) -> None:
+    if not state.seating.private:
+        raise move_not_allowed("only a private table votes to end: leave instead")
+    if not agree and not state.seating.vote_called_ms:
+        raise move_not_allowed("no vote is open")
+
+
+def _checked_muted(state: TableState, sitter: Sitter, asked: Muted) -> Muted:
+    if len(asked.player_ids) > MOST_MUTED:
+        raise invalid_field("player_ids", f"name at most {MOST_MUTED} players")
+    others = {person.player.id for person in state.seating.people} - {sitter.player.id}
+    known = others.union(sitter.muted.player_ids).intersection(asked.player_ids)
+    return Muted(player_ids=sorted(known), everybody=asked.everybody)
 
 
 def _check_move(state: TableState, sitter: Sitter, request: Any) -> None:

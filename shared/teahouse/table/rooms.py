@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from google.protobuf.message import Message
+
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.platform.errors import is_id
 from teahouse.rules.errors import Unreadable
@@ -24,12 +26,22 @@ TABLE_DEADLINES = {
     "gather": Deadline(5, hurried_seconds=0.5),
     "too_few": Deadline(30),
     "auto_play": Deadline(1, hurried_seconds=0),
+    # Hurried, it is still long enough for programs that arrive together on a busy machine.
+    "bot_wait": Deadline(8, hurried_seconds=5),
+    "widen": Deadline(6, hurried_seconds=2),
+    "vote": Deadline(60),
+    "abandoned": Deadline(600),
 }
+_MAY_BE_ZERO = ("gather", "auto_play", "bot_wait", "widen")
+_USUAL_SPECTATORS = 20
+_MOST_SPECTATORS = 1000
 _MAX_SECONDS = 3600
 # Those that any room may have.
 _KEYS = (
     *("id", "game", "name", "name_zh", "options", "seconds"),
-    *("rate", "min_stack", "max_stack", "min_entry", "max_entry"),
+    *("rate", "min_stack", "max_stack", "min_entry", "max_entry", "fee"),
+    *("bots_fill_to", "max_people", "spectators"),
+    *("apart_by_address", "apart_after_times", "rating_gap"),
 )
 
 
@@ -94,13 +106,13 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
     min_stack = fields.number("min_stack", least_stack, MAX_GOLD)
     min_entry = fields.number("min_entry", min_stack, MAX_GOLD, default=min_stack)
     limited = fields.optional("max_entry", int) is not None
-    name = fields.get("name", str, room_id)
+    name = fields.get("name", str, "").strip() or room_id
     room = Room(
         id=room_id,
         game_id=game.id,
         family=family.name,
         name=name,
-        name_zh=fields.get("name_zh", str, name),
+        name_zh=fields.get("name_zh", str, "").strip() or name,
         rate_gold=rate,
         min_entry_gold=min_entry,
         max_entry_gold=fields.number("max_entry", min_entry, MAX_GOLD) if limited else None,
@@ -111,9 +123,13 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
         else None,
         min_seats=game.seats[0],
         max_seats=game.seats[-1],
-        options={k: write_option_text(v) for k, v in write_options(game, options).items()},
+        options=options_as_text(game, options),
+        fee_gold=fields.number("fee", 0, min_stack, default=0),
     )
     deadlines_ms = _read_deadlines(game, fields.get("seconds", dict, {}), hurry)
+    fill_to_seats = _read_bots(fields, game)
+    # With no bots to make up the number, a table needs enough people to play.
+    fewest_people = 1 if fill_to_seats else room.min_seats
     return RoomSettings(
         room=room,
         options=options.SerializeToString(deterministic=True),
@@ -121,9 +137,31 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
         gather_ms=deadlines_ms.pop("gather"),
         too_few_ms=deadlines_ms.pop("too_few"),
         auto_play_ms=deadlines_ms.pop("auto_play"),
+        bot_wait_ms=deadlines_ms.pop("bot_wait"),
+        widen_ms=deadlines_ms.pop("widen"),
+        vote_ms=deadlines_ms.pop("vote"),
+        abandoned_ms=deadlines_ms.pop("abandoned"),
         deadlines_ms=deadlines_ms,
         by_the_clock=game.by_the_clock,
+        fill_to_seats=fill_to_seats,
+        max_people=fields.number("max_people", fewest_people, room.max_seats, room.max_seats),
+        max_spectators=fields.number("spectators", 0, _MOST_SPECTATORS, _USUAL_SPECTATORS),
+        apart_by_address=fields.get("apart_by_address", bool, False),
+        apart_after_times=fields.number("apart_after_times", 0, 1_000_000, default=0),
+        rating_gap=fields.number("rating_gap", 0, 1_000_000, default=0),
     )
+
+
+def options_as_text(game: AnyGame, options: Message) -> dict[str, str]:
+    return {name: write_option_text(value) for name, value in write_options(game, options).items()}
+
+
+def _read_bots(fields: Fields, game: AnyGame) -> int:
+    if not fields.get("bots_fill_to", int, 0):
+        return 0
+    if game.pays_prizes:
+        raise Unreadable(f"bots_fill_to must be 0: {game.id} pays prizes, and seats no bots")
+    return fields.number("bots_fill_to", game.seats[0], game.seats[-1])
 
 
 def _read_deadlines(game: AnyGame, changed: Mapping[str, object], hurry: bool) -> dict[str, int]:
@@ -133,7 +171,7 @@ def _read_deadlines(game: AnyGame, changed: Mapping[str, object], hurry: bool) -
         if name not in seconds:
             raise unknown("key of seconds", name, seconds)
         seconds[name] = typed(f"seconds.{name}", value, float)
-        least = 0 if name in ("gather", "auto_play") else 0.05
+        least = 0 if name in _MAY_BE_ZERO else 0.05
         if not least <= seconds[name] <= _MAX_SECONDS:
             raise Unreadable(f"seconds.{name} must be from {least} to {_MAX_SECONDS}, not {value}")
     for name, deadline in deadlines.items():

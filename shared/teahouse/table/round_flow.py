@@ -1,12 +1,12 @@
-"""What a round's entries do to the players at its table: their prompts, auto-play and gold."""
+"""What a round's entries do to the players at its table: their prompts, auto-play and seats."""
 
 from teahouse.internal.v1.log_pb2 import Entry, Moved, Mover, Outcome, Sitter
-from teahouse.internal.v1.notices_pb2 import RoundEnded
 from teahouse.rules.errors import Refusal
 from teahouse.table.dealt_round import DealtRound
+from teahouse.table.payout import pay_out
 from teahouse.table.seating import Seating, take_seat_back
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import LastRound, StandUpReason
+from teahouse.v1.table_pb2 import StandUpReason
 
 DEADLINES_TO_DROP = 2
 # Where rounds follow the clock: how long a player may be idle, in units of the time to get ready.
@@ -67,7 +67,7 @@ def end_if_over(seating: Seating, round_: DealtRound, entry: Entry, stored: bool
     if not stored:
         nothing = [0] * len(round_.arrivals)
         void = Outcome(void=True, gold=nothing, points=nothing)
-        if outcome := void if entry.HasField("voided") else round_.reached_outcome():
+        if outcome := void if round_.voided else round_.reached_outcome():
             entry.outcome.CopyFrom(outcome)
     logged = entry.outcome if entry.HasField("outcome") else None
     if stored and round_.rules:
@@ -76,7 +76,7 @@ def end_if_over(seating: Seating, round_: DealtRound, entry: Entry, stored: bool
                 raise ValueError("the replay and the log differ in their outcome")
     if logged is not None:
         round_.end(logged)
-        seating.notify(round_ended=_pay_out(seating, round_, logged, entry.time_ms))
+        seating.notify(round_ended=pay_out(seating, round_, logged, entry.time_ms))
         _stand_up_after(seating, round_, entry.time_ms)
 
 
@@ -100,38 +100,13 @@ def _note_mover(sitter: Sitter, moved: Moved, missed_already: bool, in_secret: b
             sitter.auto_play = True
 
 
-def _pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:
-    room = seating.room
-    prizes = room.HasField("daily_prize_cap_gold")
-    ended = RoundEnded(
-        round_id=round_.id,
-        game_id=room.game_id,
-        room_id=room.id,
-        family=room.family,
-        ended_ms=now,
-        void=outcome.void,
-        sealed=round_.game is None or round_.game.secret_waits,
-        daily_prize_cap_gold=room.daily_prize_cap_gold if prizes else None,
-    )
-    movers = {entry.arrival for entry in round_.entries if entry.moved.mover == Mover.MOVER_PLAYER}
-    for arrival, gold, points in zip(round_.arrivals, outcome.gold, outcome.points, strict=True):
-        if seating.settings.by_the_clock and not (arrival in movers or gold or points):
-            continue  # it only watched
-        sitter = seating.sitters[arrival]
-        sitter.stack_gold += min(gold, 0) if prizes else gold
-        sitter.last_round.CopyFrom(
-            LastRound(round_id=round_.id, void=outcome.void, gold=gold, points=points)
-        )
-        ended.seats.add(arrival=arrival, player_id=sitter.player.id, gold=gold, points=points)
-    return ended
-
-
 def _stand_up_after(seating: Seating, round_: DealtRound, now: int) -> None:
+    idlers_go = seating.settings.by_the_clock and not seating.private
     for sitter in [seating.sitters[arrival] for arrival in round_.arrivals]:
         limit_ms = seating.settings.ready_ms * (
             IDLE_LIMIT_IF_ABSENT if sitter.absent else IDLE_LIMIT
         )
         if sitter.leaving:
             seating.stand_up(sitter, StandUpReason.STAND_UP_REASON_LEFT, now)
-        elif seating.settings.by_the_clock and now > sitter.active_ms + limit_ms:
+        elif idlers_go and not sitter.player.bot and now > sitter.active_ms + limit_ms:
             seating.stand_up(sitter, StandUpReason.STAND_UP_REASON_IDLE, now)

@@ -6,7 +6,7 @@ from pathlib import Path
 from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from teahouse.internal.v1.calls_pb2 import SeatRequest
+from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, TableCommand
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement
 from teahouse.platform import streams, subjects
 from teahouse.platform.bus import reaching_nats
@@ -18,6 +18,7 @@ from teahouse.rules.game import Family
 from teahouse.table.host import Host
 from teahouse.table.patrol import Patrol
 from teahouse.table.play import PlayServicer
+from teahouse.table.private_terms import PrivateRooms
 from teahouse.table.rooms import load_rooms
 
 
@@ -56,6 +57,9 @@ async def _start(
     patrol = Patrol(bus, host, settings.patrol_seconds)
     await consume(bus, process.tasks, subjects.PATROL_STREAM, name, patrol.visit)
     await bus.answer(subjects.seat(name), SeatRequest, host.seat)
+    await bus.answer(subjects.table_command(name), TableCommand, host.command)
+    private_rooms = PrivateRooms(family, rooms)
+    await bus.answer(subjects.private_terms(name), PrivateTermsRequest, private_rooms.answer)
     await patiently(lambda: _announce(process, name, rooms))
 
 

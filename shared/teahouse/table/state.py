@@ -3,9 +3,9 @@
 from teahouse.internal.v1.log_pb2 import Entry, Sitter, Snapshot
 from teahouse.rules.game import AnyGame, Family
 from teahouse.rules.round import Told
-from teahouse.table import round_flow
+from teahouse.table import bots, round_flow, vote
 from teahouse.table.dealt_round import DealtRound
-from teahouse.table.seating import Seating, take_seat_back
+from teahouse.table.seating import Seating, keep_seat, take_seat_back
 from teahouse.v1.table_pb2 import StandUpReason
 
 LOG_FORMAT_VERSION = 1
@@ -43,21 +43,18 @@ class TableState:
         return self.round is not None and self.playing and sitter.arrival in self.round.seats
 
     def is_asked_if_ready(self, sitter: Sitter) -> bool:
-        return bool(self.secret) and not sitter.ready and not sitter.HasField("pending_hold")
+        if not self.secret or self.seating.closing:
+            return False
+        return not sitter.ready and not sitter.HasField("pending_hold")
 
     def has_taken(self, arrival: int, request_id: str) -> bool:
         return (arrival, request_id) in self._requests
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(
-            format_version=LOG_FORMAT_VERSION,
-            table_id=self.seating.table_id,
-            settings=self.seating.settings,
-            sitters=self.seating.by_chair(),
-            last_arrival=self.seating.last_arrival,
-            last_round=self.round.number if self.round else 0,
-            last_notice=self.seating.last_notice,
-        )
+        snapshot = self.seating.snapshot()
+        snapshot.format_version = LOG_FORMAT_VERSION
+        snapshot.last_round = self.round.number if self.round else 0
+        return snapshot
 
     def apply(self, entry: Entry, *, stored: bool) -> list[Told]:
         """Folds the entry in, and gives the game's events.
@@ -77,11 +74,13 @@ class TableState:
             if sitter := self.seating.sitters.get(entry.arrival):
                 sitter.last_request_id = entry.request_id
                 sitter.active_ms = entry.time_ms
+        self._count_votes(expired=kind == "vote_expired")
         if self.round is None:
             return []
         if self.round.playing:
             self.round.entries.append(entry)
             round_flow.end_if_over(self.seating, self.round, entry, stored)
+            self._count_votes(expired=False)  # voters may have left with the round's end
         return self.round.take_events()
 
     def _restore(self, snapshot: Snapshot) -> None:
@@ -100,15 +99,24 @@ class TableState:
         match kind:
             case "opened":
                 self._restore(entry.opened.snapshot)
-                self.seating.sit_down(entry.opened.arrivals, now)
+                self.seating.admit(entry.opened.arrivals, entry.opened.waited_for_bots, now)
             case "arrived":
-                self.seating.sit_down(entry.arrived.arrivals, now)
+                self.seating.admit(entry.arrived.arrivals, entry.arrived.waited_for_bots, now)
+            case "bots_seated":
+                self.seating.seat_bots(entry.bots_seated.arrivals, now)
+            case "bot_waited":
+                assert self.round
+                self.round.bots_waiting.add(self.round.seats[entry.arrival])
             case "held":
                 self._add_held(sitters[entry.arrival], entry, stored)
             case "committed":
                 self.secret, self.seed_apart = entry.committed.secret, entry.committed.seed_apart
                 self.committed_ms = now
                 self._restart_clocks(now)
+                for bot in self.seating.bots:
+                    bots.get_ready(self.seating, bot, now)
+            case "seat_kept":
+                keep_seat(sitters[entry.arrival])
             case "ready":
                 take_seat_back(sitters[entry.arrival])
                 self.seating.get_ready(sitters[entry.arrival], entry.ready, now)
@@ -117,6 +125,7 @@ class TableState:
             case "clocks_restarted":
                 for sitter in sitters.values():
                     sitter.active_ms = now
+                self.seating.vote_called_ms = self.seating.vote_called_ms and now
                 self._restart_clocks(now)
             case "set_auto_play" if entry.set_auto_play.enabled:
                 sitters[entry.arrival].auto_play = sitters[entry.arrival].auto_play_shown = True
@@ -128,15 +137,35 @@ class TableState:
                 for arrival in entry.stood_up.arrivals:
                     self.seating.stand_up(sitters[arrival], entry.stood_up.reason, now)
             case "voided":
-                assert self.round and self.round.playing, "a void is impossible after the result"
-                self.round.rules = None
+                assert self.round
+                self.round.void()
+            case "closing":
+                self._close(entry.closing.reason, entry.closing.at_once)
+            case "vote_to_end":
+                vote.cast(self.seating, sitters[entry.arrival], entry.vote_to_end.agree, now)
+            case "vote_expired":
+                pass
+            case "set_muted":
+                sitters[entry.arrival].muted.CopyFrom(entry.set_muted)
             case "notified":
                 sent = entry.notified.last_notice
                 self.seating.outbox = [n for n in self.seating.outbox if n.number > sent]
             case _:
                 raise UnknownFormat("an entry of an unknown kind")
 
+    def _count_votes(self, expired: bool) -> None:
+        if self.seating.vote_called_ms and vote.count(self.seating, expired):
+            self._close(StandUpReason.STAND_UP_REASON_VOTED_TO_END, at_once=True)
+
+    def _close(self, reason: StandUpReason.ValueType, at_once: bool) -> None:
+        if at_once and self.round and self.playing:
+            self.round.void()
+            self.seating.closing = reason
+        self.seating.closing = self.seating.closing or reason
+
     def _add_held(self, sitter: Sitter, entry: Entry, stored: bool) -> None:
+        if sitter.player.bot and not entry.held.held_gold:
+            self.seating.bot_refused_ms = entry.time_ms
         self.seating.add_held(sitter, entry.held.held_gold, entry.time_ms)
         if self.is_playing(sitter):
             return

@@ -1,16 +1,21 @@
-"""What each player is sent."""
+"""What each player and spectator is sent."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from teahouse.internal.v1.log_pb2 import Sitter
 from teahouse.platform.clock import timestamp
 from teahouse.rules.round import Told
 from teahouse.rules.shuffle import commitment
+from teahouse.table import vote
 from teahouse.table.dealt_round import DealtRound, log_fault
+from teahouse.table.seating import Seating
 from teahouse.table.state import TableState
 from teahouse.v1 import table_pb2
 from teahouse.v1.table_pb2 import TableView
+
+SPECTATOR = 0  # in place of an arrival
 
 
 class Feed:
@@ -31,12 +36,14 @@ class Feed:
         if seat is not None:
             update.table.seat = seat
         if is_crowded(state):
-            _add_own_part(update.table, state.round, sitter, seat)
+            _add_own_part(update.table, state, sitter, seat)
         if sitter is not None:
             _add_prompt(update.prompt, state, sitter, seat)
             if sitter.auto_play != sitter.auto_play_shown:  # its own is never kept from it
-                [own] = (p for p in update.table.players if p.chair == sitter.chair)
+                [own] = (p for p in update.table.players if p.player.id == sitter.player.id)
                 own.auto_play = sitter.auto_play
+            if sitter.muted.ByteSize():
+                update.table.muted.CopyFrom(sitter.muted)
         if state.round is not None:
             _add_game(update, state.round, seat, frame, prompted=sitter is not None)
         content = update.SerializeToString(deterministic=True)
@@ -59,10 +66,17 @@ def table_view(state: TableState) -> TableView:
         game_id=seating.room.game_id,
         rate_gold=seating.room.rate_gold,
         player_count=len(seating.sitters),
+        fee_gold=seating.room.fee_gold,
+        closing=bool(seating.closing),
     )
     crowded = is_crowded(state)
+    if seating.private:
+        with_sheet = not (crowded or state.playing)
+        view.private_table.CopyFrom(_private_view(seating, with_sheet))
     if not crowded:
-        view.players.extend(_table_player(sitter, round_) for sitter in seating.by_chair())
+        view.players.extend(_table_player(sitter, state) for sitter in seating.by_chair())
+        for earlier, later in pairwise(view.players):
+            later.waiting_for_chair = later.chair == earlier.chair
     if state.secret and (game := state.game) and not game.by_the_clock:
         view.next_commitment.secret_hash = commitment(state.secret)
         options = game.options_type.FromString(seating.settings.options)
@@ -92,16 +106,30 @@ def shuffle_proof(round_: DealtRound) -> table_pb2.ShuffleProof:
     return table_pb2.ShuffleProof(secret=secret, seat_bytes=round_.chance.seat_bytes)
 
 
+def _private_view(seating: Seating, with_sheet: bool) -> table_pb2.PrivateView:
+    terms = seating.settings.private
+    return table_pb2.PrivateView(
+        code=terms.code,
+        host_player_id=terms.host_player_id,
+        rounds=terms.rounds,
+        rounds_played=seating.scores.kept.rounds_played,
+        vote=vote.view(seating),
+        score_sheet=seating.score_sheet() if with_sheet else None,
+    )
+
+
 def _add_own_part(
-    table: TableView, round_: DealtRound | None, sitter: Sitter | None, seat: int | None
+    table: TableView, state: TableState, sitter: Sitter | None, seat: int | None
 ) -> None:
+    round_ = state.round
     if sitter is not None:
-        table.players.append(_table_player(sitter, round_))
+        table.players.append(_table_player(sitter, state))
     if round_ and not round_.playing and seat is not None:
         table.result.seats.append(_seat_result(round_, seat))
 
 
-def _table_player(sitter: Sitter, round_: DealtRound | None) -> table_pb2.TablePlayer:
+def _table_player(sitter: Sitter, state: TableState) -> table_pb2.TablePlayer:
+    seating, round_ = state.seating, state.round
     seat = round_.seats.get(sitter.arrival) if round_ else None
     stack_gold = sitter.stack_gold
     if round_ and round_.playing and round_.rules and seat is not None:
@@ -114,6 +142,7 @@ def _table_player(sitter: Sitter, round_: DealtRound | None) -> table_pb2.TableP
         ready=sitter.ready,
         auto_play=sitter.auto_play_shown,
         leaving=sitter.leaving,
+        score=seating.scores.line(sitter.player.id).score if seating.private else 0,
     )
 
 
@@ -129,8 +158,13 @@ def _result(round_: DealtRound, crowded: bool) -> table_pb2.RoundResult:
 
 def _seat_result(round_: DealtRound, seat: int) -> table_pb2.SeatResult:
     assert round_.outcome is not None
-    gold, points = round_.outcome.gold[seat], round_.outcome.points[seat]
-    return table_pb2.SeatResult(seat=seat, player=round_.players[seat], gold=gold, points=points)
+    return table_pb2.SeatResult(
+        seat=seat,
+        player=round_.players[seat],
+        gold=round_.outcome.gold[seat],
+        points=round_.outcome.points[seat],
+        fee_gold=round_.fees_gold.get(seat, 0),
+    )
 
 
 def _add_prompt(

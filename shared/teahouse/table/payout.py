@@ -1,0 +1,50 @@
+"""What a round's result does to the stacks, or to a private table's scores."""
+
+from teahouse.internal.v1.log_pb2 import Mover, Outcome
+from teahouse.internal.v1.notices_pb2 import RoundEnded
+from teahouse.table.dealt_round import DealtRound
+from teahouse.table.seating import Seating
+from teahouse.v1.table_pb2 import LastRound, StandUpReason
+
+_OWN_MOVERS = (Mover.MOVER_PLAYER, Mover.MOVER_BOT)
+
+
+def pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:
+    ended = _notice(seating, round_, outcome, now)
+    prizes = ended.HasField("daily_prize_cap_gold")
+    movers = {entry.arrival for entry in round_.entries if entry.moved.mover in _OWN_MOVERS}
+    for arrival, gold, points in zip(round_.arrivals, outcome.gold, outcome.points, strict=True):
+        if seating.settings.by_the_clock and not (arrival in movers or gold or points):
+            continue  # it only watched
+        sitter, fee_gold = seating.sitters[arrival], 0
+        if not seating.private:  # where every round starts with the same chips
+            sitter.stack_gold += min(gold, 0) if prizes else gold
+            if not (outcome.void or sitter.player.bot):
+                fee_gold = min(seating.room.fee_gold, sitter.stack_gold)
+            sitter.stack_gold -= fee_gold
+        round_.fees_gold[round_.seats[arrival]] = fee_gold
+        share = {"gold": gold, "points": points, "fee_gold": fee_gold}
+        sitter.last_round.CopyFrom(LastRound(round_id=round_.id, void=outcome.void, **share))
+        ended.seats.add(arrival=arrival, player_id=sitter.player.id, bot=sitter.player.bot, **share)
+    if seating.private and not outcome.void:
+        seating.scores.add_round(ended.seats)
+        if seating.scores.complete:
+            seating.closing = StandUpReason.STAND_UP_REASON_ROUNDS_PLAYED
+    return ended
+
+
+def _notice(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:
+    room = seating.room
+    prizes = room.HasField("daily_prize_cap_gold")
+    return RoundEnded(
+        round_id=round_.id,
+        game_id=room.game_id,
+        room_id=room.id,
+        family=room.family,
+        ended_ms=now,
+        void=outcome.void,
+        sealed=round_.game is None or round_.game.secret_waits,
+        daily_prize_cap_gold=room.daily_prize_cap_gold if prizes else None,
+        for_score=seating.private,
+        against_house=round_.game is not None and round_.game.against_house,
+    )

@@ -1,0 +1,38 @@
+"""Simulated tables in the shipped rooms."""
+
+from functools import cache
+from importlib import import_module
+
+from teahouse.cli.catalog import families
+from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement, RoomSettings
+from teahouse.table.private_terms import PrivateRooms
+from teahouse.table.rooms import load_rooms
+from tests.table.simulated import SimulatedTable
+
+FAMILIES = {game_id: family for family in families() for game_id in family.game_ids}
+
+
+@cache
+def shipped_rooms(game_id):
+    family = FAMILIES[game_id]
+    path = import_module(f"teahouse.{family.name}.service").ROOMS
+    return [s for s in load_rooms(path, family, hurry=False) if s.room.game_id == game_id]
+
+
+def public_table(game_id, **options):
+    settings = RoomSettings.FromString(shipped_rooms(game_id)[0].SerializeToString())
+    return SimulatedTable(FAMILIES[game_id], settings, **options)
+
+
+def private_settings(game_id, **chosen):
+    rooms = shipped_rooms(game_id)
+    private_rooms = PrivateRooms(FAMILIES[game_id], RoomAnnouncement(rooms=rooms))
+    return private_rooms.settings(rooms[0].room.id, chosen)
+
+
+def private_table(game_id, people, bots=0, rounds=2, **options):
+    settings = private_settings(game_id)
+    settings.private.rounds, settings.private.bots = rounds, bots
+    table = SimulatedTable(FAMILIES[game_id], settings, **options)
+    table.arrive(*[None] * people)
+    return table
