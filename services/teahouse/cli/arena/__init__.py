@@ -1,0 +1,1 @@
+"""`teahouse arena`: a game's bot against a baseline, with no server."""

@@ -1,0 +1,9 @@
+"""A way to play a seat, as a bot or a baseline does."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from teahouse.rules.shuffle import Stream
+
+# From the seat's view, its choices and its own luck, to a move.
+Strategy: TypeAlias = Callable[[Any, Any, Stream], Any]

@@ -1,0 +1,23 @@
+RLCARD := .venv/rlcard-1.2.0
+
+.PHONY: arena doudizhu-weights bench-scale
+
+# Every figure of docs/bots.md. Fails if a bot misses its target.
+arena: install $(RLCARD)/installed
+	PYTHONPATH=$(RLCARD) $(BIN)/python -m tests.bench.against_rlcard
+	$(BIN)/python -m tests.bench.against_baselines
+
+# Refits the Dou Dizhu bot's weights by self-play, from where they stand.
+doudizhu-weights: install $(RLCARD)/installed
+	PYTHONPATH=$(RLCARD) $(BIN)/python -m tests.bench.fit_doudizhu
+
+# In a folder of its own: the product needs neither it nor NumPy.
+# RLCard imports distutils, which setuptools supplies from Python 3.12 on.
+$(RLCARD)/installed: | $(INSTALLED)
+	$(BIN)/pip install --quiet --upgrade --target $(RLCARD) rlcard==1.2.0 numpy==2.2.6 termcolor==3.1.0 setuptools==80.9.0
+	@touch $@
+
+# Runs them all, and then fails if any did.
+bench-scale: install
+	@status=0; for name in $(basename $(notdir $(wildcard tests/bench/scale_*.py))); do \
+		$(BIN)/python -m tests.bench.$$name || status=1; done; exit $$status
