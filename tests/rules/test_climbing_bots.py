@@ -1,6 +1,9 @@
 import pytest
 
 from teahouse.cli.catalog import find_game
+from teahouse.climbing.doudizhu.counting import hidden_hands
+from teahouse.climbing.hands import TWO
+from teahouse.rules.cards import SMALL_JOKER
 from teahouse.rules.shuffle import Stream
 from tests.rules.test_climbing_rounds import CHENGDU, DEALT, GRABBED, HAPPY, ZIGONG, after, dealt
 
@@ -143,3 +146,17 @@ def test_three_bots_seldom_void_a_round(game_id):
                 round_.end_stage(0)
         voids += round_.outcome is not None
     assert voids <= 10
+
+
+def test_it_counts_cards_to_know_which_of_its_own_will_hold():
+    round_ = after("doudizhu", ["3 4 RJ", "5 5 6", "7 8 9"], "0 bid 3", "0 play RJ")
+    landlord = hidden_hands(round_.view(1))[0]
+    assert landlord.chance_to_beat((SMALL_JOKER, 1, 1)) == 0
+    assert landlord.chance_to_beat((3, 3, 1)) == 0, "two cards make no trio"
+    # Of the 50 unseen cards only the small joker beats a 2, and the landlord has two of the 50.
+    assert landlord.chance_to_beat((TWO, 1, 1)) == pytest.approx(2 / 50)
+
+
+def test_it_knows_that_the_landlord_has_the_kitty():
+    round_ = after("doudizhu", ["3 4", "5 5 6", "7 8 9"], "0 bid 3", stock="K K 2")
+    assert hidden_hands(round_.view(1))[0].chance_to_beat((12, 2, 1)) == 1

@@ -90,3 +90,13 @@ def test_the_bot_gains_gold_against_simple_play(opponent):
             round_.play(seat, simple if seat else GAME.bot_move(view, choices, stream), 0)
         gold += round_.outcome.gold[0]
     assert gold / 200 > 0.5
+
+
+def test_the_bot_thinks_a_face_likelier_once_another_seat_has_named_it():
+    view = LiarsView(seat_count=3, cup=LiarsCup(dice=[2, 2, 3, 5, 6]), ones_wild=True)
+    bid = LiarsBid(count=4, face=4)
+    unnamed = bot.chance_of(view, bid)
+    view.bids.add(seat=0, bid=LiarsBid(count=1, face=4))
+    assert bot.chance_of(view, bid) == unnamed, "its own bid tells it nothing"
+    view.bids.add(seat=1, bid=LiarsBid(count=2, face=4))
+    assert bot.chance_of(view, bid) > unnamed

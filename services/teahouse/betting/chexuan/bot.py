@@ -1,7 +1,10 @@
 """Bets by how its cards fare when it imagines the rest of the deal."""
 
+from typing import NamedTuple
+
 from teahouse.betting.chexuan.halves import DECK, Split, classify
 from teahouse.betting.hands import Cards
+from teahouse.betting.imagining import filled, holdings_to_choose_from, rivals, unseen_cards
 from teahouse.betting.moves import (
     ALL_IN,
     BASKET,
@@ -11,16 +14,25 @@ from teahouse.betting.moves import (
     RAISE,
     REST,
     SPLIT,
+    Verb,
     amount_move,
 )
-from teahouse.betting.pot_round import STILL_IN
 from teahouse.rules.shuffle import Stream
-from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingView
+from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingSeat, BettingView
+from teahouse.v1.cards_pb2 import Card
 
-_DEALS_IMAGINED = 30
-_OPEN_FROM = 0.45
-_RAISE_AGAIN_FROM = 0.75
-_SURE_LOSS = 0.2
+_HAND_SIZE = 4
+_HANDS_IMAGINED = 72
+_MOST_HOLDINGS = 2  # two face-down cards vary widely, so the better of two is already strong
+# What it must expect to gain on each coin that is staked and matched.
+_TO_BET = 0.1
+_TO_RAISE = 0.4
+_BLUFF_ONE_IN = 8
+
+
+class _Prospects(NamedTuple):
+    gain: float  # in stakes, if every rival matches its own
+    collects_first: float  # the chance, which is also that of taking what folded seats left
 
 
 def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
@@ -32,39 +44,60 @@ def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> Bettin
         return BettingMove(verb=PASS)
     if SPLIT in choices.verbs:
         return BettingMove(verb=SPLIT, cards=choices.splits[0].cards)
-    strength, own = _strength(view, stream), view.seats[view.seat]
-    opens = REST in choices.verbs and strength >= _OPEN_FROM
-    raises_again = strength >= _RAISE_AGAIN_FROM and not own.HasField("last_move")
-    if opens or raises_again:
-        if RAISE not in choices.verbs:
-            return BettingMove(verb=ALL_IN)
-        return amount_move(RAISE, choices.min_amount_gold * int(4 * strength**2), choices)
+    prospects, others = _prospects(view, stream), rivals(view)
     if REST in choices.verbs:
-        return BettingMove(verb=REST)
-    cost_gold = choices.call_gold or choices.all_in_gold
-    # A beaten seat pays a winner its whole stake, and wins no more than that from each loser.
-    if strength < max(_SURE_LOSS, cost_gold / (2 * (own.stake_gold + cost_gold))):
-        return BettingMove(verb=FOLD)
-    return BettingMove(verb=CALL if CALL in choices.verbs else ALL_IN)
+        bluffs = len(others) <= 2 and not stream.below(_BLUFF_ONE_IN)
+        return _raise(view, choices) if prospects.gain >= _TO_BET or bluffs else _say(REST)
+    if prospects.gain >= _TO_RAISE:
+        return _raise(view, choices)
+    stake_gold = view.seats[view.seat].stake_gold
+    folded_gold = view.pot_gold - stake_gold - sum(rival.stake_gold for rival in others)
+    called_gold = stake_gold + (choices.call_gold or choices.all_in_gold)
+    if called_gold * prospects.gain + folded_gold * prospects.collects_first < -stake_gold:
+        return _say(FOLD)
+    return _say(CALL if CALL in choices.verbs else ALL_IN)
 
 
-def _strength(view: BettingView, stream: Stream) -> float:
-    """Its average against one rival: 1 for a win, 0 for a loss, and a half for neither."""
-    seen = {*view.cards, *(card for seat in view.seats for card in seat.face_up)}
-    unseen = [card for card in DECK if card not in seen]
-    rivals = [s for seat, s in enumerate(view.seats) if seat != view.seat and s.status in STILL_IN]
-    score = 0
-    for deal in range(_DEALS_IMAGINED):
+def _say(verb: Verb) -> BettingMove:
+    return BettingMove(verb=verb)
+
+
+def _raise(view: BettingView, choices: BettingChoices) -> BettingMove:
+    """By the size of the pot whatever it holds, so that the amount gives nothing away."""
+    if RAISE not in choices.verbs:
+        return _say(ALL_IN)
+    return amount_move(RAISE, view.pot_gold, choices)
+
+
+def _prospects(view: BettingView, stream: Stream) -> _Prospects:
+    unseen, others = unseen_cards(view, DECK), rivals(view)
+    deals, gain, firsts = _HANDS_IMAGINED // (1 + len(others)), 0, 0
+    for _ in range(deals):
         left = list(unseen)
-        hands = list(view.cards), list(rivals[deal % len(rivals)].face_up)
-        for hand in hands:
-            hand.extend([left.pop(stream.below(len(left))) for _ in range(4 - len(hand))])
-        own, other = map(_best_split, hands)
-        score += 1 + own.beats(other) - other.beats(own)
-    return score / (2 * _DEALS_IMAGINED)
+        own = _best_split(filled(view.cards, _HAND_SIZE, left, stream))
+        splits = [_imagine(rival, view, left, stream) for rival in others]
+        # A loser's stake goes to the first in the order of those that beat it.
+        earlier = [split for split in splits if split > own]
+        gain += sum(own.beats(s) and not any(e.beats(s) for e in earlier) for s in splits)
+        gain -= any(split.beats(own) for split in earlier)
+        firsts += not earlier
+    return _Prospects(gain / deals, firsts / deals)
+
+
+def _imagine(
+    rival: BettingSeat, view: BettingView, left: list[Card.ValueType], stream: Stream
+) -> Split:
+    tries = min(_MOST_HOLDINGS, holdings_to_choose_from(rival, view, stream))
+    face_up = list(rival.face_up)
+    hands = [filled(face_up, _HAND_SIZE, list(left), stream) for _ in range(tries)]
+    split, hand = max((_best_split(hand), hand) for hand in hands)
+    for card in hand[len(face_up) :]:
+        left.remove(card)
+    return split
 
 
 def _best_split(held: Cards) -> Split:
     a, b, c, d = held
-    ways = ((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))
-    return max(Split(*sorted([classify(*one), classify(*other)])) for one, other in ways)
+    ways = [(classify(a, b), classify(c, d)), (classify(a, c), classify(b, d))]
+    ways.append((classify(a, d), classify(b, c)))
+    return Split(*max([way if way[0] < way[1] else way[::-1] for way in ways]))

@@ -1,44 +1,60 @@
-"""Bets by its chance of being ahead now, over every card that each rival could have face down."""
+"""Bets by its chance at the showdown, against the cards that its rivals' betting suggests."""
 
-from math import prod
-
+from teahouse.betting.imagining import filled, holdings_to_choose_from, rivals, unseen_cards
 from teahouse.betting.moves import CALL, CHECK, FOLD, RAISE, SHOW_HAND, amount_move
 from teahouse.betting.showhand.hands import DECK, classify
 from teahouse.rules.shuffle import Stream
-from teahouse.v1.betting_pb2 import BETTING_STATUS_IN, BettingChoices, BettingMove, BettingView
+from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingView
 
-_RAISE_FROM = 0.65
-_SHOW_HAND_FROM = 0.97
-_HOPE_FOR_EACH_CARD = 0.07  # a hand that is behind can still improve
+_HAND_SIZE = 5
+_HANDS_IMAGINED = 120
+# How far from a fair share towards certainty its chance must be.
+_TO_BET = 0.2
+_TO_RAISE = 0.45
+_TO_SHOW_HAND = 0.8
+_MARGIN_FOR_EACH_CARD = 0.035  # a call now invites more bets later
+_BLUFF_ONE_IN = 5
 
 
 def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
-    chance = _chance_ahead(view)
-    if chance >= _SHOW_HAND_FROM and SHOW_HAND in choices.verbs:
+    if {CALL, RAISE, SHOW_HAND}.isdisjoint(choices.verbs):
+        return BettingMove(verb=CHECK)
+    chance, fair_share = _chance_to_win(view, stream), 1 / (1 + len(rivals(view)))
+    edge = (chance - fair_share) / (1 - fair_share)
+    if edge >= _TO_SHOW_HAND and SHOW_HAND in choices.verbs:
         return BettingMove(verb=SHOW_HAND)
-    if chance >= _RAISE_FROM and RAISE in choices.verbs:
-        highest_gold = view.seats[view.seat].stake_gold + choices.raise_base_gold
-        wanted_gold = int(view.cap_gold * chance / 2) - highest_gold
-        if wanted_gold >= choices.min_amount_gold:
-            return amount_move(RAISE, wanted_gold, choices)
+    opens = CHECK in choices.verbs and (edge >= _TO_BET or _bluffs(view, stream))
+    if RAISE in choices.verbs and (opens or edge >= _TO_RAISE):
+        # The size of the pot whatever it holds, so that the amount gives nothing away.
+        return amount_move(RAISE, view.pot_gold + choices.call_gold, choices)
     if CHECK in choices.verbs:
         return BettingMove(verb=CHECK)
-    hope = _HOPE_FOR_EACH_CARD * (5 - len(view.cards))
-    worth_calling = chance + hope >= choices.call_gold / (view.pot_gold + choices.call_gold)
-    return BettingMove(verb=CALL if worth_calling else FOLD)
+    odds = choices.call_gold / (view.pot_gold + choices.call_gold)
+    margin = _MARGIN_FOR_EACH_CARD * (_HAND_SIZE - len(view.cards))
+    return BettingMove(verb=CALL if chance >= odds + margin else FOLD)
 
 
-def _chance_ahead(view: BettingView) -> float:
-    own = classify(view.cards)
-    seen = {*view.cards, *(card for seat in view.seats for card in seat.face_up)}
-    unseen = [card for card in DECK if card not in seen]
-    rivals = [
-        list(public.face_up)
-        for seat, public in enumerate(view.seats)
-        if seat != view.seat and public.status == BETTING_STATUS_IN
-    ]
-    return prod(
-        sum(own > classify([card, *face_up]) for card in unseen) / len(unseen) for face_up in rivals
-    )
+def _bluffs(view: BettingView, stream: Stream) -> bool:
+    """Now and then, against one rival, when its face-up cards look the better."""
+    rival, *more = rivals(view)
+    looks_better = classify(view.seats[view.seat].face_up) > classify(rival.face_up)
+    return not more and looks_better and not stream.below(_BLUFF_ONE_IN)
+
+
+def _chance_to_win(view: BettingView, stream: Stream) -> float:
+    unseen, own_cards = unseen_cards(view, DECK), list(view.cards)
+    others = [(rival, list(rival.face_up)) for rival in rivals(view)]
+    hands_now = [{card: classify([card, *face_up]) for card in unseen} for _, face_up in others]
+    deals, wins = _HANDS_IMAGINED // (1 + len(others)), 0
+    for _ in range(deals):
+        left, hands = list(unseen), []
+        for (rival, face_up), hand_with in zip(others, hands_now, strict=True):
+            tries = range(holdings_to_choose_from(rival, view, stream))
+            face_down = max((stream.choice(left) for _ in tries), key=hand_with.__getitem__)
+            left.remove(face_down)
+            hands.append([face_down, *face_up])
+        own = classify(filled(own_cards, _HAND_SIZE, left, stream))
+        wins += all(own > classify(filled(hand, _HAND_SIZE, left, stream)) for hand in hands)
+    return wins / deals

@@ -1,6 +1,6 @@
 """Plays blind while that is cheap, then stays in for as long as its cards are worth it."""
 
-from math import comb
+from math import comb, prod
 
 from teahouse.betting.hands import Hand
 from teahouse.betting.moves import CALL, COMPARE, FOLD, LOOK, RAISE, amount_move
@@ -18,30 +18,64 @@ _COUNTS = {
     hands.STRAIGHT_FLUSH: 48,
     hands.TRIPS: 52,
 }
-_BLIND_STAKE_SHARE = 20  # it looks by the time that it has staked a twentieth of the cap
-_BLUFF_ONE_IN = 12
+_MOST_ANTES_BLIND = 4
+_RIVAL_BLUFFS = 0.2  # the share of a betting rival's hands that it takes to be any three cards
+_BLUFF_ONE_IN = 10
+# How far from a fair share towards certainty its chance must be.
+_TO_BUILD_THE_POT = 0.35
+_TO_RAISE = 0.55
 
 
 def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
-    stake_gold = view.seats[view.seat].stake_gold
+    rivals = [
+        seat
+        for seat, public in enumerate(view.seats)
+        if seat != view.seat and public.status == BETTING_STATUS_IN
+    ]
     if LOOK in choices.verbs:
-        cheap = (stake_gold + choices.call_gold) * _BLIND_STAKE_SHARE <= view.cap_gold
-        stays_blind = CALL in choices.verbs and cheap and stream.below(2)
-        return BettingMove(verb=CALL if stays_blind else LOOK)
-    rivals = sum(seat.status == BETTING_STATUS_IN for seat in view.seats) - 1
-    chance = _share_beaten(hands.classify(view.cards, view.options)) ** rivals
+        return BettingMove(verb=CALL if _stays_blind(view, choices, rivals, stream) else LOOK)
+    share = _share_beaten(hands.classify(view.cards, view.options))
+    chances = {seat: _chance_against(view, seat, share) for seat in rivals}
+    chance, fair_share = prod(chances.values()), 1 / (1 + len(rivals))
+    edge = (chance - fair_share) / (1 - fair_share)
     cost_gold = choices.call_gold or choices.compare_gold
-    if chance < cost_gold / (view.pot_gold + cost_gold):
-        bluffs = CALL in choices.verbs and not stream.below(_BLUFF_ONE_IN)
-        return BettingMove(verb=CALL if bluffs else FOLD)
-    budget_gold = view.cap_gold * chance**6
-    if COMPARE in choices.verbs and (stake_gold >= budget_gold or CALL not in choices.verbs):
-        return BettingMove(verb=COMPARE, opponent=stream.choice(choices.opponents))
-    if RAISE in choices.verbs and stake_gold + 4 * cost_gold <= budget_gold:
+    # To win it must outlast every rival, and those who stay will pay again too.
+    turns = (1 + len(rivals)) / 2 + (COMPARE not in choices.verbs)
+    if chance * (view.pot_gold + cost_gold * (2 * turns - 1)) < cost_gold * (1 + (turns - 1) / 2):
+        bluffs = len(rivals) == 1 and COMPARE not in choices.verbs and CALL in choices.verbs
+        return BettingMove(verb=CALL if bluffs and not stream.below(_BLUFF_ONE_IN) else FOLD)
+    if RAISE in choices.verbs and edge >= _TO_RAISE:
         return amount_move(RAISE, 2 * view.unit_gold, choices)
-    return BettingMove(verb=CALL)
+    if CALL in choices.verbs and (edge >= _TO_BUILD_THE_POT or COMPARE not in choices.verbs):
+        return BettingMove(verb=CALL)
+    return BettingMove(verb=COMPARE, opponent=max(rivals, key=chances.__getitem__))
+
+
+def _stays_blind(
+    view: BettingView, choices: BettingChoices, rivals: list[int], stream: Stream
+) -> bool:
+    """Half of the time, while it is cheap and nobody has bet on cards that it has seen."""
+    antes = _in_antes(view, view.seats[view.seat].stake_gold + choices.call_gold)
+    cheap = CALL in choices.verbs and antes <= _MOST_ANTES_BLIND
+    return cheap and not any(view.seats[seat].looked for seat in rivals) and bool(stream.below(2))
+
+
+def _chance_against(view: BettingView, seat: int, share_beaten: float) -> float:
+    """The more that a rival has staked after looking, the fewer hands it is likely to have."""
+    rival = view.seats[seat]
+    won = sum(seat in (made.challenger, made.opponent) for made in view.comparisons)
+    against_any: float = share_beaten ** (1 + won)
+    if not rival.looked:
+        return against_any
+    top_share = _in_antes(view, rival.stake_gold) ** -0.7
+    against_top = max(0.0, 1 - (1 - share_beaten) / top_share)
+    return float(_RIVAL_BLUFFS * against_any + (1 - _RIVAL_BLUFFS) * against_top)
+
+
+def _in_antes(view: BettingView, gold: int) -> float:
+    return gold * view.options.stake_cap / view.cap_gold
 
 
 def _share_beaten(hand: Hand) -> float:

@@ -1,11 +1,13 @@
 """What a round of Dou Dizhu adds to a climbing one: a landlord, two farmers and the kitty."""
 
+from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
 from teahouse.climbing.round import ClimbingRound
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.cards_pb2 import Card
 
 
 class DoudizhuRound(ClimbingRound):
+    rulebook: DoudizhuRulebook
     _landlord: int | None = None
 
     @property
