@@ -11,7 +11,6 @@ _HANDS_IMAGINED = 120
 # How far from a fair share towards certainty its chance must be.
 _TO_BET = 0.2
 _TO_RAISE = 0.45
-_TO_SHOW_HAND = 0.8
 _MARGIN_FOR_EACH_CARD = 0.035  # a call now invites more bets later
 _BLUFF_ONE_IN = 5
 
@@ -19,16 +18,17 @@ _BLUFF_ONE_IN = 5
 def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
-    if {CALL, RAISE, SHOW_HAND}.isdisjoint(choices.verbs):
+    if CHECK in choices.verbs and RAISE not in choices.verbs:
         return BettingMove(verb=CHECK)
     chance, fair_share = _chance_to_win(view, stream), 1 / (1 + len(rivals(view)))
     edge = (chance - fair_share) / (1 - fair_share)
-    if edge >= _TO_SHOW_HAND and SHOW_HAND in choices.verbs:
-        return BettingMove(verb=SHOW_HAND)
     opens = CHECK in choices.verbs and (edge >= _TO_BET or _bluffs(view, stream))
     if RAISE in choices.verbs and (opens or edge >= _TO_RAISE):
         # The size of the pot whatever it holds, so that the amount gives nothing away.
-        return amount_move(RAISE, view.pot_gold + choices.call_gold, choices)
+        wanted_gold = view.pot_gold + choices.call_gold
+        if SHOW_HAND in choices.verbs and wanted_gold >= choices.max_amount_gold:
+            return BettingMove(verb=SHOW_HAND)
+        return amount_move(RAISE, wanted_gold, choices)
     if CHECK in choices.verbs:
         return BettingMove(verb=CHECK)
     odds = choices.call_gold / (view.pot_gold + choices.call_gold)

@@ -1,5 +1,6 @@
 """Counts cards: how likely another seat is to hold a better play."""
 
+from collections.abc import Collection
 from functools import cache
 from math import comb
 
@@ -18,7 +19,7 @@ class HiddenHand:
     It leaves the wild card out of account.
     """
 
-    def __init__(self, size: int, known: set[int], unseen: set[int]) -> None:
+    def __init__(self, size: int, known: Collection[int], unseen: Collection[int]) -> None:
         self.size = size
         self._pool = len(unseen)
         self._drawn = min(size - len(known), self._pool)
@@ -53,16 +54,16 @@ class HiddenHand:
 def hidden_hands(view: ClimbingView) -> dict[int, HiddenHand]:
     """By seat. A shown hand is known, and so is what the landlord has left of the kitty."""
     played = {card for seat in view.seats for card in seat.played}
-    known: dict[int, set[int]] = {
+    known = {
         seat: set(public.shown_hand or (view.kitty if seat == view.landlord else ())) - played
         for seat, public in enumerate(view.seats)
         if seat != view.seat
     }
-    unseen: set[int] = set(_NATURAL_CARDS.difference(played, view.hand, *known.values()))
+    unseen = _NATURAL_CARDS.difference(played, view.hand, *known.values())
     return {seat: HiddenHand(view.seats[seat].card_count, known[seat], unseen) for seat in known}
 
 
-def _counts(cards: set[int]) -> list[int]:
+def _counts(cards: Collection[int]) -> list[int]:
     hand = tally(cards)
     return [count_of(hand, rank) if rank >= LOWEST else 0 for rank in _STRENGTHS]
 
