@@ -1,7 +1,57 @@
 """The player's finished rounds."""
 
+import secrets
+from collections.abc import AsyncIterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 from teahouse.sdk.base import ClientBase
+from teahouse.sdk.pages import every_item
+from teahouse.v1 import history_pb2 as pb
+from teahouse.v1.history_pb2_grpc import HistoryServiceStub
+
+if TYPE_CHECKING:
+    from teahouse.v1.history_pb2_grpc import HistoryServiceAsyncStub
+
+# Most rounds fit one such page, and each page costs the hall a replay.
+STEPS_IN_A_PAGE = 500
+
+
+def update_of(step: pb.ReplayStep) -> Any:
+    """The step's update, whatever its family; None if it only marks a move."""
+    family = step.WhichOneof("update")
+    return getattr(step, family) if family else None
 
 
 class HistoryCalls(ClientBase):
-    pass
+    @cached_property
+    def _history(self) -> "HistoryServiceAsyncStub":
+        return HistoryServiceStub(self._settlement.grpc)
+
+    def rounds(self, page_size: int = 0) -> AsyncIterator[pb.FinishedRound]:
+        """Newest first."""
+        request = pb.ListRoundsRequest(page_size=page_size)
+        return every_item(self._ask_settlement, self._history.ListRounds, request, "rounds")
+
+    async def round(self, round_id: str) -> pb.FinishedRound:
+        request = pb.GetRoundRequest(round_id=round_id)
+        return (await self._ask_settlement(self._history.GetRound, request)).round
+
+    def replay(
+        self, round_id: str, page_size: int = STEPS_IN_A_PAGE
+    ) -> AsyncIterator[pb.ReplayStep]:
+        request = pb.ReplayRoundRequest(round_id=round_id, page_size=page_size)
+        return every_item(self._ask_settlement, self._history.ReplayRound, request, "steps")
+
+    async def export_round(self, round_id: str) -> pb.ExportRoundResponse:
+        request = pb.ExportRoundRequest(round_id=round_id)
+        return await self._ask_settlement(self._history.ExportRound, request)
+
+    async def report_round(
+        self, round_id: str, kind: pb.ReportKind.ValueType, text: str = ""
+    ) -> str:
+        """Gives the report's id."""
+        request = pb.ReportRoundRequest(
+            request_id=secrets.token_urlsafe(12), round_id=round_id, kind=kind, text=text
+        )
+        return (await self._ask_settlement(self._history.ReportRound, request)).report_id
