@@ -112,6 +112,36 @@ def load(
 
 
 @app.command()
+def arena(
+    game: Annotated[str, typer.Argument(help="The game whose bot to measure.")],
+    rounds: Annotated[
+        int, typer.Option(max=10_000_000, help="Deals. The bot plays each from every seat.")
+    ] = 200,
+    against: Annotated[
+        str, typer.Option(metavar="NAME", help="The baseline, such as lowest, calling or shanten.")
+    ] = "random",
+    seed: Annotated[int, typer.Option(help="The same seed gives the same deals.")] = 0,
+    seats: Annotated[int | None, typer.Option(help="By default four, or the nearest.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set a room option.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a game's bot against a baseline, with no server. Gold is in units of the rate."""
+    from teahouse.cli.arena.command import run_arena
+
+    run_arena(
+        game,
+        deals=rounds,
+        against=against,
+        seed=seed,
+        seats=seats,
+        option_texts=option or [],
+        as_json=as_json,
+    )
+
+
+@app.command()
 def referee(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")], as_json: Json = False
 ) -> None:
