@@ -1,13 +1,104 @@
-"""An operator's calls on the ledger."""
+"""An operator's calls on the ledger, and its announcements."""
 
-from teahouse.sdk.operator_base import OperatorBase
-from teahouse.v1.ledger_admin_pb2 import AuditRequest, AuditResponse
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from google.protobuf.duration_pb2 import Duration
+
+from teahouse.sdk.studio import StudioCalls
+from teahouse.v1 import ledger_admin_pb2 as pb
+from teahouse.v1.announcements_pb2 import Announcement, SendAnnouncementRequest
+from teahouse.v1.announcements_pb2_grpc import AnnouncementAdminServiceStub
 from teahouse.v1.ledger_admin_pb2_grpc import LedgerAdminServiceStub
+from teahouse.v1.ranking_pb2 import GetLeaderboardRequest, Measure, Period, Standing
+from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 
-_AUDIT_SECONDS = 600
+if TYPE_CHECKING:
+    from teahouse.v1.ledger_admin_pb2_grpc import LedgerAdminServiceAsyncStub
+
+T = TypeVar("T")
+_LONG_CALL_SECONDS = 600
 
 
-class LedgerAdminCalls(OperatorBase):
-    async def audit(self) -> AuditResponse:
-        audit = LedgerAdminServiceStub(self._settlement.grpc).Audit
-        return await self._settlement.call(audit, AuditRequest(), self._token, _AUDIT_SECONDS)
+class LedgerAdminCalls(StudioCalls):
+    @cached_property
+    def _ledger(self) -> "LedgerAdminServiceAsyncStub":
+        return LedgerAdminServiceStub(self._settlement.grpc)
+
+    async def audit(self) -> pb.AuditResponse:
+        return await self._ask_patiently(self._ledger.Audit, pb.AuditRequest())
+
+    async def wallet(self, player_id: str) -> Wallet:
+        request = pb.GetPlayerWalletRequest(player_id=player_id)
+        return (await self._ask_settlement(self._ledger.GetPlayerWallet, request)).wallet
+
+    async def statement(self, player_id: str, page_size: int = 0) -> AsyncIterator[StatementLine]:
+        """Newest first."""
+        request = pb.ListPlayerStatementRequest(player_id=player_id, page_size=page_size)
+        while True:
+            page = await self._ask_settlement(self._ledger.ListPlayerStatement, request)
+            for line in page.lines:
+                yield line
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def adjust_gold(
+        self, player_id: str, change_gold: int, reason: str, *, note: str = "", request_id: str = ""
+    ) -> StatementLine:
+        """Grants, or takes if negative. The player sees the `note`, and not the `reason`."""
+        request = pb.AdjustGoldRequest(
+            request_id=request_id or uuid.uuid4().hex,
+            player_id=player_id,
+            change_gold=change_gold,
+            reason=reason,
+            note=note,
+        )
+        return (await self._ask_settlement(self._ledger.AdjustGold, request)).line
+
+    async def gold_report(self, days: int = 0, by_room: bool = False) -> pb.GetGoldReportResponse:
+        request = pb.GetGoldReportRequest(days=days, by_room=by_room)
+        return await self._ask_patiently(self._ledger.GetGoldReport, request)
+
+    async def one_way_pairs(
+        self, days: int = 0, *, min_rounds: int = 0, min_percent: int = 0, player_id: str = ""
+    ) -> list[pb.OneWayPair]:
+        request = pb.GetOneWayReportRequest(
+            days=days, min_rounds=min_rounds, min_percent=min_percent, player_id=player_id
+        )
+        return list((await self._ask_patiently(self._ledger.GetOneWayReport, request)).pairs)
+
+    async def standings(
+        self,
+        measure: Measure.ValueType = Measure.MEASURE_GOLD,
+        game_id: str = "",
+        period: Period.ValueType = Period.PERIOD_ALL_TIME,
+    ) -> AsyncIterator[Standing]:
+        """A whole leaderboard, best first."""
+        query = GetLeaderboardRequest(measure=measure, game_id=game_id, period=period)
+        request = pb.ReadLeaderboardRequest(query=query)
+        while True:
+            page = (await self._ask_settlement(self._ledger.ReadLeaderboard, request)).page
+            for standing in page.standings:
+                yield standing
+            if not page.next_page_token:
+                return
+            request.query.page_token = page.next_page_token
+
+    async def announce(
+        self, text: str, reason: str, *, seconds: int | None = None, request_id: str = ""
+    ) -> Announcement:
+        """Players who connect within `seconds` get it too."""
+        request = SendAnnouncementRequest(
+            request_id=request_id or uuid.uuid4().hex,
+            text=text,
+            lifetime=None if seconds is None else Duration(seconds=seconds),
+            reason=reason,
+        )
+        method = AnnouncementAdminServiceStub(self._settlement.grpc).SendAnnouncement
+        return (await self._ask_settlement(method, request)).announcement
+
+    async def _ask_patiently(self, method: Callable[..., Awaitable[T]], request: object) -> T:
+        return await self._settlement.call(method, request, self._token, _LONG_CALL_SECONDS)

@@ -1,12 +1,14 @@
 """The player's gold."""
 
+import uuid
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from teahouse.sdk.base import ClientBase
+from teahouse.sdk.ranking import RankingCalls
 from teahouse.v1 import wallet_pb2
+from teahouse.v1.announcements_pb2 import Announcement
 from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from teahouse.v1.wallet_pb2_grpc import WalletServiceAsyncStub
 
 
-class WalletCalls(ClientBase):
+class WalletCalls(RankingCalls):
     @cached_property
     def _wallets(self) -> "WalletServiceAsyncStub":
         return WalletServiceStub(self._settlement.grpc)
@@ -26,14 +28,33 @@ class WalletCalls(ClientBase):
 
     async def watch_wallet(self) -> AsyncGenerator[Wallet, None]:
         """The wallet now, and after each change."""
+        async with aclosing(self.watch_news()) as news:
+            async for each in news:
+                if isinstance(each, Wallet):
+                    yield each
+
+    async def watch_announcements(self) -> AsyncGenerator[Announcement, None]:
+        """Those that are current, and then each new one."""
+        async with aclosing(self.watch_news()) as news:
+            async for each in news:
+                if isinstance(each, Announcement):
+                    yield each
+
+    async def watch_news(self) -> AsyncGenerator[Wallet | Announcement, None]:
+        """The wallet and the announcements together, on one stream. Nothing comes twice."""
         request = wallet_pb2.WatchWalletRequest()
         stream = self._settlement.watch(self._wallets.WatchWallet, request, self._session)
         revision = 0
+        announced: set[str] = set()
         async with aclosing(stream):
             async for response in stream:
                 if response.wallet.revision > revision:
                     revision = response.wallet.revision
                     yield response.wallet
+                for announcement in response.announcements:
+                    if announcement.id not in announced:
+                        announced.add(announcement.id)
+                        yield announcement
 
     async def watch_statement(self) -> AsyncGenerator[StatementLine, None]:
         """The statement's last line, and then each new one. A line says if a prize was cut."""
@@ -67,3 +88,11 @@ class WalletCalls(ClientBase):
                 await self._ask_settlement(self._wallets.GetPoints, wallet_pb2.GetPointsRequest())
             ).points
         )
+
+    async def relief(self) -> wallet_pb2.GetReliefResponse:
+        """The daily grant's terms. It has a `refusal` unless a claim would be paid."""
+        return await self._ask_settlement(self._wallets.GetRelief, wallet_pb2.GetReliefRequest())
+
+    async def claim_relief(self) -> StatementLine:
+        request = wallet_pb2.ClaimReliefRequest(request_id=uuid.uuid4().hex)
+        return (await self._ask_settlement(self._wallets.ClaimRelief, request)).line

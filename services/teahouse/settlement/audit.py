@@ -2,26 +2,35 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Select, false, func, select, true
+from sqlalchemy import ColumnElement, Connection, Select, false, func, or_, select, true
 
-from teahouse.settlement.schema.history import rounds
-from teahouse.settlement.schema.ledger import accounts, entries, statement_lines
-from teahouse.v1.ledger_admin_pb2 import AuditResponse
+from teahouse.settlement import ledger
+from teahouse.settlement.schema.ledger import (
+    accounts,
+    entries,
+    house_flows,
+    operations,
+    statement_lines,
+)
+from teahouse.v1.ledger_admin_pb2 import AuditResponse, GoldSource
+from teahouse.v1.studio_pb2 import OperationKind
 
 _FAULTS_OF_A_KIND = 10
+_IS_OPEN = accounts.c.closed == false()
 
 
 def audit(sql: Connection) -> AuditResponse:
     faults = [
         sentence.format(*row)
-        for sentence, query in _checks().items()
+        for sentence, query in (_checks() | _house_checks()).items()
         for row in sql.execute(query.limit(_FAULTS_OF_A_KIND))
     ]
-    open_holds = select(func.count()).where(accounts.c.kind == "hold", accounts.c.closed == false())
+    open_holds = select(func.count()).where(accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN)
+    rounds = select(func.count()).where(operations.c.kind == OperationKind.OPERATION_KIND_ROUND)
     return AuditResponse(
         balanced=not faults,
         open_holds=sql.execute(open_holds).scalar_one(),
-        rounds_settled=sql.execute(select(func.count()).select_from(rounds)).scalar_one(),
+        rounds_settled=sql.execute(rounds).scalar_one(),
         faults=faults,
     )
 
@@ -62,7 +71,29 @@ def _checks() -> dict[str, Select[*tuple[Any, ...]]]:
     }
 
 
+def _house_checks() -> dict[str, Select[*tuple[Any, ...]]]:
+    """The house's accounts against what the reports and the statements say of them."""
+    fees_gold = _total(accounts.c.gold, accounts.c.id == ledger.HOUSE_FEES.id)
+    stated_gold = _total(statement_lines.c.fee_gold, true())
+    checks = {"house:fees has {} gold, but the statements show {}": (fees_gold, stated_gold)}
+    gain = house_flows.c.from_players_gold - house_flows.c.to_players_gold
+    for house in map(ledger.house, filter(None, GoldSource.values())):
+        own = accounts.c.id == house.id
+        if house == ledger.HOUSE_BOTS:
+            own = or_(own, (accounts.c.kind == "bot") & _IS_OPEN)
+        checks[house.id + " has {} gold, but its daily totals sum to {}"] = (
+            _total(accounts.c.gold, own),
+            _total(gain, house_flows.c.source == house.source),
+        )
+    return {fault: select(*both).where(both[0] != both[1]) for fault, both in checks.items()}
+
+
+def _total(gold: ColumnElement[int], of_rows: ColumnElement[bool]) -> ColumnElement[int]:
+    return select(func.coalesce(func.sum(gold), 0)).where(of_rows).scalar_subquery()
+
+
 def gold_by_kind(sql: Connection) -> dict[str, int]:
-    totals = select(accounts.c.kind, func.sum(accounts.c.gold)).where(accounts.c.closed == false())
-    found = {kind: int(gold) for kind, gold in sql.execute(totals.group_by(accounts.c.kind))}
-    return {"wallet": 0, "hold": 0, **found}
+    gold = dict.fromkeys(["wallet", "hold", "bot", "house"], 0)
+    totals = select(accounts.c.kind, func.sum(accounts.c.gold))
+    totals = totals.where(accounts.c.kind.in_(gold), _IS_OPEN).group_by(accounts.c.kind)
+    return gold | {kind: int(total) for kind, total in sql.execute(totals)}

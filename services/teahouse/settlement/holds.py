@@ -1,66 +1,102 @@
-"""The gold that a seat has at its table."""
+"""The gold that a seat has at its table: a player's own, or the house's for a bot."""
 
-from sqlalchemy import Connection, false, select, update
+from sqlalchemy import Connection, false, func, select, update
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
-from teahouse.internal.v1.notices_pb2 import SeatFreed
-from teahouse.settlement import ledger, wallets
+from teahouse.platform.settings import Settings
+from teahouse.settlement import flows, ledger, progress, wallets
 from teahouse.settlement.schema.ledger import accounts
+from teahouse.v1.studio_pb2 import OperationKind
+
+_IS_OPEN = accounts.c.closed == false()
 
 
 class _LastSeatUnreleased(Exception):
     """Leaves no trace in the ledger, since a refusal would be the answer for good."""
 
 
-def hold(sql: Connection, request: HoldRequest, starting_gold: int) -> HoldAnswer:
-    player_id = request.player_id
-    hold_id = ledger.hold_id(request.table_id, request.arrival)
+def hold(sql: Connection, request: HoldRequest, settings: Settings) -> HoldAnswer:
     assert 0 < request.min_gold <= request.max_gold
-    wallets.open_wallet(sql, player_id, starting_gold)
+    player_id = None if request.bot else request.player_id
+    stack, purse = ledger.hold(request.table_id, request.arrival, player_id), _purse(player_id)
+    if player_id:
+        wallets.open_wallet(sql, player_id, settings.starting_gold)
+    purse_gold = ledger.lock(sql, purse)
 
     def move_gold() -> ledger.Posting:
-        available_gold = _lock_wallet(sql, player_id)
-        closed = sql.scalar(select(accounts.c.closed).where(accounts.c.id == hold_id))
-        if closed:
+        closed = sql.scalar(select(accounts.c.closed).where(accounts.c.id == stack.id))
+        if closed or progress.has_closed(sql, request.table_id):
             return ledger.Posting({})
-        if closed is None and _has_open_hold(sql, player_id):
+        if closed is None and player_id and _has_open_hold(sql, player_id):
             raise _LastSeatUnreleased
-        if (gold := min(request.max_gold, available_gold)) < request.min_gold:
+        limit_gold = purse_gold if player_id else settings.bot_daily_loss_gold - _bots_risk(sql)
+        if (gold := min(request.max_gold, limit_gold)) < request.min_gold:
             return ledger.Posting({})
         if closed is None:
-            ledger.open_account(sql, hold_id, "hold", player_id)
-        wallets.touch(sql, player_id)
-        return ledger.Posting({ledger.wallet_id(player_id): -gold, hold_id: gold}, gold)
+            ledger.open_account(sql, stack)
+        if player_id:
+            wallets.touch(sql, player_id)
+        return ledger.Posting({purse: -gold, stack: gold}, gold)
 
-    contents = [player_id, request.min_gold, request.max_gold]
+    operation = ledger.Operation(
+        f"{stack.id}:{request.number}",
+        OperationKind.OPERATION_KIND_HOLD,
+        [player_id, request.min_gold, request.max_gold],
+        request.table_id,
+    )
     try:
-        held_gold = ledger.once(sql, f"{hold_id}:{request.number}", contents, move_gold)
+        return HoldAnswer(held_gold=ledger.once(sql, operation, move_gold))
     except _LastSeatUnreleased:
         return HoldAnswer(ask_again=True)
-    return HoldAnswer(held_gold=held_gold)
 
 
-def release(sql: Connection, table_id: str, freed: SeatFreed) -> None:
+def release(sql: Connection, table_id: str, arrival: int, player_id: str | None) -> None:
     """Returns what is left, and bars any hold for this seat that is still on its way."""
-    hold_id = ledger.hold_id(table_id, freed.arrival)
+    stack, purse = ledger.hold(table_id, arrival, player_id), _purse(player_id)
 
     def move_gold() -> ledger.Posting:
-        wallets.touch(sql, freed.player_id)
-        gold = sql.scalar(select(accounts.c.gold).where(accounts.c.id == hold_id))
+        if player_id:
+            wallets.touch(sql, player_id)
+        else:
+            ledger.lock(sql, purse)
+        gold = sql.scalar(select(accounts.c.gold).where(accounts.c.id == stack.id))
         if gold is None:
-            ledger.open_account(sql, hold_id, "hold", freed.player_id)
-        sql.execute(update(accounts).where(accounts.c.id == hold_id).values(closed=True))
-        gold = gold or 0
-        return ledger.Posting({hold_id: -gold, ledger.wallet_id(freed.player_id): gold}, gold)
+            ledger.open_account(sql, stack)
+        sql.execute(update(accounts).where(accounts.c.id == stack.id).values(closed=True))
+        return ledger.Posting({stack: -gold, purse: gold} if gold else {})
 
-    ledger.once(sql, f"release:{table_id}:{freed.arrival}", freed.player_id, move_gold)
+    kind = OperationKind.OPERATION_KIND_RELEASE
+    operation = ledger.Operation(f"release:{table_id}:{arrival}", kind, player_id, table_id)
+    ledger.once(sql, operation, move_gold)
 
 
-def _lock_wallet(sql: Connection, player_id: str) -> int:
-    wallet = select(accounts.c.gold).where(accounts.c.id == ledger.wallet_id(player_id))
-    return int(sql.execute(wallet.with_for_update()).scalar_one())
+def release_all(sql: Connection, table_id: str) -> list[str]:
+    """Gives the players who still had a hold at the table."""
+    at_table = select(accounts.c.id, accounts.c.player_id).where(
+        accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN, accounts.c.table_id == table_id
+    )
+    stacks = sql.execute(at_table.order_by(accounts.c.player_id)).all()
+    for hold_id, player_id in stacks:
+        release(sql, table_id, int(hold_id.rpartition(":")[2]), player_id)
+    return [player_id for _, player_id in stacks if player_id]
+
+
+def _purse(player_id: str | None) -> ledger.Account:
+    return ledger.wallet(player_id) if player_id else ledger.HOUSE_BOTS
+
+
+def _bots_risk(sql: Connection) -> int:
+    """What the bots will have lost today if they lose every stack that they have.
+
+    It is one statement, since a result moves gold from the one sum to the other.
+    """
+    stacks = select(func.coalesce(func.sum(accounts.c.gold), 0))
+    stacks = stacks.where(accounts.c.kind == "bot", _IS_OPEN)
+    lost = flows.lost_today(ledger.HOUSE_BOTS.source)
+    return int(sql.execute(select(lost.scalar_subquery() + stacks.scalar_subquery())).scalar_one())
 
 
 def _has_open_hold(sql: Connection, player_id: str) -> bool:
-    own = select(accounts.c.id).where(accounts.c.player_id == player_id, accounts.c.kind == "hold")
-    return sql.execute(own.where(accounts.c.closed == false())).first() is not None
+    # With no test of `kind`, or SQLite would search every open hold by its index.
+    own = select(accounts.c.kind).where(accounts.c.player_id == player_id, _IS_OPEN)
+    return "hold" in sql.scalars(own).all()

@@ -1,12 +1,11 @@
 """Takes in what matchmaking tells."""
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection
 
-from teahouse.internal.v1.news_pb2 import NewsAnswer, NewsRequest, PlayerChanged
+from teahouse.internal.v1.news_pb2 import NewsAnswer, NewsRequest
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.notices import NEWS_FORMAT_VERSION
-from teahouse.settlement import actions
-from teahouse.settlement.schema.players import profiles
+from teahouse.settlement import actions, profiles
 
 
 def take_news(sql: Connection, request: NewsRequest) -> NewsAnswer:
@@ -16,21 +15,5 @@ def take_news(sql: Connection, request: NewsRequest) -> NewsAnswer:
         if news.HasField("action"):
             actions.log(sql, news.action)
         else:
-            _copy_profile(sql, news.player_changed)
+            profiles.copy(sql, news.player_changed)
     return NewsAnswer()
-
-
-def _copy_profile(sql: Connection, changed: PlayerChanged) -> None:
-    own = profiles.c.player_id == changed.player.id
-    known = sql.scalar(select(profiles.c.revision).where(own).with_for_update())
-    row = {
-        "revision": changed.revision,
-        "name": changed.player.name,
-        "linked": changed.linked,
-        "banned_until_ms": changed.banned_until_ms,
-        "deleted": changed.deleted,
-    }
-    if known is None:
-        sql.execute(insert(profiles), {"player_id": changed.player.id, **row})
-    elif known < changed.revision:
-        sql.execute(update(profiles).where(own).values(row))

@@ -1,10 +1,12 @@
 """The settlement service."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import structlog
 from nats.aio.msg import Msg
+from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletAnswer, WalletRequest
 from teahouse.internal.v1.news_pb2 import NewsRequest
@@ -17,18 +19,34 @@ from teahouse.platform.notices import read_notice
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
-from teahouse.settlement import holds
+from teahouse.settlement import holds, wallets
 from teahouse.settlement.actions import ActionLogServicer
+from teahouse.settlement.admin_servicers import LedgerAdminServicer, StudioServicer
+from teahouse.settlement.announcements import AnnouncementAdminServicer, Bulletin
 from teahouse.settlement.audit import gold_by_kind
 from teahouse.settlement.news import take_news
 from teahouse.settlement.notices import apply_notice
-from teahouse.settlement.servicers import LedgerAdminServicer, WalletServicer
-from teahouse.v1 import action_log_pb2, ledger_admin_pb2, wallet_pb2
+from teahouse.settlement.ranking import records
+from teahouse.settlement.ranking.ranker import rank_some
+from teahouse.settlement.ranking.ratings import FIRST_RATING
+from teahouse.settlement.ranking.servicer import RankingServicer
+from teahouse.settlement.sweep import sweep_some
+from teahouse.settlement.wallet_servicer import WalletServicer
+from teahouse.v1 import (
+    action_log_pb2,
+    announcements_pb2,
+    ledger_admin_pb2,
+    ranking_pb2,
+    studio_pb2,
+    wallet_pb2,
+)
 
 NAME = "settlement"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _FIRST_WAIT_SECONDS = 0.2
 _LONGEST_WAIT_SECONDS = 10
+_RANK_SECONDS = 1
+_SWEEP_SECONDS = 3600
 
 log = structlog.get_logger()
 
@@ -39,22 +57,33 @@ def _prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
 
 
 async def _start(process: Process, database: Database) -> None:
-    bus = process.bus
     await process.use_database(database, MIGRATIONS)
-    nudges = Nudges(bus, subjects.WALLET_CHANGED)
-    wallet_servicer = WalletServicer(process, database, nudges)
+    nudges = Nudges(process.bus, subjects.WALLET_CHANGED)
+    await nudges.start()
+    await _answer_services(process, database, nudges)
+    _serve_clients(process, database, nudges)
+    _start_chores(process, database)
+
+
+async def _answer_services(process: Process, database: Database, nudges: Nudges) -> None:
+    bus, settings = process.bus, process.settings
 
     async def hold(request: HoldRequest) -> HoldAnswer:
-        answer = await database.transact(holds.hold, request, process.settings.starting_gold)
-        await nudges.send([request.player_id] if answer.held_gold else [])
+        answer = await database.transact(holds.hold, request, settings)
+        await nudges.send([request.player_id] if answer.held_gold and not request.bot else [])
         return answer
 
-    async def wallet(request: WalletRequest) -> WalletAnswer:
-        return WalletAnswer(wallet=await wallet_servicer.wallet(request.player_id))
+    def wallet(sql: Connection, request: WalletRequest) -> WalletAnswer:
+        played = records.of_player(sql, request.player_id)
+        return WalletAnswer(
+            wallet=wallets.open_wallet(sql, request.player_id, settings.starting_gold),
+            ratings={record.game_id: record.skill.rating for record in played if record.skill},
+            first_rating=FIRST_RATING,
+        )
 
     async def take_notice(message: Msg) -> float | None:
         notice = read_notice(message.data)
-        player_ids = await database.transact(apply_notice, notice)
+        player_ids = await database.transact(apply_notice, notice, settings)
         if player_ids is None:
             # Longer each time, since the earlier notice may have been set aside.
             return min(_LONGEST_WAIT_SECONDS, _FIRST_WAIT_SECONDS * message.metadata.num_delivered)
@@ -63,25 +92,39 @@ async def _start(process: Process, database: Database) -> None:
         await nudges.send(player_ids)
         return None
 
+    await bus.answer(subjects.HOLD, HoldRequest, hold)
+    await bus.answer(subjects.WALLET, WalletRequest, lambda asked: database.transact(wallet, asked))
+    await bus.answer(subjects.NEWS, NewsRequest, lambda news: database.transact(take_news, news))
+    await consume(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take_notice)
+
+
+def _serve_clients(process: Process, database: Database, nudges: Nudges) -> None:
+    bulletin = Bulletin(database, nudges)
+    process.tasks.repeat(lambda: bulletin.follow(process.settings.heartbeat_seconds))
+    for contract, servicer in (
+        (wallet_pb2, WalletServicer(process, database, nudges, bulletin)),
+        (ranking_pb2, RankingServicer(process, database)),
+        (ledger_admin_pb2, LedgerAdminServicer(process, database, nudges)),
+        (studio_pb2, StudioServicer(process, database, nudges)),
+        (announcements_pb2, AnnouncementAdminServicer(process, database, nudges)),
+        (action_log_pb2, ActionLogServicer(process, database)),
+    ):
+        [service] = contract.DESCRIPTOR.services_by_name.values()
+        process.server.add(service, servicer)
+
+
+def _start_chores(process: Process, database: Database) -> None:
     async def measure_gold() -> None:
         for kind, gold in (await database.transact(gold_by_kind)).items():
             metrics.GOLD.labels(kind).set(gold)
 
+    async def work_then_rest(do_some: Callable[[Connection], bool], seconds: float) -> None:
+        if not await database.transact(do_some):
+            await asyncio.sleep(seconds)
+
     process.sample(measure_gold)
-    await nudges.start()
-    await bus.answer(subjects.HOLD, HoldRequest, hold)
-    await bus.answer(subjects.WALLET, WalletRequest, wallet)
-    await bus.answer(subjects.NEWS, NewsRequest, lambda news: database.transact(take_news, news))
-    await consume(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take_notice)
-    process.server.add(wallet_pb2.DESCRIPTOR.services_by_name["WalletService"], wallet_servicer)
-    process.server.add(
-        ledger_admin_pb2.DESCRIPTOR.services_by_name["LedgerAdminService"],
-        LedgerAdminServicer(process, database),
-    )
-    process.server.add(
-        action_log_pb2.DESCRIPTOR.services_by_name["ActionLogService"],
-        ActionLogServicer(process, database),
-    )
+    process.tasks.repeat(lambda: work_then_rest(rank_some, _RANK_SECONDS))
+    process.tasks.repeat(lambda: work_then_rest(sweep_some, _SWEEP_SECONDS))
 
 
 def _report(table_id: str, ended: RoundEnded) -> None:

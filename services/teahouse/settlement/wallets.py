@@ -1,13 +1,12 @@
-"""A player's wallet, statement and points."""
+"""A player's wallet."""
 
-from typing import Any
+from sqlalchemy import Connection, false, select, update
 
-from sqlalchemy import Connection, false, insert, select, update
-
-from teahouse.platform.clock import now_ms, timestamp
-from teahouse.settlement import ledger
-from teahouse.settlement.schema.ledger import accounts, statement_lines
-from teahouse.settlement.schema.players import points
+from teahouse.rules.errors import Refusal
+from teahouse.settlement import ledger, profiles, statements
+from teahouse.settlement.schema.ledger import accounts
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.studio_pb2 import OperationKind
 from teahouse.v1.wallet_pb2 import StatementKind, StatementLine, Wallet
 
 
@@ -17,58 +16,45 @@ def open_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
         return wallet
 
     def grant() -> ledger.Posting:
-        ledger.open_account(sql, ledger.wallet_id(player_id), "wallet", player_id)
-        touch(sql, player_id)
-        add_line(sql, player_id, StatementKind.STATEMENT_KIND_STARTING_GOLD, starting_gold)
-        return ledger.Posting(
-            {ledger.HOUSE_GRANTS: -starting_gold, ledger.wallet_id(player_id): starting_gold}
+        ledger.open_account(sql, ledger.wallet(player_id))
+        line = StatementLine(
+            kind=StatementKind.STATEMENT_KIND_STARTING_GOLD, change_gold=starting_gold
         )
+        return pay(sql, ledger.HOUSE_STARTING, player_id, line)
 
-    ledger.once(sql, f"start:{player_id}", None, grant)
+    kind = OperationKind.OPERATION_KIND_STARTING_GOLD
+    ledger.once(sql, ledger.Operation(f"start:{player_id}", kind), grant)
     return open_wallet(sql, player_id, starting_gold)
+
+
+def find_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
+    """For an id that somebody has typed, which must not make a wallet for nobody."""
+    if wallet := _read(sql, player_id):
+        return wallet
+    profile = profiles.find(sql, player_id)
+    if profile is None or profile.deleted:
+        raise no_such_player(player_id)
+    return open_wallet(sql, player_id, starting_gold)
+
+
+def no_such_player(player_id: str) -> Refusal:
+    message = f"no player has the id {player_id}"
+    return Refusal(Reason.REASON_PLAYER_NOT_FOUND, message, player_id=player_id)
 
 
 def touch(sql: Connection, player_id: str) -> None:
     """Call before changing a player's gold: it also locks the wallet for the transaction."""
-    wallet = update(accounts).where(accounts.c.id == ledger.wallet_id(player_id))
+    wallet = update(accounts).where(accounts.c.id == ledger.wallet(player_id).id)
     sql.execute(wallet.values(revision=accounts.c.revision + 1))
 
 
-def add_line(
-    sql: Connection, player_id: str, kind: StatementKind.ValueType, change_gold: int, **more: Any
-) -> None:
-    """`more` is the columns that only a round's line fills."""
-    last = lines(sql, player_id, before=None, count=1)
-    line = {
-        "player_id": player_id,
-        "number": last[0].number + 1 if last else 1,
-        "time_ms": now_ms(),
-        "kind": kind,
-        "change_gold": change_gold,
-        "balance_gold": (last[0].balance_gold if last else 0) + change_gold,
-    }
-    blank = {"round_id": "", "game_id": "", "points": 0, "prize_cut_gold": 0}
-    sql.execute(insert(statement_lines), blank | line | more)
-
-
-def lines(sql: Connection, player_id: str, before: int | None, count: int) -> list[StatementLine]:
-    query = select(statement_lines).where(statement_lines.c.player_id == player_id)
-    if before is not None:
-        query = query.where(statement_lines.c.number < before)
-    return [
-        StatementLine(
-            number=row.number,
-            time=timestamp(row.time_ms),
-            kind=row.kind,
-            change_gold=row.change_gold,
-            balance_gold=row.balance_gold,
-            round_id=row.round_id,
-            game_id=row.game_id,
-            points=row.points,
-            prize_cut_gold=row.prize_cut_gold,
-        )
-        for row in sql.execute(query.order_by(statement_lines.c.number.desc()).limit(count))
-    ]
+def pay(
+    sql: Connection, house: ledger.Account, player_id: str, line: StatementLine
+) -> ledger.Posting:
+    """Puts the line on the statement, and gives the posting for it, whose answer is its number."""
+    touch(sql, player_id)
+    changes = {house: -line.change_gold, ledger.wallet(player_id): line.change_gold}
+    return ledger.Posting(changes, statements.add_line(sql, player_id, line))
 
 
 def wallet_and_news(
@@ -76,20 +62,10 @@ def wallet_and_news(
 ) -> tuple[Wallet, int, list[StatementLine]]:
     """Gives the wallet, its last line's number, and the lines after the given one, oldest first."""
     wallet = open_wallet(sql, player_id, starting_gold)
-    last = lines(sql, player_id, None, 1)[0].number
-    news = lines(sql, player_id, last + 1, last - after) if after and last > after else []
-    return wallet, last, news[::-1]
-
-
-def add_points(sql: Connection, player_id: str, game_id: str, change: int) -> None:
-    own = update(points).where(points.c.player_id == player_id, points.c.game_id == game_id)
-    if not sql.execute(own.values(points=points.c.points + change)).rowcount:
-        sql.execute(insert(points), {"player_id": player_id, "game_id": game_id, "points": change})
-
-
-def points_by_game(sql: Connection, player_id: str) -> dict[str, int]:
-    rows = sql.execute(select(points).where(points.c.player_id == player_id))
-    return {row.game_id: row.points for row in rows}
+    last = statements.lines(sql, player_id, None, 1)[0].number
+    if after is None or last <= after:
+        return wallet, last, []
+    return wallet, last, statements.lines(sql, player_id, last + 1, last - after)[::-1]
 
 
 def _read(sql: Connection, player_id: str) -> Wallet | None:

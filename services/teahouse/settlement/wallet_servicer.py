@@ -1,74 +1,80 @@
-"""Settlement's gRPC services."""
+"""WalletService."""
 
-from teahouse.platform import paging
 from teahouse.platform.clock import heartbeat
 from teahouse.platform.database import Database
+from teahouse.platform.errors import checked_id
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tasks import wait_at_most
-from teahouse.platform.tokens import OPERATOR
-from teahouse.settlement import wallets
-from teahouse.settlement.audit import audit
+from teahouse.settlement import relief, statements, wallets
+from teahouse.settlement.announcements import Bulletin
+from teahouse.settlement.ranking import records
 from teahouse.v1 import wallet_pb2 as pb
-from teahouse.v1.ledger_admin_pb2 import AuditRequest, AuditResponse
 
 
 class WalletServicer:
-    def __init__(self, process: Process, database: Database, nudges: Nudges) -> None:
+    def __init__(
+        self, process: Process, database: Database, nudges: Nudges, bulletin: Bulletin
+    ) -> None:
         self._settings = process.settings
         self._verifier = process.verifier
         self._database = database
         self._nudges = nudges
+        self._bulletin = bulletin
 
     async def GetWallet(self, _: pb.GetWalletRequest, context: Context) -> pb.GetWalletResponse:
-        return pb.GetWalletResponse(wallet=await self.wallet(self._verifier.caller(context)))
+        return pb.GetWalletResponse(wallet=await self._wallet(self._verifier.caller(context)))
 
     async def WatchWallet(self, _: pb.WatchWalletRequest, context: Context) -> None:
         player_id = self._verifier.caller(context)
         interval_seconds = self._settings.heartbeat_seconds
         sent, last_line = None, None
-        with self._nudges.watching(player_id) as nudged:
+        announced: set[str] = set()
+        with self._nudges.watching(player_id) as nudged, self._bulletin.waking(nudged):
             while True:
                 wallet, last_line, new_lines = await self._database.transact(
                     wallets.wallet_and_news, player_id, self._settings.starting_gold, last_line
                 )
+                news = [each for each in self._bulletin.current() if each.id not in announced]
                 response = pb.WatchWalletResponse(
                     wallet=wallet if wallet != sent else None,
                     heartbeat=heartbeat(interval_seconds),
                     new_lines=new_lines,
+                    announcements=news,
                 )
                 await context.write(response)
                 sent = wallet
+                announced.update(each.id for each in news)
                 await wait_at_most(nudged, interval_seconds)
 
     async def ListStatement(
         self, request: pb.ListStatementRequest, context: Context
     ) -> pb.ListStatementResponse:
         player_id = self._verifier.caller(context)
-        before = paging.page_position("statement", request.page_token)
-        count = paging.page_size(request.page_size)
-        await self.wallet(player_id)
-        lines = await self._database.transact(wallets.lines, player_id, before, count)
-        more = lines and lines[-1].number > 1
-        token = paging.page_token("statement", lines[-1].number) if more else ""
+        await self._wallet(player_id)
+        lines, token = await self._database.transact(
+            statements.page, player_id, request.page_size, request.page_token
+        )
         return pb.ListStatementResponse(lines=lines, next_page_token=token)
 
     async def GetPoints(self, _: pb.GetPointsRequest, context: Context) -> pb.GetPointsResponse:
-        player_id = self._verifier.caller(context)
-        points = await self._database.transact(wallets.points_by_game, player_id)
-        return pb.GetPointsResponse(points=points)
+        found = await self._database.transact(records.of_player, self._verifier.caller(context))
+        return pb.GetPointsResponse(points={record.game_id: record.points for record in found})
 
-    async def wallet(self, player_id: str) -> pb.Wallet:
+    async def GetRelief(self, _: pb.GetReliefRequest, context: Context) -> pb.GetReliefResponse:
+        player_id = self._verifier.caller(context)
+        return await self._database.transact(relief.offer, player_id, self._settings)
+
+    async def ClaimRelief(
+        self, request: pb.ClaimReliefRequest, context: Context
+    ) -> pb.ClaimReliefResponse:
+        player_id = self._verifier.caller(context)
+        request_id = checked_id("request_id", request.request_id)
+        line = await self._database.transact(relief.claim, player_id, request_id, self._settings)
+        await self._nudges.send([player_id])
+        return pb.ClaimReliefResponse(line=line)
+
+    async def _wallet(self, player_id: str) -> pb.Wallet:
         starting_gold = self._settings.starting_gold
         return await self._database.transact(wallets.open_wallet, player_id, starting_gold)
-
-
-class LedgerAdminServicer:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._verifier = process.verifier
-        self._database = database
-
-    async def Audit(self, _: AuditRequest, context: Context) -> AuditResponse:
-        self._verifier.caller(context, OPERATOR)
-        return await self._database.transact_at_length(audit)

@@ -1,0 +1,118 @@
+"""The operator's announcements, which every wallet stream carries."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, Row, insert, select
+
+from teahouse.platform.actions import operator_action
+from teahouse.platform.clock import now_ms, timestamp
+from teahouse.platform.database import Database
+from teahouse.platform.errors import checked_id, invalid_field
+from teahouse.platform.nudges import Nudges
+from teahouse.platform.process import Process
+from teahouse.platform.serving import Context
+from teahouse.platform.tasks import wait_at_most
+from teahouse.platform.tokens import HALL
+from teahouse.platform.user_text import checked_text
+from teahouse.rules.errors import Refusal
+from teahouse.settlement import actions
+from teahouse.settlement.schema.players import announcements
+from teahouse.v1.announcements_pb2 import (
+    Announcement,
+    SendAnnouncementRequest,
+    SendAnnouncementResponse,
+)
+from teahouse.v1.errors_pb2 import Reason
+
+MAX_CHARACTERS = 500
+MOST_CURRENT = 20
+_USUAL_SECONDS = 600
+_LONGEST_SECONDS = 86_400
+_EVERYBODY = "*"  # nudged as if it were a player's id, which it can't be
+
+
+def send(sql: Connection, operator: str, request: SendAnnouncementRequest) -> Announcement:
+    request_id = checked_id("request_id", request.request_id)
+    text = checked_text("text", request.text, MAX_CHARACTERS)
+    seconds = request.lifetime.seconds if request.HasField("lifetime") else _USUAL_SECONDS
+    if not 1 <= seconds <= _LONGEST_SECONDS:
+        raise invalid_field("lifetime", "be from a second to a day")
+    action = operator_action(operator, "announce", "", request.reason, text=text, seconds=seconds)
+    own = select(announcements).filter_by(id=request_id)
+    if sql.execute(own).first() is None:
+        sent_ms = now_ms()
+        times = {"sent_ms": sent_ms, "expires_ms": sent_ms + 1000 * seconds}
+        sql.execute(insert(announcements), {"id": request_id, "text": text, **times})
+        actions.log(sql, action)
+    sent = sql.execute(own).one()
+    if (sent.text, sent.expires_ms - sent.sent_ms) != (text, 1000 * seconds):
+        message = f"the id {request_id} has been used for another announcement"
+        raise Refusal(Reason.REASON_REQUEST_ID_REUSED, message)
+    return _announcement(sent)
+
+
+def current(sql: Connection) -> list[Announcement]:
+    """Oldest first."""
+    live = select(announcements).where(announcements.c.expires_ms > now_ms())
+    newest = live.order_by(announcements.c.sent_ms.desc(), announcements.c.id).limit(MOST_CURRENT)
+    return [_announcement(row) for row in reversed(sql.execute(newest).all())]
+
+
+def _announcement(row: Row[*tuple[Any, ...]]) -> Announcement:
+    return Announcement(
+        id=row.id,
+        text=row.text,
+        send_time=timestamp(row.sent_ms),
+        expire_time=timestamp(row.expires_ms),
+    )
+
+
+class Bulletin:
+    """This replica's copy of the current announcements, so that no stream reads them itself."""
+
+    def __init__(self, database: Database, nudges: Nudges) -> None:
+        self._database = database
+        self._nudges = nudges
+        self._copy: list[Announcement] = []
+        self._streams: set[asyncio.Event] = set()
+
+    def current(self) -> list[Announcement]:
+        return [each for each in self._copy if each.expire_time.ToMilliseconds() > now_ms()]
+
+    @contextmanager
+    def waking(self, stream: asyncio.Event) -> Iterator[None]:
+        self._streams.add(stream)
+        try:
+            yield
+        finally:
+            self._streams.remove(stream)
+
+    async def _refresh(self) -> None:
+        before, self._copy = self._copy, await self._database.transact(current)
+        if any(each not in before for each in self._copy):
+            for stream in self._streams:
+                stream.set()
+
+    async def follow(self, interval_seconds: float) -> None:
+        with self._nudges.watching(_EVERYBODY) as nudged:
+            while True:
+                await self._refresh()
+                await wait_at_most(nudged, interval_seconds)
+
+
+class AnnouncementAdminServicer:
+    def __init__(self, process: Process, database: Database, nudges: Nudges) -> None:
+        self._verifier = process.verifier
+        self._database = database
+        self._nudges = nudges
+
+    async def SendAnnouncement(
+        self, request: SendAnnouncementRequest, context: Context
+    ) -> SendAnnouncementResponse:
+        operator = self._verifier.caller(context, HALL)
+        announcement = await self._database.transact(send, operator, request)
+        await self._nudges.send([_EVERYBODY])
+        return SendAnnouncementResponse(announcement=announcement)

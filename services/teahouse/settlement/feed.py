@@ -1,0 +1,64 @@
+"""The studio's feed.
+
+PostgreSQL hands out ids as rows are written, and commits them in any order, so an id is no cursor.
+An event gets its position only once it is committed, from one reader at a time.
+"""
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from teahouse.platform.clock import now_ms, timestamp
+from teahouse.platform.errors import invalid_field
+from teahouse.settlement import upserts
+from teahouse.settlement.schema.ledger import feed_events
+from teahouse.settlement.schema.players import profiles
+from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer
+
+_events = feed_events.c
+
+
+def append(sql: Connection, event: FeedEvent) -> None:
+    event.time.CopyFrom(timestamp(now_ms()))
+    sql.execute(insert(feed_events), {"event": event.SerializeToString()})
+
+
+def read(sql: Connection, cursor: int, count: int) -> list[FeedEvent]:
+    last = _last_position(sql)
+    if not 0 <= cursor <= last:
+        raise invalid_field("cursor", f"be from 0 to {last}, the last position given out")
+    if last < cursor + count:
+        _give_positions(sql, count)
+    after = select(feed_events).where(_events.position > cursor).order_by(_events.position)
+    events = []
+    for row in sql.execute(after.limit(count)):
+        events.append(FeedEvent.FromString(row.event))
+        events[-1].position = row.position
+    _name_studio_accounts(sql, events)
+    return events
+
+
+def _last_position(sql: Connection) -> int:
+    return sql.scalar(select(func.max(_events.position))) or 0
+
+
+def _give_positions(sql: Connection, count: int) -> None:
+    # Ordered by both columns, which is how PostgreSQL sees that the index serves.
+    waiting = select(_events.id).where(_events.position.is_(None))
+    waiting = waiting.order_by(_events.position, _events.id)
+    if sql.scalar(waiting.limit(1)) is None:
+        return
+    upserts.take_turn(sql, "feed")
+    numbered = enumerate(sql.scalars(waiting.limit(count)).all(), start=_last_position(sql) + 1)
+    if rows := [{"event_id": event_id, "position": position} for position, event_id in numbered]:
+        sql.execute(update(feed_events).where(_events.id == bindparam("event_id")), rows)
+
+
+def _name_studio_accounts(sql: Connection, events: list[FeedEvent]) -> None:
+    """They are not stored in the feed, where a deleted player's would stay for good."""
+    about = (getattr(event, event.WhichOneof("event") or "time") for event in events)
+    if players := [each for each in about if isinstance(each, FeedPlayer)]:
+        links = select(profiles.c.player_id, profiles.c.studio_account_id).where(
+            profiles.c.player_id.in_({player.player_id for player in players})
+        )
+        linked = {row.player_id: row.studio_account_id for row in sql.execute(links)}
+        for player in players:
+            player.studio_account_id = linked[player.player_id]

@@ -1,0 +1,52 @@
+"""Each day's totals of the gold that passes between the house and the players."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import Connection, Select, func, select
+
+from teahouse.settlement import days, upserts
+from teahouse.settlement.schema.ledger import house_flows
+from teahouse.v1.ledger_admin_pb2 import GoldFlow, GoldSource
+
+_flows = house_flows.c
+
+
+def record(sql: Connection, room_id: str, house_gains: Mapping[GoldSource.ValueType, int]) -> None:
+    rows = [
+        {
+            "day": days.today(),
+            "source": source,
+            "room_id": room_id,
+            "to_players_gold": max(0, -gold),
+            "from_players_gold": max(0, gold),
+        }
+        for source, gold in house_gains.items()
+        if gold
+    ]
+    upserts.add(sql, house_flows, rows)
+
+
+def lost_today(source: GoldSource.ValueType | None) -> Select[int]:
+    """What the players have had from the source today, less what it has had from them."""
+    net_gold = func.coalesce(func.sum(_flows.to_players_gold - _flows.from_players_gold), 0)
+    return select(net_gold).where(_flows.day == days.today(), _flows.source == source)
+
+
+def since(sql: Connection, first_day: int, by_room: bool) -> list[GoldFlow]:
+    keys = [_flows.source, _flows.room_id] if by_room else [_flows.source]
+    totals = select(
+        *keys,
+        func.sum(_flows.to_players_gold).label("to_players_gold"),
+        func.sum(_flows.from_players_gold).label("from_players_gold"),
+    )
+    return [
+        GoldFlow(
+            source=row.source,
+            room_id=row.room_id if by_room else "",
+            to_players_gold=int(row.to_players_gold),
+            from_players_gold=int(row.from_players_gold),
+        )
+        for row in sql.execute(
+            totals.where(_flows.day >= first_day).group_by(*keys).order_by(*keys)
+        )
+    ]

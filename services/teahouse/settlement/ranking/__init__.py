@@ -1,0 +1,1 @@
+"""Statistics, skill ratings and leaderboards."""

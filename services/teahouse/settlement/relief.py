@@ -1,0 +1,66 @@
+"""The daily grant for a player who is broke."""
+
+from sqlalchemy import Connection, insert, select
+
+from teahouse.platform.settings import Settings
+from teahouse.rules.errors import Refusal
+from teahouse.settlement import budgets, days, ledger, profiles, statements, wallets
+from teahouse.settlement.schema.ledger import daily_reliefs
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.studio_pb2 import OperationKind
+from teahouse.v1.wallet_pb2 import GetReliefResponse, StatementKind, StatementLine
+
+
+def offer(sql: Connection, player_id: str, settings: Settings) -> GetReliefResponse:
+    refusal = _refusal(sql, player_id, days.today(), settings)
+    return GetReliefResponse(
+        grant_gold=settings.relief_gold,
+        below_gold=_below_gold(settings),
+        refusal=refusal.to_message() if refusal else None,
+    )
+
+
+def claim(sql: Connection, player_id: str, request_id: str, settings: Settings) -> StatementLine:
+    wallets.open_wallet(sql, player_id, settings.starting_gold)
+    # First, so that a repeat that races the first claim finds it, and is not refused for it.
+    ledger.lock(sql, ledger.wallet(player_id))
+
+    def grant() -> ledger.Posting:
+        day = days.today()
+        if refusal := _refusal(sql, player_id, day, settings):
+            raise refusal
+        sql.execute(insert(daily_reliefs), {"day": day, "player_id": player_id})
+        line = StatementLine(
+            kind=StatementKind.STATEMENT_KIND_RELIEF,
+            change_gold=settings.relief_gold,
+            request_id=request_id,
+        )
+        return wallets.pay(sql, ledger.HOUSE_RELIEF, player_id, line)
+
+    kind = OperationKind.OPERATION_KIND_RELIEF
+    operation = ledger.Operation(f"relief:{player_id}:{request_id}", kind, reference=request_id)
+    return statements.line_numbered(sql, player_id, ledger.once(sql, operation, grant))
+
+
+def _below_gold(settings: Settings) -> int:
+    return settings.relief_below_gold if settings.relief_gold else 0
+
+
+def _refusal(sql: Connection, player_id: str, day: int, settings: Settings) -> Refusal | None:
+    wallet = wallets.open_wallet(sql, player_id, settings.starting_gold)
+    gold, below_gold = wallet.available_gold + wallet.held_gold, _below_gold(settings)
+    if not below_gold:
+        return Refusal(Reason.REASON_BUDGET_SPENT, "this hall gives no relief")
+    if sql.execute(select(daily_reliefs).filter_by(day=day, player_id=player_id)).first():
+        return Refusal(Reason.REASON_ALREADY_CLAIMED, "you have had today's relief")
+    if gold >= below_gold:
+        message = f"relief is for those with less than {below_gold} gold, and you have {gold}"
+        return Refusal(Reason.REASON_NOT_BROKE, message, gold=gold, below_gold=below_gold)
+    if settings.grants_need_link and not profiles.is_linked(sql, player_id):
+        message = "relief is only for linked accounts: link a password or a studio's account"
+        return Refusal(Reason.REASON_LINK_REQUIRED, message)
+    if (budget_gold := settings.daily_grant_budget_gold) is not None and (
+        budgets.left_today(sql, ledger.HOUSE_RELIEF, budget_gold) < settings.relief_gold
+    ):
+        return Refusal(Reason.REASON_BUDGET_SPENT, "the hall has given out all of today's relief")
+    return None
