@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
+from teahouse.platform.errors import invalid_field
 from teahouse.settlement import days, upserts
 from teahouse.settlement.ranking import ratings
 from teahouse.settlement.schema.players import game_records
@@ -62,6 +63,8 @@ class Record:
 
 
 def week_for(period: Period.ValueType) -> int:
+    if period not in Period.values():
+        raise invalid_field("period", "be all time, this week or last week")
     weeks_ago = {Period.PERIOD_THIS_WEEK: 0, Period.PERIOD_LAST_WEEK: 1}.get(period)
     return days.ALL_TIME if weeks_ago is None else days.this_week() - weeks_ago
 
