@@ -1,117 +1,220 @@
 import asyncio
-from uuid import uuid4
 
-from teahouse.internal.v1.calls_pb2 import SeatAnswer
+from sqlalchemy import func, select, update
+
+from teahouse.internal.v1.calls_pb2 import SeatAnswer, TableCommandAnswer
 from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import accounts, places, queues, seats
+from teahouse.matchmaking import closures, companions, orders, places, queues, seats, table_views
+from teahouse.matchmaking.queues import MOST_IN_A_PASS
+from teahouse.matchmaking.schema import accounts, lobby
+from teahouse.platform.actions import operator_action
+from teahouse.v1.hall_admin_pb2 import TableState
 from teahouse.v1.lobby_pb2 import Room, TicketEnd
+from tests.queueing import accept, arriving, free_all, match, queue, sign_up
 
 SERVICE = "matchmaking"
-ROOMS = {"r": RoomSettings(room=Room(id="r", min_seats=2, max_seats=3))}
 
 
-def queue(sql, *names):
-    player_ids = [accounts.sign_in_guest(sql, name, 1)[0].id for name in names]
-    for player_id in player_ids:
-        places.join_queue(sql, player_id, places.TicketTerms(uuid4().hex, "r"))
-    return player_ids
+def room(**settings):
+    return RoomSettings(room=Room(id="r", min_seats=2, max_seats=3), **settings)
 
 
-def match(sql):
-    queues.match(sql, ROOMS)
-    return seats.unanswered_requests(sql)
+ROOM = room()
 
 
-def accept(sql, request):
-    seats.take_answer(sql, request, SeatAnswer(last_arrival=request.arrivals[-1].number))
+def in_one_transaction(scenario):
+    """Makes a test of it, with the players "a" to "e" signed up."""
+
+    async def test(database):
+        await database.transact(sign_up, *"abcde")
+        await database.transact(scenario)
+
+    return test
 
 
-async def test_tables_are_filled_before_new_ones_are_opened(database):
-    def scenario(sql):
-        queue(sql, "a")
-        assert match(sql) == []
-        queue(sql, "b")
-        [first] = match(sql)
-        accept(sql, first)
-        queue(sql, "c", "d", "e")
-        numbers = {r.table_id == first.table_id: [a.number for a in r.arrivals] for r in match(sql)}
-        assert numbers == {True: [3], False: [1, 2]}
-
-    await database.transact(scenario)
+def rows_in(sql, table):
+    return sql.scalar(select(func.count()).select_from(table))
 
 
-async def test_a_player_that_a_closed_table_turns_away_keeps_its_ticket(database):
-    def scenario(sql):
+@in_one_transaction
+def test_tables_are_filled_before_new_ones_are_opened(sql):
+    queue(sql, "a")
+    assert match(sql, ROOM) == []
+    queue(sql, "b")
+    [first] = match(sql, ROOM)
+    accept(sql, first)
+    queue(sql, "c", "d", "e")
+    numbers = {
+        r.table_id == first.table_id: [a.number for a in r.arrivals] for r in match(sql, ROOM)
+    }
+    assert numbers == {True: [3], False: [1, 2]}
+    assert table_views.people_by_room(sql) == {"r": 5}
+
+
+@in_one_transaction
+def test_a_player_that_a_closed_table_turns_away_keeps_its_ticket(sql):
+    queue(sql, "a", "b")
+    accept(sql, *match(sql, ROOM))
+    queue(sql, "c")
+    [request] = match(sql, ROOM)
+    seats.take_answer(sql, request, SeatAnswer(last_arrival=2))
+    assert places.place_of(sql, "c").HasField("ticket")
+    assert table_views.people_by_room(sql) == {"r": 2}
+    queue(sql, "d")
+    [other] = match(sql, ROOM)
+    assert other.table_id != request.table_id
+
+
+@in_one_transaction
+def test_a_repeated_notice_or_a_late_answer_does_not_touch_a_later_seat(sql):
+    queue(sql, "a", "b")
+    [request] = match(sql, ROOM)
+    player_id = request.arrivals[0].player.id
+    freed = SeatFreed(arrival=1, player_id=player_id)
+    seats.free(sql, request.table_id, freed)
+    accept(sql, request)
+    assert places.place_of(sql, player_id).WhichOneof("current") is None
+    queue(sql, player_id)
+    accept(sql, *match(sql, ROOM))
+    seats.free(sql, request.table_id, freed)
+    assert places.place_of(sql, player_id).seat.table_id == request.table_id
+
+
+@in_one_transaction
+def test_a_ticket_ends_when_its_room_is_withdrawn(sql):
+    queue(sql, "a")
+    assert queues.match(sql, {"r": ROOM}).ticketless == []
+    assert queues.match(sql, {}).ticketless == ["a"]
+    assert places.place_of(sql, "a").ticket_end == TicketEnd.TICKET_END_ROOM_CLOSED
+
+
+@in_one_transaction
+def test_a_table_at_a_rooms_old_stakes_gets_no_new_players(sql):
+    queue(sql, "a", "b")
+    [old] = match(sql, ROOM)
+    accept(sql, old)
+    queue(sql, "c", "d")
+    changed = RoomSettings(room=Room(id="r", min_seats=2, max_seats=3, rate_gold=5))
+    [new] = match(sql, changed)
+    assert new.table_id != old.table_id and new.settings == changed
+
+
+@in_one_transaction
+def test_a_table_is_told_whether_its_people_have_waited_for_bots(sql):
+    settings = room(fill_to_seats=3, bot_wait_ms=600_000)
+    queue(sql, "a", "b")
+    [prompt] = match(sql, settings)
+    accept(sql, prompt)
+    free_all(sql, prompt)
+    queue(sql, "c")
+    assert match(sql, settings) == []
+    sql.execute(update(lobby.places).values(queued_ms=0))
+    [late] = match(sql, settings)
+    assert (prompt.waited_for_bots, late.waited_for_bots) == (False, True)
+
+
+@in_one_transaction
+def test_a_player_of_a_far_rating_waits_for_the_chair(sql):
+    settings = room(rating_gap=100, widen_ms=600_000)
+    queue(sql, "a", "b", rating=1000)
+    accept(sql, *match(sql, settings))
+    queue(sql, "c", rating=2000)
+    assert match(sql, settings) == []
+    queue(sql, "d", rating=1050)
+    assert [arriving(request) for request in match(sql, settings)] == [{"d"}]
+
+
+@in_one_transaction
+def test_a_shared_address_counts_only_where_the_room_says_and_is_then_forgotten(sql):
+    queue(sql, "a", "b", address="192.0.2.1")
+    assert match(sql, room(apart_by_address=True)) == []
+    free_all(sql, *match(sql, ROOM))
+    assert set(sql.scalars(select(lobby.places.c.address))) == {None}
+    assert rows_in(sql, lobby.open_tables) == 0
+
+
+@in_one_transaction
+def test_players_often_seated_together_are_kept_apart_for_the_day(sql):
+    settings = room(apart_after_times=2)
+    for _ in range(2):
         queue(sql, "a", "b")
-        accept(sql, *match(sql))
-        [late] = queue(sql, "c")
-        [request] = match(sql)
-        seats.take_answer(sql, request, SeatAnswer(last_arrival=2))
-        assert places.place_of(sql, late).HasField("ticket")
-        queue(sql, "d")
-        [other] = match(sql)
-        assert other.table_id != request.table_id
-
-    await database.transact(scenario)
-
-
-async def test_a_repeated_notice_or_a_late_answer_does_not_touch_a_later_seat(database):
-    def scenario(sql):
-        queue(sql, "a", "b")
-        [request] = match(sql)
-        player_id = request.arrivals[0].player.id
-        freed = SeatFreed(arrival=1, player_id=player_id)
-        seats.free(sql, request.table_id, freed)
+        [request] = match(sql, settings)
         accept(sql, request)
-        assert places.place_of(sql, player_id).WhichOneof("current") is None
-        places.join_queue(sql, player_id, places.TicketTerms("again", "r"))
-        accept(sql, *match(sql))
-        seats.free(sql, request.table_id, freed)
-        assert places.place_of(sql, player_id).seat.table_id == request.table_id
+        accept(sql, request)  # from a second replica, which must not count them again
+        free_all(sql, request)
+    queue(sql, "a", "b")
+    assert match(sql, settings) == []
+    assert not companions.forget_some(sql)
 
-    await database.transact(scenario)
-
-
-async def test_a_ticket_ends_when_its_room_is_withdrawn(database):
-    def scenario(sql):
-        [player_id] = queue(sql, "a")
-        assert queues.match(sql, ROOMS).ticketless == []
-        assert queues.match(sql, {}).ticketless == [player_id]
-        assert places.place_of(sql, player_id).ticket_end == TicketEnd.TICKET_END_ROOM_CLOSED
-
-    await database.transact(scenario)
+    sql.execute(update(lobby.companions).values(day=lobby.companions.c.day - 1))
+    assert [arriving(request) for request in match(sql, settings)] == [{"a", "b"}]
+    assert companions.forget_some(sql)
+    assert rows_in(sql, lobby.companions) == 0
 
 
-async def test_a_table_at_a_rooms_old_stakes_gets_no_new_players(database):
-    def scenario(sql):
-        queue(sql, "a", "b")
-        [old] = match(sql)
-        accept(sql, old)
-        queue(sql, "c", "d")
-        changed = RoomSettings(room=Room(id="r", min_seats=2, max_seats=3, rate_gold=5))
-        queues.match(sql, {"r": changed})
-        [new] = seats.unanswered_requests(sql)
-        assert new.table_id != old.table_id and new.settings == changed
-
-    await database.transact(scenario)
+@in_one_transaction
+def test_a_newcomer_counts_against_those_seated_but_they_not_again_against_each_other(sql):
+    settings = room(apart_after_times=2)
+    for newcomers in "ab", "c":
+        queue(sql, *newcomers)
+        accept(sql, *match(sql, settings))
+    assert companions.too_often_with(sql, ["a", "c"], 1) == {"a": {"b", "c"}, "c": {"a", "b"}}
+    assert companions.too_often_with(sql, ["a", "b", "c"], 2) == {}
 
 
-async def test_racing_sign_ins_make_one_guest(database):
-    signed_in = await asyncio.gather(
-        *(database.transact(accounts.sign_in_guest, "a", 1) for _ in range(6))
-    )
-    assert len({player.id for player, _ in signed_in}) == 1
+@in_one_transaction
+def test_a_crowd_from_one_address_does_not_hold_up_the_queue(sql):
+    crowd = [str(n) for n in range(MOST_IN_A_PASS)]
+    sign_up(sql, *crowd)
+    waiting = {"status": places.QUEUED, "room_id": "r", "queued_ms": 0, "address": "192.0.2.1"}
+    sql.execute(update(lobby.places).where(lobby.places.c.player_id.in_(crowd)).values(**waiting))
+    queue(sql, "a")
+    [request] = match(sql, room(apart_by_address=True))
+    assert "a" in arriving(request)
+
+
+@in_one_transaction
+def test_a_banned_or_deleted_players_ticket_is_never_matched(sql):
+    queue(sql, "a", "b", "c", "d")
+    players = accounts.players
+    sql.execute(update(players).filter_by(id="a").values(banned_until_ms=2**63 - 1))
+    sql.execute(update(players).filter_by(id="b").values(deleted=True))
+    sql.execute(update(players).filter_by(id="c").values(banned_until_ms=1))
+    assert [arriving(request) for request in match(sql, ROOM)] == [{"c", "d"}]
+    assert {places.place_of(sql, p).ticket_end for p in "ab"} == {TicketEnd.TICKET_END_BARRED}
+
+
+@in_one_transaction
+def test_an_order_waits_for_its_tables_log_and_a_late_answer_does_not_cancel_a_void(sql):
+    closures.close(sql, operator_action("me", "close", "r", "why"))
+    queue(sql, "a", "b")
+    [request] = match(sql, ROOM)  # as by a replica that had not seen the closure
+    closures.enforce(sql)
+    assert orders.due(sql) == []
+    accept(sql, request)
+    [closing] = orders.due(sql)
+    orders.void(sql, operator_action("me", "void", request.table_id, "why"))
+    orders.take_answer(sql, closing, TableCommandAnswer())
+    [voiding] = orders.due(sql)
+    assert voiding.state == TableState.TABLE_STATE_VOIDING
+
+    orders.take_answer(sql, voiding, TableCommandAnswer(no_log=True))
+    [lost], _ = table_views.operators_page(sql, "", "", 0, 10)
+    assert (lost.state, orders.due(sql)) == (TableState.TABLE_STATE_LOST, [])
 
 
 async def test_racing_matchers_seat_each_player_once_and_overfill_no_table(database):
-    async def queue_and_match(name):
-        [player_id] = await database.transact(queue, name)
-        await asyncio.gather(database.transact(match), database.transact(match))
-        return player_id
+    settings = room(apart_after_times=5)
 
-    player_ids = await asyncio.gather(*(queue_and_match(str(n)) for n in range(30)))
-    requests = await database.transact(match)
+    async def queue_and_match(player_id):
+        await database.transact(queue, player_id)
+        await asyncio.gather(*(database.transact(match, settings) for _ in range(2)))
+
+    player_ids = [str(n) for n in range(30)]
+    await database.transact(sign_up, *player_ids)
+    await asyncio.gather(*map(queue_and_match, player_ids))
+    requests = await database.transact(match, settings)
     for request in requests:
         assert [arrival.number for arrival in request.arrivals] in ([1, 2], [1, 2, 3])
     seated = [arrival.player.id for request in requests for arrival in request.arrivals]

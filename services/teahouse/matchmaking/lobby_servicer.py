@@ -148,7 +148,7 @@ class LobbyServicer:
             room, buy_in_gold = choices[0], request.buy_in_gold
         check_entry(room, gold, buy_in_gold)
         rating = answer.ratings.get(room.game_id, answer.first_rating)
-        address = telling_address(self._process, context)
+        address = self._process.addresses.limited(context) or None
         terms = places.TicketTerms(
             request_id, room.id, buy_in_gold, rating, address, avoid_table_id
         )
@@ -170,12 +170,6 @@ class LobbyServicer:
             self._people = await self._database.transact(table_views.people_by_room)
             self._recount_at = now + _RECOUNT_SECONDS
         return self._people
-
-
-def telling_address(process: Process, context: Context) -> str | None:
-    """None for an address at which many players are expected."""
-    address = process.addresses.of(context)
-    return None if process.addresses.is_exempt(address) else address
 
 
 def _wait(sql: Connection, player_id: str, renew_after_ms: int) -> pb.Place:

@@ -1,12 +1,14 @@
 """Keeps matching the queues, and asks each table until it has answered for its players."""
 
 import asyncio
+from collections.abc import Mapping
 
 import structlog
 from nats.aio.msg import Msg
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking import closures, places, private_tables, queues, seats
 from teahouse.matchmaking.rooms import Rooms
 from teahouse.platform import metrics, subjects
@@ -38,7 +40,10 @@ class Matcher:
 
     async def make_pass(self) -> None:
         await wait_at_most(self.wanted, _BUSY_PASS_SECONDS if self._any_waiting else _PASS_SECONDS)
-        made, requests = await self._database.transact(self._match)
+        stale_ms = now_ms() - round(self._process.settings.ticket_seconds * 1000)
+        if stale_ms <= self._started_ms:  # nobody could wait on a ticket while this was down
+            stale_ms = 0
+        made, requests = await self._database.transact(one_pass, self._rooms.by_id, stale_ms)
         self._any_waiting = made.any_waiting
         await self._nudges.send(made.ticketless)
         for request in requests:
@@ -55,16 +60,6 @@ class Matcher:
             await self._database.transact(seats.free, notice.table_id, notice.seat_freed)
             await self._nudges.send([notice.seat_freed.player_id])
             self.wanted.set()
-
-    def _match(self, sql: Connection) -> tuple[queues.Pass, list[SeatRequest]]:
-        offered = closures.enforce(sql).open_among(self._rooms.by_id)
-        ticketless = private_tables.disband_outside(sql, offered.keys())
-        before_ms = now_ms() - round(self._process.settings.ticket_seconds * 1000)
-        if before_ms > self._started_ms:  # nobody could wait on a ticket while this was down
-            ticketless += places.expire_tickets(sql, before_ms)
-        made = queues.match(sql, offered)
-        made.ticketless += ticketless
-        return made, seats.unanswered_requests(sql)
 
     async def _ask_table(self, request: SeatRequest) -> None:
         subject = subjects.seat(request.settings.room.family)
@@ -84,3 +79,15 @@ class Matcher:
             await asyncio.sleep(_PASS_SECONDS)
         finally:
             self._asking.remove(request.table_id)
+
+
+def one_pass(
+    sql: Connection, rooms: Mapping[str, RoomSettings], stale_ms: int
+) -> tuple[queues.Pass, list[SeatRequest]]:
+    """Tickets that nobody has waited on since `stale_ms` expire."""
+    offered = closures.enforce(sql).open_among(rooms)
+    ticketless = private_tables.disband_outside(sql, offered.keys())
+    ticketless += places.expire_tickets(sql, stale_ms)
+    made = queues.match(sql, offered)
+    made.ticketless += ticketless
+    return made, seats.unanswered_requests(sql)

@@ -60,9 +60,9 @@ class Courier:
 
     async def deliver_all(self) -> None:
         await wait_at_most(self.wanted, _PASS_SECONDS)
-        due = await self._database.transact(_due)
-        for start in range(0, len(due), _AT_ONCE):
-            await asyncio.gather(*map(self._deliver, due[start : start + _AT_ONCE]))
+        tables = await self._database.transact(due)
+        for start in range(0, len(tables), _AT_ONCE):
+            await asyncio.gather(*map(self._deliver, tables[start : start + _AT_ONCE]))
 
     async def _deliver(self, table: AnyRow) -> None:
         subject = subjects.table_command(RoomSettings.FromString(table.settings).room.family)
@@ -71,7 +71,7 @@ class Courier:
         )
         try:
             answer = await self._bus.call(subject, command, TableCommandAnswer)
-            await self._database.transact(_take_answer, table, answer)
+            await self._database.transact(take_answer, table, answer)
         except Unavailable as error:
             log.warning("an order must wait", table=table.id, cause=str(error))
         else:
@@ -79,13 +79,13 @@ class Courier:
                 log.error("a table has no log", table=table.id)
 
 
-def _due(sql: Connection) -> list[AnyRow]:
+def due(sql: Connection) -> list[AnyRow]:
     """An order waits until its table has a log, or the table could open after missing it."""
-    due = select(open_tables).where(open_tables.c.order_due == true(), open_tables.c.answered)
-    return list(sql.execute(due))
+    waiting = select(open_tables).where(open_tables.c.order_due == true(), open_tables.c.answered)
+    return list(sql.execute(waiting))
 
 
-def _take_answer(sql: Connection, table: AnyRow, answer: TableCommandAnswer) -> None:
+def take_answer(sql: Connection, table: AnyRow, answer: TableCommandAnswer) -> None:
     state = TableState.TABLE_STATE_LOST if answer.no_log else table.state
     unchanged = update(open_tables).filter_by(id=table.id, state=table.state)
     sql.execute(unchanged.values(order_due=False, state=state))

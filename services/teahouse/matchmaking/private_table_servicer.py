@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import PrivateTermsAnswer, PrivateTermsRequest
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import closures, places, private_tables
+from teahouse.matchmaking import closures, code_guesses, places, private_tables
 from teahouse.matchmaking.matcher import Matcher
 from teahouse.matchmaking.private_tables import CODE_DIGITS
 from teahouse.matchmaking.rooms import Rooms
@@ -57,13 +57,14 @@ class PrivateTableServicer:
         self, request: pb.JoinPrivateTableRequest, context: Context
     ) -> pb.JoinPrivateTableResponse:
         player_id = self._caller(context)
+        await self._guess(context, player_id, request.code)
         place = await self._change(private_tables.join, player_id, request.code)
         return pb.JoinPrivateTableResponse(place=place)
 
     async def GetPrivateTable(
         self, request: pb.GetPrivateTableRequest, context: Context
     ) -> pb.GetPrivateTableResponse:
-        self._caller(context)
+        await self._guess(context, self._caller(context), request.code)
         table = await self._database.transact(private_tables.look_up, _code(request.code))
         return pb.GetPrivateTableResponse(private_table=table)
 
@@ -102,6 +103,11 @@ class PrivateTableServicer:
             )
         answer.settings.private.rounds = request.rounds or DEFAULT_ROUNDS
         return answer.settings
+
+    async def _guess(self, context: Context, player_id: str, code: str) -> None:
+        address = self._process.addresses.limited(context)
+        if not await self._database.transact(code_guesses.guess, player_id, address, _code(code)):
+            raise private_tables.wrong_code()
 
     async def _change(
         self,

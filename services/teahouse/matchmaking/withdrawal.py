@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from teahouse.matchmaking import places, private_tables
 from teahouse.matchmaking.schema import lobby
+from teahouse.matchmaking.schema.accounts import players
+from teahouse.platform.clock import now_ms
 from teahouse.v1.lobby_pb2 import TicketEnd
 
 
@@ -17,7 +19,10 @@ def withdraw(sql: Connection, player_id: str) -> None:
 
 def withdraw_barred(sql: Connection, player_ids: Collection[str]) -> list[str]:
     """For one whose request raced its ban, or whom a table turned back into the queue."""
-    barred: list[str] = []
+    may_not_play = players.c.deleted | (players.c.banned_until_ms > now_ms())
+    barred = list(
+        sql.scalars(select(players.c.id).where(players.c.id.in_(player_ids), may_not_play))
+    )
     for player_id in barred:
         withdraw(sql, player_id)
     return barred
