@@ -15,7 +15,7 @@ from tests.ports import free_port
 PASSWORD = "s3cret"
 
 
-def _programs():
+def programs():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     return Path(debian[-1] if debian else shutil.which("initdb") or "initdb is missing").parent
 
@@ -41,7 +41,7 @@ class LocalPostgres:
         self._run("initdb", *initdb.split()).check_returncode()
 
     def start(self):
-        command = [_programs() / "postgres", "-D", "db", "-p", str(self.port), *self._options]
+        command = [programs() / "postgres", "-D", "db", "-p", str(self.port), *self._options]
         with self._log_path.open("ab") as log:
             self._server = subprocess.Popen(command, cwd=self._data, stderr=log, **self._as_user)
         while self._sql("SELECT 1").returncode:
@@ -64,7 +64,7 @@ class LocalPostgres:
         return self._run("psql", "--no-psqlrc", "-c", statement, self._url("postgres"))
 
     def _run(self, program, *arguments):
-        command = [_programs() / program, *arguments]
+        command = [programs() / program, *arguments]
         return subprocess.run(command, cwd=self._data, capture_output=True, **self._as_user)
 
 

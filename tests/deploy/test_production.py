@@ -71,7 +71,7 @@ def test_every_pod_is_admitted_at_the_restricted_level(api_server, production):
 
 
 def test_the_gateway_kinds_fit_their_schemas(production):
-    assert len(production.gateway_kinds) == 5
+    assert len(production.gateway_kinds) == 6
     assert schema_faults(production.gateway_kinds) == []
 
 

@@ -111,7 +111,7 @@ async def test_replicas_on_a_single_server_stop_start_up(new_hall):
 
 
 async def test_a_service_that_cannot_reach_the_log_is_not_ready(new_hall, monkeypatch):
-    monkeypatch.setattr("teahouse.platform.streams.ELECTION_MS", 0)
+    monkeypatch.setattr("teahouse.platform.table_logs.ELECTION_MS", 0)
     hall = new_hall()
     await hall.run("dice")
     await (await hall.bus()).jetstream.delete_stream("TEAHOUSE_LOG")

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from teahouse.cli.catalog import find_service
+from teahouse.cli.errors import CommandError
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.platform.logs import configure_logs
 from teahouse.platform.process import Service, serving
@@ -19,6 +20,11 @@ def run_serve(name: str) -> None:
 
 
 async def _serve(settings: Settings, name: str, service: Service) -> None:
-    async with serving(settings, {name: service}) as address:
+    log_lost = asyncio.Event()
+    async with serving(settings, {name: service}, log_lost) as address:
         print(f"ready at {address}")
-        await asyncio.Future()
+        await log_lost.wait()
+    # Starting up declares all that NATS needs, and forgets the tables in memory.
+    raise CommandError(
+        "NATS has lost its data: start this service again, then run `teahouse admin void-lost`"
+    )

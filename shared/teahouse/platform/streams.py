@@ -16,7 +16,6 @@ from teahouse.platform.settings import Settings
 from teahouse.platform.tasks import patiently
 
 _REPLICAS_NEED_A_CLUSTER = 10074
-ELECTION_MS = 10_000
 _DAY_SECONDS = 86_400
 REDELIVER_SECONDS = 5
 
@@ -127,23 +126,3 @@ async def measure_backlog(bus: Bus) -> None:
             metrics.NOTICES_PENDING.labels(reader).set(pending)
         set_aside = await bus.jetstream.stream_info(subjects.SET_ASIDE_STREAM)
         metrics.SET_ASIDE.set(set_aside.state.messages)
-
-
-class LogCheck:
-    """Fails once the log has been out of reach for longer than an election takes."""
-
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
-        self._reached_ms = now_ms()
-
-    async def __call__(self) -> None:
-        try:
-            with reaching_nats("reach the log"):
-                cluster = (await self._bus.jetstream.stream_info(subjects.LOG_STREAM)).cluster
-            if cluster and cluster.replicas and not cluster.leader:
-                raise Unavailable("the log has no leader")
-        except Unavailable:
-            if now_ms() > self._reached_ms + ELECTION_MS:
-                raise
-        else:
-            self._reached_ms = now_ms()

@@ -10,9 +10,9 @@ from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable
-from teahouse.platform.streams import ELECTION_MS
 from teahouse.platform.tasks import patiently
 
+ELECTION_MS = 10_000
 NO_SUCH_MESSAGE = 10037
 
 
