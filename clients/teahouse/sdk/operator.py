@@ -4,11 +4,16 @@ from teahouse.sdk.action_log import ActionLogCalls
 from teahouse.sdk.hall_admin import HallAdminCalls
 from teahouse.sdk.history_admin import HistoryAdminCalls
 from teahouse.sdk.ledger_admin import LedgerAdminCalls
-from teahouse.sdk.recovery import RecoveryCalls
 from teahouse.sdk.player_admin import PlayerAdminCalls
+from teahouse.sdk.recovery import RecoveryCalls
 
 
 class Operator(
-    PlayerAdminCalls, HallAdminCalls, LedgerAdminCalls, HistoryAdminCalls, ActionLogCalls, RecoveryCalls
+    PlayerAdminCalls,
+    HallAdminCalls,
+    LedgerAdminCalls,
+    HistoryAdminCalls,
+    ActionLogCalls,
+    RecoveryCalls,
 ):
     """`teahouse admin token` makes the token. `routes` is as for a Client."""

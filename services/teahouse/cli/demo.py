@@ -38,11 +38,14 @@ async def _demo(address: str, game: AnyGame) -> None:
         room = await guests[0].cheapest_room()
         print(f"{count} guests sign in, and queue for {room.name} at a rate of {room.rate_gold}.")
         results = await asyncio.gather(*(_play(guest, game, room, count) for guest in guests))
-        wallets = TextTable("Seat", "Player", "Before", "Round", "Wallet", "Points", box=None)
+        wallets = TextTable(
+            "Seat", "Player", "Before", "Round", "Fee", "Wallet", "Points", box=None
+        )
         for result, guest in sorted(zip(results, guests, strict=True), key=lambda row: row[0].seat):
             wallet = await guest.settled_wallet()
             points = (await guest.client.points()).get(game.id, 0)
-            row = guest.gold_at_start, f"{result.gold:+}", wallet.available_gold, points
+            won = f"{result.gold:+}"
+            row = guest.gold_at_start, won, result.fee_gold, wallet.available_gold, points
             wallets.add_row(str(result.seat), guest.name, *map(str, row))
         print("\nThe gold in the wallets, as settlement has it:")
         Console(markup=False, highlight=False).print(wallets)
@@ -51,9 +54,7 @@ async def _demo(address: str, game: AnyGame) -> None:
 async def _play(guest: Guest, game: AnyGame, room: Room, count: int) -> SeatResult:
     """Until a round that is not void. The guest in the first chair tells what it sees."""
     async with guest.table(await guest.client.find_seat(room.id)) as table:
-        narrates = any(
-            p.player.name == guest.name and not p.chair for p in table.latest.table.players
-        )
+        narrates = any(p.player.id == guest.id and not p.chair for p in table.latest.table.players)
         told_round_id = ""
         async for update in table:
             view = update.table

@@ -24,7 +24,7 @@ _SETTLE_SECONDS = 60
 class Guest:
     def __init__(self, client: Client, game: AnyGame) -> None:
         self.client = client
-        self.name = ""
+        self.id = self.name = ""
         self.gold_at_start = 0
         self.results: dict[str, SeatResult] = {}  # by round
         self._moved_in_round_id = ""
@@ -35,7 +35,8 @@ class Guest:
         self._solver = import_module(solver).Solver(client) if find_spec(solver) else None
 
     async def sign_in(self) -> None:
-        self.name = (await self.client.sign_in_guest(new_device_secret())).name
+        player = await self.client.sign_in_guest(new_device_secret())
+        self.id, self.name = player.id, player.name
         self.gold_at_start = (await self.client.wallet()).available_gold
 
     async def cheapest_room(self) -> Room:
@@ -77,7 +78,7 @@ class Guest:
 
     async def wallet_fault(self) -> str | None:
         gold = (await self.settled_wallet()).available_gold
-        expected = self.gold_at_start + sum(result.gold for result in self.results.values())
+        expected = self.gold_at_start + sum(r.gold - r.fee_gold for r in self.results.values())
         if self._game.pays_prizes:
             expected -= sum([line.prize_cut_gold async for line in self.client.statement()])
         return None if gold == expected else f"a wallet has {gold} gold, and should have {expected}"

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -87,14 +87,18 @@ def hall_in(folder: DataFolder) -> Hall | None:
 
 
 @contextmanager
-def throwaway_hall() -> Iterator[Hall]:
+def throwaway_hall(write_rooms: Callable[[Path], None] | None = None) -> Iterator[Hall]:
     """An `up` of its own, without the pauses meant for people."""
     with tempfile.TemporaryDirectory(prefix="teahouse-") as data:
         up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", data]
         environment = {
             name: value for name, value in os.environ.items() if name not in _NOT_INHERITED
         }
-        environment["TEAHOUSE_HURRY"] = "true"
+        environment[variable("hurry")] = "true"
+        if write_rooms:
+            (rooms := Path(data, "rooms")).mkdir()
+            write_rooms(rooms)
+            environment[variable("rooms_dir")] = str(rooms)
         with child(
             [*up, "--listen", "127.0.0.1:0"], env=environment, stdout=subprocess.PIPE
         ) as process:

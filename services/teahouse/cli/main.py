@@ -95,6 +95,10 @@ def load(
     game: Annotated[str, typer.Argument(help="A game, or all.")],
     tables: Annotated[int, typer.Option(min=1, max=100_000, help="Tables of each game.")] = 1,
     rounds: Annotated[int, typer.Option(min=1, help="Rounds at each table.")] = 1,
+    people: Annotated[
+        int | None, typer.Option(min=1, help="Clients at each table; bots take the other seats.")
+    ] = None,
+    private: Annotated[bool, typer.Option("--private", help="Play at private tables.")] = False,
     as_json: Json = False,
     data: Data = None,
     server: Server = None,
@@ -104,11 +108,10 @@ def load(
 ) -> None:
     """Play many rounds through real clients: in a throwaway hall, unless one is named."""
     from teahouse.cli.halls import Target
-    from teahouse.cli.load import run_load
+    from teahouse.cli.load.command import Plan, run_load
 
-    raise typer.Exit(
-        run_load(game, tables, rounds, as_json, Target(data, server, token, tls, ca_file))
-    )
+    plan = Plan(tables, rounds, people, private)
+    raise typer.Exit(run_load(game, plan, as_json, Target(data, server, token, tls, ca_file)))
 
 
 @app.command()

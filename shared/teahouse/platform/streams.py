@@ -10,8 +10,7 @@ from nats.js.kv import KeyValue
 
 from teahouse.platform import metrics, subjects
 from teahouse.platform.bus import Bus, reaching_nats
-from teahouse.platform.clock import now_ms
-from teahouse.platform.errors import StartupError, Unavailable
+from teahouse.platform.errors import StartupError
 from teahouse.platform.settings import Settings
 from teahouse.platform.tasks import patiently
 

@@ -1,37 +1,21 @@
 """The clients that `teahouse load` sends to one game's tables."""
 
 import asyncio
-import sys
-import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
 from teahouse.cli.halls import Hall
+from teahouse.cli.load.tally import Tally
 from teahouse.rules.game import AnyGame
 from teahouse.sdk import Client, NoSeat, Refused, Table, TeahouseError
 from teahouse.v1.lobby_pb2 import Room, Seat
 from teahouse.v1.table_pb2 import StandUpReason, TableView
 
 _BROKE = StandUpReason.STAND_UP_REASON_CANNOT_AFFORD
-_ERRORS_SHOWN = 20
 _LET_IN_AT_ONCE = 32
 _START_TOGETHER_SECONDS = 20
-
-
-@dataclass
-class Tally:
-    seated: int = 0
-    errors: int = 0
-    round_ids: set[str] = field(default_factory=set)
-    latencies_ms: list[float] = field(default_factory=list)  # from each move to its reply
-
-    def error(self, message: str) -> None:
-        self.errors += 1
-        if self.errors <= _ERRORS_SHOWN:
-            print(f"teahouse: {message}", file=sys.stderr)
 
 
 class Door:
@@ -49,11 +33,14 @@ class Door:
 
 
 class Crowd:
-    """Enough guests to fill every chair. Each checks its deals, and at the end its wallet."""
+    """Guests who queue in a public room. Each checks its deals, and at the end its wallet."""
 
-    def __init__(self, hall: Hall, game: AnyGame, rounds: int, door: Door, tally: Tally) -> None:
+    def __init__(
+        self, hall: Hall, game: AnyGame, people: int, rounds: int, door: Door, tally: Tally
+    ) -> None:
         self._hall = hall
         self._game = game
+        self._people = people
         self._rounds = rounds
         self._door = door
         self._tally = tally
@@ -66,7 +53,7 @@ class Crowd:
             await scout.sign_in()
             room = await scout.cheapest_room()
         async with asyncio.TaskGroup() as chairs:
-            for _ in range(tables * self._game.seats[-1]):
+            for _ in range(tables * self._people):
                 chairs.create_task(self._fill_chair(room))
 
     async def _fill_chair(self, room: Room) -> None:
@@ -85,11 +72,9 @@ class Crowd:
                         self._note_seated()
                     if table_id is None or not self._finished[seat.table_id].is_set():
                         table_id = seat.table_id
-                    await self._visit(guest, room, seat)
+                    await self._visit(guest, seat)
         except (TeahouseError, TimeoutError) as error:
-            self._tally.error(
-                f"{self._game.id}: {str(error) or 'a wallet was not settled in time'}"
-            )
+            self._tally.failure(self._game.id, error)
             if table_id is None:
                 self._note_seated()
 
@@ -116,7 +101,7 @@ class Crowd:
         self._tally.seated += 1
         self._door.count_one()
 
-    async def _visit(self, guest: Guest, room: Room, seat: Seat) -> None:
+    async def _visit(self, guest: Guest, seat: Seat) -> None:
         finished = self._finished[seat.table_id]
         # Tables start together, unless that would take so long that the first count as idle.
         with suppress(TimeoutError):
@@ -127,7 +112,7 @@ class Crowd:
                     self._count_round(table, update.table)
                 if finished.is_set() and not guest.is_in_round(update):
                     break
-                await self._answer(guest, table, update, room)
+                await self._answer(guest, table, update)
             if table.end is None:
                 await self._door.all_seated.wait()  # or a latecomer would be given this chair
                 await table.leave()
@@ -137,18 +122,16 @@ class Crowd:
         if fault := await guest.wallet_fault():
             self._tally.error(f"{self._game.id}: {fault}")
 
-    async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any, room: Room) -> None:
-        started = update.table.round_id or update.table.player_count == room.max_seats
+    async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
+        started = update.table.round_id or update.table.player_count >= self._people
         if is_asked_if_ready(table, update) and started:
             await unless_late(table.ready())
-        elif (move := await guest.next_move(table, update)) is not None:
-            sent = time.perf_counter()
-            if await guest.make_move(table, update, move):
-                self._tally.latencies_ms.append((time.perf_counter() - sent) * 1000)
+        else:
+            await self._tally.time_move(guest, table, update)
 
     def _count_round(self, table: Table[Any, Any], view: TableView) -> None:
-        if view.result.proof.secret and not table.is_verified(view.round_id):
-            self._tally.error(f"the deal of round {view.round_id} was not verified")
+        self._tally.check_deal(table, view)
+        self._tally.table_ids.add(view.table_id)
         played = self._played[view.table_id]
         if len(played) < self._rounds:  # where rounds follow the clock, another may have begun
             played.add(view.round_id)

@@ -1,18 +1,22 @@
-"""`teahouse load`."""
+"""Runs the clients, shows their progress, and prints the figures."""
 
 import asyncio
 import resource
 import sys
 import time
 from contextlib import nullcontext, suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from teahouse.cli.admin.audit import audit_hall
 from teahouse.cli.catalog import find_game, game_ids
-from teahouse.cli.crowd import Crowd, Door, Tally
 from teahouse.cli.errors import CommandError
 from teahouse.cli.figures import print_figures
 from teahouse.cli.halls import Hall, Target, throwaway_hall
+from teahouse.cli.load.crowd import Crowd, Door
+from teahouse.cli.load.friends import Friends
+from teahouse.cli.load.rooms import write_rooms
+from teahouse.cli.load.tally import Tally
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.rules.game import AnyGame
 from teahouse.sdk import TeahouseError
@@ -21,7 +25,17 @@ _PROGRESS_SECONDS = 2
 _STALL_SECONDS = 90
 
 
-def run_load(game_name: str, tables: int, rounds: int, as_json: bool, target: Target) -> int:
+class Plan(NamedTuple):
+    tables: int
+    rounds: int
+    people: int | None  # None for a client in every seat
+    private: bool
+
+    def people_at(self, game: AnyGame) -> int:
+        return min(self.people or game.seats[-1], game.seats[-1])
+
+
+def run_load(game_name: str, plan: Plan, as_json: bool, target: Target) -> int:
     games = [
         find_game(name) for name in (game_ids() if game_name.lower() == "all" else [game_name])
     ]
@@ -30,8 +44,11 @@ def run_load(game_name: str, tables: int, rounds: int, as_json: bool, target: Ta
         raise CommandError(f"no `teahouse up` is running in {target.data}")
     interrupt_on_stop_signals()
     _allow_many_connections()
-    with nullcontext(named) if named else throwaway_hall() as hall:
-        tally = run(_load(hall, games, tables, rounds))
+    rooms = partial(write_rooms, people=plan.people) if plan.people and not plan.private else None
+    if named and rooms:
+        print("this hall's rooms decide how many clients share a table", file=sys.stderr)
+    with nullcontext(named) if named else throwaway_hall(rooms) as hall:
+        tally = run(_load(hall, games, plan, may_share=bool(named and rooms)))
     latencies_ms = sorted(tally.latencies_ms) or [0]
     figures = {
         "rounds": len(tally.round_ids),
@@ -44,18 +61,21 @@ def run_load(game_name: str, tables: int, rounds: int, as_json: bool, target: Ta
     return 1 if tally.errors else 0
 
 
-async def _load(hall: Hall, games: list[AnyGame], tables: int, rounds: int) -> Tally:
+async def _load(hall: Hall, games: list[AnyGame], plan: Plan, may_share: bool) -> Tally:
     await audit_hall(hall)  # so that a wrong address or token is one clear error
     tally = Tally()
-    wanted = len(games) * tables * rounds
-    door = Door(tables * sum(game.seats[-1] for game in games))
-    crowds = [Crowd(hall, game, rounds, door, tally) for game in games]
-    playing = asyncio.gather(*(crowd.play(tables) for crowd in crowds))
+    wanted = len(games) * plan.tables * plan.rounds
+    door = Door(plan.tables * sum(map(plan.people_at, games)))
+    kind = Friends if plan.private else Crowd
+    crowds = [kind(hall, game, plan.people_at(game), plan.rounds, door, tally) for game in games]
+    playing = asyncio.gather(*(crowd.play(plan.tables) for crowd in crowds))
     try:
         await _show_progress(playing, tally, wanted)
     finally:
         playing.cancel()
         await asyncio.gather(playing, return_exceptions=True)
+    if may_share:
+        wanted = max(len(games), len(tally.table_ids)) * plan.rounds
     if len(tally.round_ids) < wanted and not tally.errors:
         tally.error(f"only {len(tally.round_ids)} of {wanted} rounds were played")
     try:

@@ -1,0 +1,82 @@
+"""The clients that `teahouse load --private` sends to one game's tables."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
+from teahouse.cli.halls import Hall
+from teahouse.cli.load.crowd import Door
+from teahouse.cli.load.tally import Tally
+from teahouse.rules.game import AnyGame
+from teahouse.sdk import TeahouseError
+from teahouse.v1.table_pb2 import STAND_UP_REASON_ROUNDS_PLAYED, StandUpReason, StreamEnd
+
+
+class Friends:
+    """Each checks its deals, its line of the score sheet, and that its wallet has not changed."""
+
+    def __init__(
+        self, hall: Hall, game: AnyGame, people: int, rounds: int, door: Door, tally: Tally
+    ) -> None:
+        self._hall = hall
+        self._game = game
+        self._people = people
+        self._rounds = rounds
+        self._door = door
+        self._tally = tally
+
+    async def play(self, tables: int) -> None:
+        await asyncio.gather(*(self._fill_table() for _ in range(tables)))
+
+    async def _fill_table(self) -> None:
+        async with AsyncExitStack() as stack:
+            guests = [
+                Guest(await stack.enter_async_context(self._hall.client()), self._game)
+                for _ in range(self._people)
+            ]
+            try:
+                async with self._door.letting_in:
+                    await self._gather(*guests)
+            except TeahouseError as error:
+                self._tally.failure(self._game.id, error)
+            else:
+                await asyncio.gather(*map(self._visit, guests))
+
+    async def _gather(self, host: Guest, *others: Guest) -> None:
+        await host.sign_in()
+        table = await host.client.create_private_table(self._game.id, rounds=self._rounds)
+        for guest in others:
+            await guest.sign_in()
+            await guest.client.join_private_table(table.code)
+        if table.bots_allowed:
+            await host.client.set_bots(table.code, table.room.max_seats - self._people)
+        await host.client.start_private_table(table.code)
+
+    async def _visit(self, guest: Guest) -> None:
+        try:
+            seat = await guest.client.wait_for_seat()
+            self._tally.seated += 1
+            self._tally.table_ids.add(seat.table_id)
+            async with guest.table(seat) as table:
+                async for update in table:
+                    guest.take_result(update)
+                    if update.table.HasField("result"):
+                        self._tally.check_deal(table, update.table)
+                        if not update.table.result.void:
+                            self._tally.round_ids.add(update.table.round_id)
+                    if is_asked_if_ready(table, update):
+                        await unless_late(table.ready())
+                    else:
+                        await self._tally.time_move(guest, table, update)
+            await self._check_end(guest, table.end or StreamEnd())
+        except (TeahouseError, TimeoutError) as error:
+            self._tally.failure(self._game.id, error)
+
+    async def _check_end(self, guest: Guest, end: StreamEnd) -> None:
+        if end.stand_up_reason != STAND_UP_REASON_ROUNDS_PLAYED:
+            raise TeahouseError(f"a guest was stood up: {StandUpReason.Name(end.stand_up_reason)}")
+        scores = [line.score for line in end.score_sheet.lines if line.player.id == guest.id]
+        if scores != [won := sum(result.gold for result in guest.results.values())]:
+            raise TeahouseError(f"the score sheet gives {scores} to a guest who won {won}")
+        if (await guest.settled_wallet()).available_gold != guest.gold_at_start:
+            raise TeahouseError("a private table has changed a wallet")

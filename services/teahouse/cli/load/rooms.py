@@ -1,0 +1,28 @@
+"""Rooms for `teahouse load --people`, since a hall seats people together whenever it can."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import tomli_w
+
+from teahouse.cli.catalog import families, find_game
+from teahouse.platform.settings import load_settings
+from teahouse.rules.toml import read_toml
+from teahouse.table.rooms import load_rooms
+
+
+def write_rooms(folder: Path, people: int) -> None:
+    """The rooms that a hall here would have, but with bots in all seats beyond that many."""
+    own_rooms = load_settings().rooms_dir
+    for family in families():
+        name = f"{family.name}.toml"
+        path = Path(str(files(f"teahouse.{family.name}") / "rooms.toml"))
+        if own_rooms and (own_rooms / name).exists():
+            path = own_rooms / name
+        load_rooms(path, family, hurry=True)  # so that a fault is named in the file that has it
+        file = read_toml(path.read_bytes())
+        for room in file["room"]:
+            game = find_game(room["game"])
+            room["max_people"] = min(people, game.seats[-1])
+            room["bots_fill_to"] = 0 if game.pays_prizes else game.seats[-1]
+        (folder / name).write_text(tomli_w.dumps(file), "utf-8")

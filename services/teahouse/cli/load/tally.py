@@ -1,0 +1,40 @@
+"""What the clients of `teahouse load` have seen."""
+
+import sys
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from teahouse.cli.guest import Guest
+from teahouse.sdk import Table
+from teahouse.v1.table_pb2 import TableView
+
+_ERRORS_SHOWN = 20
+
+
+@dataclass
+class Tally:
+    seated: int = 0
+    errors: int = 0
+    table_ids: set[str] = field(default_factory=set)
+    round_ids: set[str] = field(default_factory=set)
+    latencies_ms: list[float] = field(default_factory=list)  # from each move to its reply
+
+    def error(self, message: str) -> None:
+        self.errors += 1
+        if self.errors <= _ERRORS_SHOWN:
+            print(f"teahouse: {message}", file=sys.stderr)
+
+    def failure(self, game_id: str, error: Exception) -> None:
+        self.error(f"{game_id}: {str(error) or 'a wallet was not settled in time'}")
+
+    def check_deal(self, table: Table[Any, Any], view: TableView) -> None:
+        if view.result.proof.secret and not table.is_verified(view.round_id):
+            self.error(f"the deal of round {view.round_id} was not verified")
+
+    async def time_move(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
+        """Has the guest move, if it has a move to make."""
+        if (move := await guest.next_move(table, update)) is not None:
+            sent = time.perf_counter()
+            if await guest.make_move(table, update, move):
+                self.latencies_ms.append((time.perf_counter() - sent) * 1000)
