@@ -8,14 +8,26 @@ spec:
   rules:
     - matches:
         - method: {service: teahouse.v1.AccountService}
+        - method: {service: teahouse.v1.PlayerAdminService}
+        - method: {service: teahouse.v1.KeyAdminService}
         - method: {service: teahouse.v1.LobbyService}
+        - method: {service: teahouse.v1.PrivateTableService}
+        - method: {service: teahouse.v1.HallAdminService}
+        - method: {service: teahouse.v1.SeatRecoveryService}
         - method: {service: grpc.health.v1.Health}
         - method: {service: grpc.reflection.v1alpha.ServerReflection}
       backendRefs:
         - {name: teahouse-matchmaking, port: 7700}
     - matches:
         - method: {service: teahouse.v1.WalletService}
+        - method: {service: teahouse.v1.RankingService}
+        - method: {service: teahouse.v1.HistoryService}
         - method: {service: teahouse.v1.LedgerAdminService}
+        - method: {service: teahouse.v1.HistoryAdminService}
+        - method: {service: teahouse.v1.AnnouncementAdminService}
+        - method: {service: teahouse.v1.ActionLogService}
+        - method: {service: teahouse.v1.HoldRecoveryService}
+        - method: {service: teahouse.v1.StudioService}
       backendRefs:
         - {name: teahouse-settlement, port: 7700}
     - matches:
