@@ -10,7 +10,6 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
-    false,
 )
 
 from teahouse.matchmaking.schema.base import metadata
@@ -31,7 +30,7 @@ players = Table(
     Column("access_expires_ms", BigInteger, nullable=False, server_default="0"),  # the last to
     Column("banned_until_ms", BigInteger, nullable=False, server_default="0"),
     Column("ban_reason", Text),
-    Column("deleted", Boolean, nullable=False, server_default=false()),
+    Column("deleted", Boolean, nullable=False, server_default="0"),
     Index("players_by_login_name", "folded_login_name", unique=True),
     Index("players_by_studio_account", "studio_account_id", unique=True),
 )

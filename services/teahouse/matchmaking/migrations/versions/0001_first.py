@@ -84,7 +84,7 @@ def upgrade() -> None:
         sa.Column("access_expires_ms", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("banned_until_ms", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("ban_reason", sa.Text(), nullable=True),
-        sa.Column("deleted", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("deleted", sa.Boolean(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("players_by_login_name", "players", ["folded_login_name"], unique=True)
