@@ -156,7 +156,8 @@ async def tables(hall):
 
 async def check_the_round_ends_and_is_paid(tables):
     result = await play_to_the_end(tables)
-    won = [result.seats[table.latest.table.seat].gold for table in tables]
+    shares = [result.seats[table.latest.table.seat] for table in tables]
+    won = [share.gold - share.fee_gold for share in shares]
     assert any(won)
     assert [wallet.available_gold - 10_000 for wallet in await leave_all(tables)] == won
 

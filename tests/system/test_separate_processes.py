@@ -45,7 +45,8 @@ async def play_some(tables, count=4):
 
 async def check_settled_once(hall, tables, result):
     wallets = await leave_all(tables)
-    assert [wallet.available_gold - 10_000 for wallet in wallets] == [s.gold for s in result.seats]
+    net = [seat.gold - seat.fee_gold for seat in result.seats]
+    assert [wallet.available_gold - 10_000 for wallet in wallets] == net
     assert any(seat.gold for seat in result.seats)
     audit = await hall.audit()
     assert (audit.balanced, audit.open_holds, audit.rounds_settled) == (True, 0, 1)
@@ -77,9 +78,10 @@ async def test_three_clients_play_a_round_and_their_wallets_change_by_what_the_r
     for table, gold, points in zip(tables, ruled["gold"], ruled["points"], strict=True):
         assert table.is_verified(round_id)
         assert await table.client.points() == {"doudizhu": points}
+        net = gold - table.latest.table.fee_gold
         lines = [line async for line in table.client.statement(page_size=1)]
         assert [(x.kind, x.round_id, x.change_gold, x.balance_gold) for x in lines] == [
-            (StatementKind.STATEMENT_KIND_ROUND, round_id, gold, 10_000 + gold),
+            (StatementKind.STATEMENT_KIND_ROUND, round_id, net, 10_000 + net),
             (StatementKind.STATEMENT_KIND_STARTING_GOLD, "", 10_000, 10_000),
         ]
         last_round = (await table.client.place()).last_seat.last_round

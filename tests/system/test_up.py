@@ -67,7 +67,8 @@ async def test_after_sigkill_it_carries_on_where_it_was(tmp_path):
             result = await play_to_the_end(tables)
             wallets = await leave_all(tables)
 
-    gold = [result.seats[table.latest.table.seat].gold for table in tables]
+    shares = [result.seats[table.latest.table.seat] for table in tables]
+    gold = [share.gold - share.fee_gold for share in shares]
     assert [wallet.available_gold - 10_000 for wallet in wallets] == gold
     audit = await asyncio.to_thread(teahouse, "admin", "audit", "--data", tmp_path, "--json")
     assert last_json(audit) == {"balanced": True, "open_holds": 0, "rounds_settled": 1}
