@@ -1,0 +1,91 @@
+"""`make chaos`. docs/guarantees.md says what it does."""
+
+import argparse
+import resource
+import secrets
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from teahouse.cli.catalog import game_ids
+from teahouse.cli.running import interrupt_on_stop_signals, run
+from tests.chaos import report
+from tests.chaos.builds import MUTANTS
+from tests.chaos.checker import check
+from tests.chaos.evidence import gather_evidence
+from tests.chaos.faults import inflict, plan_faults
+from tests.chaos.patrons import Patrons
+from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
+from tests.chaos.stack import Stack
+from tests.chaos.stampede import stampede
+
+_FILES_FOR_A_CLIENT = 2
+
+
+def read_flags():
+    parser = argparse.ArgumentParser(prog="make chaos", description=__doc__)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(1_000_000))
+    parser.add_argument("--faults", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=15, help="timed, after the faults")
+    parser.add_argument("--clients", type=int, default=3000, help="in the stampede")
+    parser.add_argument("--games", nargs="+", choices=game_ids(), default=game_ids())
+    parser.add_argument("--mutant", choices=MUTANTS, default="", help="a build that must fail")
+    return parser.parse_args()
+
+
+async def play_through_faults(folder, flags):
+    stack = Stack(folder, flags.games, build=flags.mutant)
+    async with stack, Patrons(stack, flags.seed) as patrons:
+        await patrons.come()
+        faults = await inflict(plan_faults(flags.seed, flags.faults, stack), patrons, print)
+        if not flags.mutant:  # whose tables may be stuck by now
+            print(f"timing {flags.kills} kills of game replicas")
+            await patrons.play_on()
+            after_kills = await kill_game_replicas(patrons, flags.kills)
+            print("restarting everything in turn, with the next rules version")
+            await roll_to_the_next_rules(stack)
+            await patrons.play_on()
+        print("letting every round finish")
+        evidence = await gather_evidence(patrons)
+    breaches = check(evidence)
+    print(*report.logged_errors(stack), *report.verdict(breaches), sep="\n")
+    figures = report.play_figures(faults, evidence, breaches)
+    if not flags.mutant:
+        figures |= report.kill_figures(flags.kills, after_kills)
+    return figures, breaches
+
+
+async def chaos(folder, flags):
+    figures, breaches = await play_through_faults(folder, flags)
+    if flags.clients and not breaches:
+        print(f"seating {flags.clients} clients, to cut them all off at once")
+        (folder / "stampede").mkdir()
+        figures |= report.stampede_figures(await stampede(folder / "stampede", flags.clients))
+    print("", *report.as_table(figures, flags.seed), sep="\n")
+    return not breaches
+
+
+def main():
+    flags = read_flags()
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _FILES_FOR_A_CLIENT * flags.clients + 2000
+    if 0 <= most < wanted:
+        sys.exit(f"{flags.clients} clients need {wanted} open files, and `ulimit -Hn` is {most}")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+    interrupt_on_stop_signals()
+    folder, passed = Path(tempfile.mkdtemp(prefix="teahouse-chaos-")), False
+    print(f"seed {flags.seed}: `make chaos SEED={flags.seed}` plans the same faults")
+    try:
+        passed = run(chaos(folder, flags))
+    except KeyboardInterrupt:
+        print("interrupted")
+    finally:
+        if passed:
+            shutil.rmtree(folder)
+        else:
+            print(f"seed {flags.seed} did not pass; every process's log is in {folder}")
+    sys.exit(0 if passed else 1)
+
+
+main()

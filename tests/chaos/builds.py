@@ -1,0 +1,84 @@
+"""Other builds of the product: `python -m tests.chaos.builds BUILD serve NAME`."""
+
+import sys
+import uuid
+from contextlib import suppress
+from functools import cache
+
+from teahouse.cli.catalog import families
+from teahouse.rules.game import Family
+
+NEXT_RULES = "next-rules"
+
+
+def without_the_sequence_check():
+    from nats.js import JetStreamContext, api
+
+    publish = JetStreamContext.publish
+
+    async def publish_unchecked(self, *arguments, headers=None, **options):
+        check = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
+        headers = {name: value for name, value in (headers or {}).items() if name != check}
+        return await publish(self, *arguments, headers=headers or None, **options)
+
+    JetStreamContext.publish = publish_unchecked
+
+
+def without_unique_ids():
+    from sqlalchemy.exc import IntegrityError
+
+    from teahouse.settlement import ledger
+    from teahouse.settlement.history import rounds
+
+    once, keep_round = ledger.once, rounds.keep_round
+
+    def every_time(sql, operation_id, *arguments):
+        if operation_id.startswith("round:"):
+            operation_id += f":{uuid.uuid4().hex}"
+        return once(sql, operation_id, *arguments)
+
+    def keep_unless_kept(sql, *arguments):
+        """The history's own key would otherwise stand in for the ledger's."""
+        with suppress(IntegrityError), sql.begin_nested():
+            keep_round(sql, *arguments)
+
+    ledger.once, rounds.keep_round = every_time, keep_unless_kept
+
+
+def with_the_next_rules():
+    for family, both in zip(families(), families_with_next_rules().values(), strict=True):
+        family.games[:] = both.games
+
+
+@cache
+def families_with_next_rules():
+    return {
+        family.name: Family(
+            family.name, [*family.games, *(_next_version(family.game(i)) for i in family.game_ids)]
+        )
+        for family in families()
+    }
+
+
+def _next_version(game):
+    """Everybody scores a point more, so a round replayed under the wrong version shows."""
+
+    class NextVersion(type(game)):
+        rules_version = game.rules_version + 1
+
+        def start(self, setup, position):
+            round_ = super().start(setup, position)
+            finish = round_.finish
+            round_.finish = lambda points: finish([each + 1 for each in points])
+            return round_
+
+    return NextVersion()
+
+
+MUTANTS = {"no-sequence-check": without_the_sequence_check, "no-unique-id": without_unique_ids}
+
+if __name__ == "__main__":
+    from teahouse.cli.main import main
+
+    {**MUTANTS, NEXT_RULES: with_the_next_rules}[sys.argv.pop(1)]()
+    main()

@@ -1,0 +1,117 @@
+"""All that the checker may use: what clients saw, the log, the records and the ledger."""
+
+import asyncio
+import copy
+from collections import defaultdict
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import asyncpg
+import nats.errors
+from nats.js import api
+
+from teahouse.internal.v1.log_pb2 import Entry, RoundArchive
+from teahouse.platform import subjects
+from teahouse.table.log import Stored
+from tests.chaos.patrons import Seen
+from tests.chaos.replay import replay
+from tests.chaos.waits import PATIENCE_SECONDS
+
+_QUEUES = subjects.NOTICE_STREAM, subjects.PATROL_STREAM, subjects.SET_ASIDE_STREAM
+_LEFT_OVER = {
+    "an open hold": "SELECT id FROM accounts WHERE kind = 'hold' AND NOT closed",
+    "a ticket or seat": "SELECT player_id || ' is ' || status FROM places WHERE status != 'lobby'",
+    "a table in the lobby": "SELECT id FROM open_tables",
+}
+_NATS_SECONDS = 10
+
+
+@dataclass
+class Evidence:
+    seen: Seen
+    logs: dict  # by family and table
+    archives: dict  # by round
+    accounts: dict  # by id
+    postings: list
+    points: dict  # by player and game
+    left_over: list
+
+    @cached_property
+    def tables(self):
+        return {table_id: replay(family, log) for (family, table_id), log in self.logs.items()}
+
+    @property
+    def rounds(self):
+        return [round_ for table in self.tables.values() for round_ in table.rounds]
+
+
+async def gather_evidence(patrons):
+    """Sends the clients home, and gives the hall time to finish."""
+    await patrons.go_home()
+    async with _reading(patrons.stack) as (jetstream, sql):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while await _left_over(jetstream, sql):
+                    await asyncio.sleep(0.1)
+    await patrons.read_wallets()
+    return await read_evidence(patrons)
+
+
+async def read_evidence(patrons):
+    seen = copy.deepcopy(patrons.seen)  # first, so that the rest is no older
+    async with _reading(patrons.stack) as (jetstream, sql):
+        archives = await sql.fetch("SELECT id, archive FROM rounds")
+        points = await sql.fetch("SELECT player_id, game_id, points FROM points")
+        return Evidence(
+            seen=seen,
+            archives={id_: RoundArchive.FromString(data) for id_, data in archives},
+            postings=[dict(row) for row in await sql.fetch("SELECT * FROM ledger_entries")],
+            accounts={row["id"]: dict(row) for row in await sql.fetch("SELECT * FROM accounts")},
+            points={(player_id, game_id): total for player_id, game_id, total in points},
+            logs=await _patiently(lambda: _read_logs(jetstream)),
+            left_over=await _left_over(jetstream, sql),
+        )
+
+
+@asynccontextmanager
+async def _reading(stack):
+    async with await stack.connect_to_nats() as bus:
+        sql = await asyncpg.connect(stack.database_url)
+        try:
+            yield bus.jetstream(timeout=_NATS_SECONDS), sql
+        finally:
+            await sql.close()
+
+
+async def _left_over(jetstream, sql):
+    found = [
+        f"{what}: {row[0]}" for what, query in _LEFT_OVER.items() for row in await sql.fetch(query)
+    ]
+    for name in _QUEUES:
+        if count := (await _patiently(lambda n=name: jetstream.stream_info(n))).state.messages:
+            found.append(f"{count} messages in {name}")
+    return found
+
+
+async def _read_logs(jetstream):
+    """Every message of the stream in its order, whatever the entries say of their predecessors."""
+    logs = defaultdict(list)
+    count = (await jetstream.stream_info(subjects.LOG_STREAM)).state.messages
+    config = api.ConsumerConfig(ack_policy=api.AckPolicy.NONE, inactive_threshold=60)
+    reader = await jetstream.pull_subscribe("", stream=subjects.LOG_STREAM, config=config)
+    while count:
+        for message in await reader.fetch(min(count, 1000), _NATS_SECONDS):
+            stored = Stored(message.metadata.sequence.stream, Entry.FromString(message.data))
+            logs[tuple(message.subject.split(".")[-2:])].append(stored)
+            count -= 1
+    return dict(logs)
+
+
+async def _patiently(ask):
+    """The cluster may still be electing a leader."""
+    for _ in range(10):
+        with suppress(nats.errors.Error):
+            return await ask()
+        await asyncio.sleep(1)
+    return await ask()

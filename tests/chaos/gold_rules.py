@@ -1,0 +1,95 @@
+"""The checker's rules on gold. What is owed is worked out from the records alone."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from teahouse.rules.referee import referee
+from tests.chaos.replay import read_record
+from tests.chaos.stack import STARTING_GOLD
+
+_DAY_MS = 86_400_000
+
+
+class Owed(NamedTuple):
+    round: object
+    gold: Counter  # by player, and for all the bots under None
+    points: Counter
+    fault: str = ""
+
+
+def rounds_are_settled_once_as_the_referee_says(evidence):
+    posted = defaultdict(Counter)
+    for posting in evidence.postings:
+        kind, round_id, *_ = [*posting["operation_id"].split(":"), ""]
+        account = evidence.accounts[posting["account_id"]]
+        if kind == "round" and account["kind"] != "house":
+            owner = account["player_id"] if account["player_id"] in evidence.seen.wallets else None
+            posted[round_id][owner] += posting["change_gold"]
+    for owed in _owed(evidence):
+        paid = posted.pop(owed.round.id, Counter())
+        if owed.fault:
+            yield f"round {owed.round.id}: {owed.fault}"
+        elif paid != owed.gold:
+            yield f"round {owed.round.id}: it paid {dict(paid)}, not {dict(owed.gold)}"
+    for round_id in posted:
+        yield f"round {round_id}: it was settled, but the log has no result"
+
+
+def wallets_and_points_are_the_sum_of_the_rounds(evidence):
+    gold, points = Counter(), Counter()
+    for owed in _owed(evidence):
+        gold.update(owed.gold)
+        points.update({(player, owed.round.game.id): n for player, n in owed.points.items()})
+    for player_id, wallet in evidence.seen.wallets.items():
+        has, due = wallet.available_gold + wallet.held_gold, STARTING_GOLD + gold[player_id]
+        if has != due:
+            yield f"{player_id} has {has} gold, not {due}"
+    for key in points.keys() | evidence.points.keys():
+        (player_id, game_id), has = key, evidence.points.get(key, 0)
+        if player_id in evidence.seen.wallets and has != points[key]:
+            yield f"{player_id} has {has} points in {game_id}, not {points[key]}"
+
+
+def the_ledger_balances(evidence):
+    by_operation, by_account = Counter(), Counter()
+    for posting in evidence.postings:
+        by_operation[posting["operation_id"]] += posting["change_gold"]
+        by_account[posting["account_id"]] += posting["change_gold"]
+    for operation_id, total in by_operation.items():
+        if total:
+            yield f"operation {operation_id} sums to {total}"
+    for account_id, account in evidence.accounts.items():
+        if account["gold"] != by_account[account_id]:
+            yield f"{account_id} has {account['gold']} gold, not {by_account[account_id]}"
+
+
+def _owed(evidence):
+    """In the order of the results, which decides whose prize the daily cap cuts."""
+    prizes = Counter()
+    finished = (round_ for round_ in evidence.rounds if round_.outcome is not None)
+    for round_ in sorted(finished, key=lambda round_: round_.entries[-1].time_ms):
+        archive = evidence.archives.get(round_.id)
+        if archive is None or not archive.record:
+            yield Owed(round_, Counter(), Counter(), "it has no record")
+            continue
+        record = read_record(archive)
+        ruled, logged = referee(record), round_.outcome
+        if (ruled.get("gold"), ruled.get("points")) != (list(logged.gold), list(logged.points)):
+            yield Owed(round_, Counter(), Counter(), f"the log's result is not {ruled}")
+        else:
+            yield _shares(round_, record, ruled, prizes)
+
+
+def _shares(round_, record, ruled, prizes):
+    owed, room = Owed(round_, Counter(), Counter()), round_.settings.room
+    if round_.settings.HasField("private"):
+        return owed
+    day = round_.entries[-1].time_ms // _DAY_MS
+    for seat, player in enumerate(round_.players):
+        gold = ruled["gold"][seat]
+        if round_.game.pays_prizes and gold > 0:
+            gold = min(gold, room.daily_prize_cap_gold - prizes[player.id, room.id, day])
+            prizes[player.id, room.id, day] += gold
+        owed.gold[None if player.bot else player.id] += gold
+        owed.points[player.id] += ruled["points"][seat]
+    return owed

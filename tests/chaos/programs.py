@@ -1,0 +1,165 @@
+"""The processes of a hall, each of which can be killed, frozen and started again."""
+
+import asyncio
+import json
+import os
+import random
+import signal
+import socket
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
+
+from teahouse.cli.children import child
+from teahouse.cli.nats_binary import find_nats_server
+from tests.chaos.relay import HOST
+from tests.chaos.waits import until
+from tests.halls import TEAHOUSE
+from tests.postgres import LocalPostgres
+
+ROOT = Path(__file__).parents[2]
+NATS_LOGIN = {"user": "teahouse", "password": "secret"}
+_PROBE_SECONDS = 2
+_given_ports = set()
+
+
+def lasting_port():
+    """Clear of the kernel's and of other tests', which could take it while its server is down."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 20_000)
+        with socket.socket() as trial, suppress(OSError):
+            trial.bind((HOST, port))
+            if port not in _given_ports:
+                _given_ports.add(port)
+                return port
+
+
+class Program:
+    def __init__(self, name, folder):
+        self.name = name
+        self.process = None
+        self.log_path = folder / f"{name}.log"
+        self._running = ExitStack()
+
+    def send(self, number):
+        self.process.send_signal(number)
+
+    async def end(self, number=signal.SIGKILL):
+        self.send(number)
+        await until(lambda: self.process.poll() is not None)
+
+    def close(self):
+        if self.process:
+            self.process.kill()
+        self._running.close()
+
+    def _launch(self, command, **options):
+        self.close()
+        with self.log_path.open("ab") as log:
+            options = {"stdout": log, "stderr": log, **options}
+            self.process = self._running.enter_context(child(command, **options))
+
+    async def _wait_for(self, probe):
+        async def is_up():
+            assert self.process.poll() is None, f"{self.name} has exited: see {self.log_path}"
+            return await probe()
+
+        await until(is_up)
+
+
+class Replica(Program):
+    """`teahouse serve`. Its ways to NATS and to the database are relays of its own."""
+
+    def __init__(self, service, number, folder, settings, nats_relays, database_relay, build):
+        super().__init__(f"{service}-{number}", folder)
+        self.service = service
+        self.build = build
+        self.nats_relays = nats_relays
+        self.database_relay = database_relay
+        self.port = None
+        self.ready = False
+        self._environment = {k: v for k, v in os.environ.items() if not k.startswith("TEAHOUSE_")}
+        self._environment |= {f"TEAHOUSE_{k.upper()}": str(v) for k, v in settings.items()}
+        self._said_path = folder / f"{self.name}.out"
+
+    async def start(self):
+        self.port, self.ready = None, False
+        program = [sys.executable, "-m", "tests.chaos.builds", self.build]
+        command = [*(program if self.build else TEAHOUSE), "serve", self.service]
+        with self._said_path.open("wb") as said:
+            self._launch(command, stdout=said, env=self._environment, cwd=ROOT)
+        await self._wait_for(self._has_said_its_port)
+
+    async def end(self, number=signal.SIGKILL):
+        await super().end(number)
+        self.port, self.ready = None, False
+
+    async def probe(self):
+        """Whether it says that it is ready; None if it does not answer."""
+        answer, port = None, self.port
+        if port:
+            options = [("grpc.use_local_subchannel_pool", 1)]
+            async with grpc.aio.insecure_channel(f"{HOST}:{port}", options) as channel:
+                with suppress(grpc.aio.AioRpcError):
+                    check = HealthStub(channel).Check(HealthCheckRequest(), timeout=_PROBE_SECONDS)
+                    answer = (await check).status == HealthCheckResponse.SERVING
+        if port != self.port:
+            return None
+        self.ready = bool(answer)
+        return answer
+
+    async def _has_said_its_port(self):
+        if (said := self._said_path.read_text()).endswith("\n"):
+            self.port, self.ready = int(said.rpartition(":")[2]), True
+        return self.ready
+
+
+class NatsNode(Program):
+    def __init__(self, number, folder, route_ports, store_bytes):
+        super().__init__(f"nats-{number}", folder)
+        self.port, self._http_port = lasting_port(), lasting_port()
+        config = {
+            "server_name": self.name,
+            "listen": f"{HOST}:{self.port}",
+            "http": f"{HOST}:{self._http_port}",
+            "jetstream": {"store_dir": str(folder / self.name), "max_file_store": store_bytes},
+            "authorization": NATS_LOGIN,
+            "cluster": {
+                "name": "teahouse",
+                "listen": f"{HOST}:{route_ports[number - 1]}",
+                "routes": [f"nats://{HOST}:{port}" for port in route_ports],
+                "no_advertise": True,  # or replicas would find their way round the relays
+            },
+        }
+        self._config_path = folder / f"{self.name}.conf"
+        self._config_path.write_text(json.dumps(config, indent=2))
+
+    async def start(self):
+        self._launch([str(find_nats_server()), "--config", str(self._config_path)])
+        await self._wait_for(self.is_healthy)
+
+    async def is_healthy(self):
+        """Its streams have leaders, and it has caught up with them."""
+        with suppress(OSError):
+            reader, writer = await asyncio.open_connection(HOST, self._http_port)
+            try:
+                writer.write(b"GET /healthz HTTP/1.0\r\n\r\n")
+                return b" 200 " in await reader.readline()
+            finally:
+                writer.close()
+        return False
+
+
+class Postgres(LocalPostgres):
+    def __init__(self, data, folder):
+        super().__init__(data, folder / "postgres.log", certificates=None)
+        self.port = lasting_port()
+
+    def crash(self):
+        """With no checkpoint, so that it must recover from its write-ahead log."""
+        self._server.send_signal(signal.SIGQUIT)
+        self._server.wait()

@@ -1,0 +1,61 @@
+"""Recovery, measured: from a replica's SIGKILL, through a rolling restart, and in a stampede."""
+
+import asyncio
+import signal
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from teahouse.cli.catalog import sdk_family
+from tests.chaos.builds import NEXT_RULES
+from tests.chaos.waits import together, until
+
+
+class AfterKills(NamedTuple):
+    """From the signal, for each player who was cut off."""
+
+    seconds_to_view: list
+    seconds_to_move: list  # of those who were being waited for
+
+
+async def kill_game_replicas(patrons, times):
+    """One at a time. Each is started again only once its players are back."""
+    after, stack, streams = AfterKills([], []), patrons.stack, patrons.seen.streams
+    for number in range(times):
+        family = stack.families[number % len(stack.families)]
+        ports = Counter(connection.port for connection in stack.gateways[family].connections)
+        replica = max(stack.replicas[family], key=lambda replica: ports[replica.port])
+        seated = {(s.player_id, s.table_id) for s in streams if s.greeted_at and not s.ended_at}
+        known, killed_at = len(streams), time.monotonic()
+        await replica.end()
+        await asyncio.sleep(0.5)
+        await until(lambda family=family: patrons.are_connected(family))
+        await replica.start()
+        for stream in streams[known:]:
+            place = stream.player_id, stream.table_id
+            if stream.family == family and stream.greeted_at and place in seated:
+                seated.remove(place)
+                await _time_return(stream, killed_at, after)
+    return after
+
+
+async def _time_return(stream, killed_at, after):
+    after.seconds_to_view.append(stream.greeted_at - killed_at)
+    first = sdk_family(stream.family).update_type.FromString(stream.updates[0])
+    if first.table.playing and first.prompt.HasField("deadline"):
+        await until(lambda: stream.replies or stream.ended_at)
+        after.seconds_to_move.extend(at - killed_at for at, _ in stream.replies[:1])
+
+
+async def roll_to_the_next_rules(stack):
+    """As a release would: every service at once, one replica after the other. Then NATS."""
+
+    async def roll(programs):
+        for program in programs:
+            await program.end(signal.SIGTERM)
+            await program.start()
+
+    for replica in stack.all_replicas():
+        replica.build = NEXT_RULES
+    await together(*map(roll, stack.replicas.values()))
+    await roll(stack.nodes)

@@ -1,0 +1,76 @@
+"""What a run prints at its end."""
+
+import json
+import os
+import platform
+import statistics
+from collections import Counter
+
+from teahouse.cli.catalog import find_game
+from tests.chaos.checker import RULES, answered
+
+_BREACHES_SHOWN = 10
+
+
+def verdict(breaches):
+    for name in (rule.__name__ for rule in RULES):
+        found = breaches.get(name, [])
+        yield f"{f'BROKEN {len(found)} times' if found else 'ok'}: {name.replace('_', ' ')}"
+        yield from (f"    {breach}" for breach in found[:_BREACHES_SHOWN])
+
+
+def logged_errors(stack):
+    """No evidence, but worth reading: what the services took for faults of their own."""
+    errors = Counter()
+    for replica in stack.all_replicas():
+        for line in replica.log_path.read_text().splitlines():
+            if line.startswith("{") and line.endswith("}") and '"level": "error"' in line:
+                logged = json.loads(line)
+                cause = logged.get("exception", "").strip().rpartition("\n")[2]
+                errors[f"{replica.service}: {logged['event'].splitlines()[0]}: {cause}"] += 1
+    return [f"logged {times} times by {error}" for error, times in errors.items()]
+
+
+def play_figures(faults, evidence, breaches):
+    rounds = evidence.rounds
+    moves = [r for _, r in answered(evidence, accepted=True).values() if r.HasField("move")]
+    newer = sum(r.game.rules_version > find_game(r.game.id).rules_version for r in rounds)
+    with_bots = sum(any(player.bot for player in r.players) for r in rounds)
+    private = sum(r.settings.HasField("private") for r in rounds)
+    return {
+        "Faults": f"{faults.total()}, of {len(faults)} kinds",
+        "Rounds": f"{len(rounds):,} of {len({r.game.id for r in rounds})} games: "
+        f"{with_bots} with bots, {private} private, {newer} under the next rules version",
+        "Acknowledged moves": f"{len(moves):,}",
+        "Breaches": f"{sum(map(len, breaches.values()))}",
+    }
+
+
+def kill_figures(kills, after):
+    return {
+        f"From a game replica's SIGKILL to a player's new view ({kills} kills)": _spread(
+            after.seconds_to_view
+        ),
+        "To the acknowledged move of a player whose turn it was": _spread(after.seconds_to_move),
+    }
+
+
+def stampede_figures(done):
+    return {
+        f"{done.clients:,} clients cut off at once, to their new views": _spread(
+            done.seconds_to_view
+        )
+    }
+
+
+def as_table(figures, seed):
+    yield f"Seed {seed}, on {os.cpu_count()} cores ({platform.machine()}):\n"
+    yield "| Figure | Value |\n|---|---|"
+    yield from (f"| {name} | {value} |" for name, value in figures.items())
+
+
+def _spread(seconds):
+    if not seconds:
+        return "no sample"
+    median = statistics.median(seconds)
+    return f"median {median:.2f} s, worst {max(seconds):.2f} s, of {len(seconds):,}"

@@ -1,0 +1,122 @@
+"""A hall as in production: replicas of each service, PostgreSQL and a NATS cluster."""
+
+import asyncio
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import nats
+from sqlalchemy import make_url
+
+from teahouse.cli.catalog import families
+from teahouse.platform.tokens import Signer, new_signing_key
+from teahouse.sdk import Client
+from tests.chaos.gateway import Gateway
+from tests.chaos.programs import NATS_LOGIN, NatsNode, Postgres, Replica, lasting_port
+from tests.chaos.relay import HOST, Relay
+from tests.chaos.rooms import write_rooms
+from tests.chaos.waits import cancel, together
+
+STARTING_GOLD = 1_000_000
+_SETTINGS = {
+    "listen": f"{HOST}:0",
+    "hurry": True,
+    "starting_gold": STARTING_GOLD,
+    "patrol_seconds": 3,
+}
+_NODES = 3
+_RETRY_SECONDS = 600
+
+
+class Stack(AsyncExitStack):
+    """It runs only the game services that its games need."""
+
+    def __init__(
+        self,
+        folder,
+        game_ids,
+        *,
+        build="",
+        room=None,
+        turn_seconds=None,
+        store_bytes=1 << 30,
+        **settings,
+    ):
+        super().__init__()
+        self.folder = folder
+        self.game_ids = game_ids
+        self.families = [f.name for f in families() if set(f.game_ids) & set(game_ids)]
+        self.services = [*self.families, "settlement", "matchmaking"]
+        self.replicas = {}
+        self.gateways = {}
+        route_ports = [lasting_port() for _ in range(_NODES)]
+        self.nodes = [NatsNode(n, folder, route_ports, store_bytes) for n in range(1, _NODES + 1)]
+        write_rooms(folder, game_ids, turn_seconds, room or {})
+        self._build = build
+        self._signing_key = new_signing_key()
+        self._settings = _SETTINGS | {
+            "verifying_key": Signer(self._signing_key).verifying_key,
+            "rooms_dir": folder,
+            "nats_replicas": _NODES,
+            "nats_user": NATS_LOGIN["user"],
+            "nats_password": NATS_LOGIN["password"],
+            **settings,
+        }
+
+    async def __aenter__(self):
+        try:
+            await self._start()
+        except BaseException:
+            await self.aclose()
+            raise
+        return self
+
+    def client(self, **routes):
+        routes = {name: gateway.address for name, gateway in self.gateways.items()} | routes
+        return Client(routes["matchmaking"], routes=routes, retry_seconds=_RETRY_SECONDS)
+
+    async def connect_to_nats(self):
+        urls = [f"nats://{HOST}:{node.port}" for node in self.nodes]
+        return await nats.connect(urls, **NATS_LOGIN)
+
+    def all_replicas(self):
+        return [replica for pair in self.replicas.values() for replica in pair]
+
+    async def _start(self):
+        for node in self.nodes:
+            self.callback(node.close)
+        await together(self._start_postgres(), *(node.start() for node in self.nodes))
+        for service in self.services:
+            self.replicas[service] = [await self._new_replica(service, n) for n in (1, 2)]
+            gateway = await self.enter_async_context(Gateway(self.replicas[service]))
+            self.gateways[service] = gateway
+            self.push_async_callback(cancel, asyncio.create_task(gateway.watch()))
+        await together(*(replica.start() for replica in self.all_replicas()))
+
+    async def _start_postgres(self):
+        data = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="postgres-")))
+        self.postgres = Postgres(data, self.folder)
+        self.postgres.start()
+        self.callback(self.postgres.crash)
+        self.database_url = self.postgres.new_database()
+
+    async def _new_replica(self, service, number):
+        nats_relays = [await self._relay_to(node) for node in self.nodes]
+        settings = self._settings | {
+            "nats_url": ",".join(f"nats://{relay.address}" for relay in nats_relays)
+        }
+        database_relay = None
+        if service not in self.families:
+            database_relay = await self._relay_to(self.postgres)
+            url = make_url(self.database_url).set(port=int(database_relay.address.split(":")[1]))
+            settings["database_url"] = url.render_as_string(hide_password=False)
+        if service == "matchmaking":
+            settings["signing_key"] = self._signing_key
+        replica = Replica(
+            service, number, self.folder, settings, nats_relays, database_relay, self._build
+        )
+        self.callback(replica.close)
+        return replica
+
+    async def _relay_to(self, server):
+        return await self.enter_async_context(Relay(lambda: [server.port]))

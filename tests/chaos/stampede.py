@@ -1,0 +1,77 @@
+"""Thousands of seated clients lose their replica at the same moment."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+from typing import NamedTuple
+
+from teahouse.cli.catalog import find_game, sdk_family
+from teahouse.sdk import Table, new_device_secret
+from teahouse.sdk.channel import Channel
+from tests.chaos.relay import HOST
+from tests.chaos.stack import Stack
+from tests.chaos.waits import PATIENCE_SECONDS, together, until
+from tests.chaos.witness import witnessed
+
+GAME = find_game("liars_dice")
+_LET_IN_AT_ONCE = 48
+_HOUR_SECONDS = 3600
+
+
+class Stampede(NamedTuple):
+    clients: int
+    seconds_to_view: list  # from the SIGKILL, for each that got back in
+    acknowledged: int  # of one request each, afterwards
+
+
+async def stampede(folder, count):
+    """Nobody says that it is ready, so the tables only wait, however long the seating takes."""
+    waits = {"seconds": dict.fromkeys(["ready", "too_few"], _HOUR_SECONDS)}
+    stack = Stack(folder, [GAME.id], room=waits, patrol_seconds=30, log_level="warning")
+    async with stack, AsyncExitStack() as opened:
+        door, streams = asyncio.Semaphore(_LET_IN_AT_ONCE), []
+        seated = await together(*(_take_a_seat(stack, door) for _ in range(count)))
+        doomed, other = stack.replicas["dice"]
+        # gRPC takes the first address that answers. A relay would cost as much as the hall does.
+        address = f"ipv4:{HOST}:{doomed.port},{HOST}:{other.port}"
+
+        async def open_table(player_id, token, seat):
+            channel = Channel(address, None, PATIENCE_SECONDS)
+            opened.push_async_callback(channel.grpc.close)
+            family = witnessed(sdk_family(seat.family), player_id, streams)
+            async with door:
+                table = Table(channel, token, family, seat.table_id, lambda: None)
+                return await opened.enter_async_context(table)
+
+        tables = await together(*(open_table(*each) for each in seated))
+        await until(lambda: all(table.connected for table in tables))
+        known, killed_at = len(streams), time.monotonic()
+        await doomed.end()
+        back = {}
+
+        def are_all_back():
+            for stream in streams[known:]:
+                if stream.greeted_at:
+                    back.setdefault(stream.player_id, stream.greeted_at - killed_at)
+            return len(back) == count
+
+        await until(are_all_back)
+        answers = await together(*(table.set_auto_play(False) for table in tables))
+        return Stampede(count, list(back.values()), len(answers))
+
+
+class _Token:
+    def __init__(self, metadata):
+        self._metadata = metadata
+
+    async def metadata(self):
+        return self._metadata
+
+
+async def _take_a_seat(stack, door):
+    """It then closes its connections to the lobby, as there are too few files for two each."""
+    async with door, stack.client() as client:
+        player = await client.sign_in_guest(new_device_secret())
+        await until(lambda: client.rooms(GAME.id))
+        seat = await client.find_seat(GAME.id)
+        return player.id, _Token(await client._session.metadata()), seat

@@ -1,0 +1,50 @@
+"""A replica is killed at each crash point, and stays dead while the other finishes its work."""
+
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.chaos.checker import check
+from tests.chaos.crash_points import CRASH_POINTS, GAME, trap
+from tests.chaos.evidence import gather_evidence, read_evidence
+from tests.chaos.programs import ROOT
+from tests.chaos.waits import until
+
+
+@pytest.fixture(scope="module")
+async def patrons(start_playing):
+    async with AsyncExitStack() as owner:
+        patrons = await start_playing(owner, ["liars_dice"], think_seconds=0, patrol_seconds=1)
+        await patrons.go_home()
+        yield patrons
+
+
+@pytest.mark.parametrize("name", CRASH_POINTS)
+async def test_nothing_is_lost_or_doubled(patrons, name):
+    point = CRASH_POINTS[name]
+    replicas = patrons.stack.replicas["dice" if point.service == GAME else point.service]
+    with trap(point, replicas) as caught:
+        patrons.start_playing()
+        await until(caught.done)
+    killed = caught.result()
+    await killed.end()
+    try:
+        assert check(await gather_evidence(patrons)) == {}
+    finally:
+        await killed.start()
+
+
+async def test_the_checker_finds_what_a_hall_in_play_has_yet_to_finish(patrons):
+    async def finds_each_kind():
+        found = " ".join(check(await read_evidence(patrons)).get("nothing_is_left_over", ()))
+        kinds = "an open hold", "a ticket or seat", "a table in the lobby", "messages in"
+        return all(kind in found for kind in kinds)
+
+    patrons.start_playing()
+    await until(finds_each_kind)
+    await patrons.go_home()
+
+
+def test_the_docs_name_every_crash_point():
+    page = (ROOT / "docs/guarantees.md").read_text()
+    assert [name for name in CRASH_POINTS if f"| `{name}` |" not in page] == []

@@ -1,0 +1,28 @@
+"""The checker catches builds that lack a safeguard."""
+
+from tests.chaos.checker import check
+from tests.chaos.crash_points import CRASH_POINTS, trap
+from tests.chaos.evidence import gather_evidence, read_evidence
+from tests.chaos.waits import until
+
+
+async def test_without_the_sequence_check_acknowledged_moves_are_lost(start_playing, owner):
+    # Everybody moves at once in this game, and the seats are on both replicas.
+    patrons = await start_playing(owner, ["lianliankan"], 0, build="no-sequence-check")
+
+    async def is_caught():
+        breaches = check(await read_evidence(patrons))
+        return {"each_log_is_one_chain", "acknowledged_requests_are_logged_once"} <= set(breaches)
+
+    await until(is_caught)
+
+
+async def test_without_unique_ids_a_round_is_paid_twice(start_playing, owner):
+    patrons = await start_playing(owner, ["liars_dice"], build="no-unique-id")
+    with trap(CRASH_POINTS["result-committed"], patrons.stack.replicas["settlement"]) as caught:
+        await until(caught.done)
+
+    breaches = check(await gather_evidence(patrons))
+
+    assert "rounds_are_settled_once_as_the_referee_says" in breaches
+    assert "wallets_and_points_are_the_sum_of_the_rounds" in breaches

@@ -1,0 +1,54 @@
+"""A run with one fault of each kind and a rolling restart, and forgeries of its evidence."""
+
+import copy
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+import pytest
+
+from teahouse.cli.catalog import find_game, game_ids
+from tests.chaos.checker import RULES, check
+from tests.chaos.evidence import gather_evidence
+from tests.chaos.faults import KINDS, inflict, plan_faults
+from tests.chaos.forgeries import FORGERIES
+from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
+from tests.chaos.waits import until
+
+SEED = 1
+
+
+@pytest.fixture(scope="module")
+async def evidence(start_playing):
+    async with AsyncExitStack() as owner:
+        patrons = await start_playing(owner, game_ids(), think_seconds=0.2)
+        stack = patrons.stack
+        faults = await inflict(plan_faults(SEED, len(KINDS), stack, longest_seconds=2), patrons)
+        assert set(faults) == set(KINDS)
+        await until(lambda: patrons.are_connected("climbing"))
+        await kill_game_replicas(patrons, 1)
+        await roll_to_the_next_rules(stack)
+        patrons.think_seconds = 0
+        await patrons.play_on()
+        return await gather_evidence(patrons)
+
+
+def test_every_guarantee_holds(evidence):
+    assert check(evidence) == {}
+
+
+def test_every_game_was_played_under_both_rules_versions(evidence):
+    played = {(r.game.id, r.game.rules_version) for r in evidence.rounds if r.outcome}
+    versions = [(game.id, game.rules_version) for game in map(find_game, game_ids())]
+    assert played == {(game_id, version + n) for game_id, version in versions for n in (0, 1)}
+
+
+@pytest.mark.parametrize(("rule", "forge"), FORGERIES, ids=lambda function: function.__name__)
+def test_a_rule_fails_on_forged_evidence(evidence, rule, forge):
+    forged = copy.deepcopy(replace(evidence))
+    forged.tables = evidence.tables  # replaying is slow
+    forge(forged)
+    assert list(rule(forged))
+
+
+def test_every_rule_has_a_forgery():
+    assert {rule for rule, _ in FORGERIES} == set(RULES)

@@ -1,0 +1,26 @@
+"""Ways to wait."""
+
+import asyncio
+import inspect
+
+# Only what is stuck takes this long, even on a busy machine.
+PATIENCE_SECONDS = 300
+
+
+async def until(condition, patience_seconds=PATIENCE_SECONDS):
+    async with asyncio.timeout(patience_seconds):
+        while not (await met if inspect.isawaitable(met := condition()) else met):
+            await asyncio.sleep(0.05)
+
+
+async def together(*works):
+    """Unlike `gather`, it leaves none running when one fails."""
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(work) for work in works]
+    return [task.result() for task in tasks]
+
+
+async def cancel(*tasks):
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
