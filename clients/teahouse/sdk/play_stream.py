@@ -1,6 +1,7 @@
 """A Play stream that opens itself again, and sends again what has not been answered."""
 
 import asyncio
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +34,7 @@ class PlayStream:
         spectate: bool = False,
     ) -> None:
         self.connected = False
+        self.clock_ahead_seconds = 0.0  # the server's, of this machine's
         self._channel = channel
         self._credentials = credentials
         self._play = family.stub_type(channel.grpc).Play
@@ -95,6 +97,9 @@ class PlayStream:
             await asyncio.wait(senders)
 
     def _take(self, response: Any) -> None:
+        if response.HasField("heartbeat"):
+            server_seconds = response.heartbeat.server_time.ToMilliseconds() / 1000
+            self.clock_ahead_seconds = server_seconds - time.time()
         if "proof" in response.DESCRIPTOR.fields_by_name and response.HasField("proof"):
             self._proof = response.proof
         if response.HasField("update"):
