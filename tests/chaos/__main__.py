@@ -37,7 +37,7 @@ def read_flags():
 async def play_through_faults(folder, flags):
     stack = Stack(folder, flags.games, build=flags.mutant)
     async with stack, Patrons(stack, flags.seed) as patrons:
-        await patrons.come()
+        await patrons.come(varied=True)
         faults = await inflict(plan_faults(flags.seed, flags.faults, stack), patrons, print)
         if not flags.mutant:  # whose tables may be stuck by now
             print(f"timing {flags.kills} kills of game replicas")

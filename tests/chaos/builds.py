@@ -32,10 +32,10 @@ def without_unique_ids():
 
     once, keep_round = ledger.once, rounds.keep_round
 
-    def every_time(sql, operation_id, *arguments):
-        if operation_id.startswith("round:"):
-            operation_id += f":{uuid.uuid4().hex}"
-        return once(sql, operation_id, *arguments)
+    def every_time(sql, operation, decide):
+        if operation.id.startswith("round:"):
+            operation = operation._replace(id=f"{operation.id}:{uuid.uuid4().hex}")
+        return once(sql, operation, decide)
 
     def keep_unless_kept(sql, *arguments):
         """The history's own key would otherwise stand in for the ledger's."""

@@ -10,6 +10,8 @@ from teahouse.v1.table_pb2 import StandUpReason
 from tests.chaos import gold_rules
 from tests.chaos.replay import as_loaded, digest, read_record
 
+_IDLE = StandUpReason.STAND_UP_REASON_IDLE
+
 
 def check(evidence):
     """The breaches, by the name of their rule."""
@@ -144,8 +146,8 @@ def no_turn_is_lost(evidence):
         for sequence, entry in log:
             if entry.moved.mover == Mover.MOVER_TIMEOUT:
                 yield f"table {table_id}: entry {sequence} times out arrival {entry.arrival}"
-            elif entry.stood_up.reason == StandUpReason.STAND_UP_REASON_IDLE:
-                yield f"table {table_id}: entry {sequence} stands up a player as idle"
+            elif entry.HasField("seat_kept") or entry.stood_up.reason == _IDLE:
+                yield f"table {table_id}: entry {sequence} finds a player not ready in time"
 
 
 def no_round_is_voided(evidence):

@@ -20,9 +20,10 @@ from tests.chaos.waits import PATIENCE_SECONDS
 
 _QUEUES = subjects.NOTICE_STREAM, subjects.PATROL_STREAM, subjects.SET_ASIDE_STREAM
 _LEFT_OVER = {
-    "an open hold": "SELECT id FROM accounts WHERE kind = 'hold' AND NOT closed",
+    "an open hold": "SELECT id FROM accounts WHERE kind IN ('hold', 'bot') AND NOT closed",
     "a ticket or seat": "SELECT player_id || ' is ' || status FROM places WHERE status != 'lobby'",
     "a table in the lobby": "SELECT id FROM open_tables",
+    "a private table": "SELECT code FROM private_tables",
 }
 _NATS_SECONDS = 10
 
@@ -34,7 +35,6 @@ class Evidence:
     archives: dict  # by round
     accounts: dict  # by id
     postings: list
-    points: dict  # by player and game
     left_over: list
 
     @cached_property
@@ -62,13 +62,11 @@ async def read_evidence(patrons):
     seen = copy.deepcopy(patrons.seen)  # first, so that the rest is no older
     async with _reading(patrons.stack) as (jetstream, sql):
         archives = await sql.fetch("SELECT id, archive FROM rounds")
-        points = await sql.fetch("SELECT player_id, game_id, points FROM points")
         return Evidence(
             seen=seen,
             archives={id_: RoundArchive.FromString(data) for id_, data in archives},
             postings=[dict(row) for row in await sql.fetch("SELECT * FROM ledger_entries")],
             accounts={row["id"]: dict(row) for row in await sql.fetch("SELECT * FROM accounts")},
-            points={(player_id, game_id): total for player_id, game_id, total in points},
             logs=await _patiently(lambda: _read_logs(jetstream)),
             left_over=await _left_over(jetstream, sql),
         )

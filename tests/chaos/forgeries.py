@@ -167,7 +167,8 @@ def a_wallet_lacks_a_coin(evidence):
 
 @breaks(gold_rules.wallets_and_points_are_the_sum_of_the_rounds)
 def a_player_gains_a_point(evidence):
-    evidence.points[next(key for key in evidence.points if key[0] in evidence.seen.wallets)] += 1
+    points = next(filter(None, evidence.seen.points.values()))
+    points[next(iter(points))] += 1
 
 
 @breaks(gold_rules.the_ledger_balances)

@@ -23,8 +23,7 @@ def rounds_are_settled_once_as_the_referee_says(evidence):
         kind, round_id, *_ = [*posting["operation_id"].split(":"), ""]
         account = evidence.accounts[posting["account_id"]]
         if kind == "round" and account["kind"] != "house":
-            owner = account["player_id"] if account["player_id"] in evidence.seen.wallets else None
-            posted[round_id][owner] += posting["change_gold"]
+            posted[round_id][account["player_id"]] += posting["change_gold"]
     for owed in _owed(evidence):
         paid = posted.pop(owed.round.id, Counter())
         if owed.fault:
@@ -36,18 +35,18 @@ def rounds_are_settled_once_as_the_referee_says(evidence):
 
 
 def wallets_and_points_are_the_sum_of_the_rounds(evidence):
-    gold, points = Counter(), Counter()
+    gold, points = Counter(), defaultdict(Counter)
     for owed in _owed(evidence):
         gold.update(owed.gold)
-        points.update({(player, owed.round.game.id): n for player, n in owed.points.items()})
+        for player_id, scored in owed.points.items():
+            points[player_id][owed.round.game.id] += scored
     for player_id, wallet in evidence.seen.wallets.items():
         has, due = wallet.available_gold + wallet.held_gold, STARTING_GOLD + gold[player_id]
         if has != due:
             yield f"{player_id} has {has} gold, not {due}"
-    for key in points.keys() | evidence.points.keys():
-        (player_id, game_id), has = key, evidence.points.get(key, 0)
-        if player_id in evidence.seen.wallets and has != points[key]:
-            yield f"{player_id} has {has} points in {game_id}, not {points[key]}"
+    for player_id, has in evidence.seen.points.items():
+        if Counter(has) != points[player_id]:
+            yield f"{player_id} has the points {has}, not {dict(points[player_id])}"
 
 
 def the_ledger_balances(evidence):
@@ -87,9 +86,19 @@ def _shares(round_, record, ruled, prizes):
     day = round_.entries[-1].time_ms // _DAY_MS
     for seat, player in enumerate(round_.players):
         gold = ruled["gold"][seat]
+        stack_gold = record.setup.stacks_gold[seat] + gold
         if round_.game.pays_prizes and gold > 0:
-            gold = min(gold, room.daily_prize_cap_gold - prizes[player.id, room.id, day])
+            stack_gold -= gold
+            allowed_gold = room.daily_prize_cap_gold - prizes[player.id, room.id, day]
+            gold = 0 if player.bot else min(gold, allowed_gold)
             prizes[player.id, room.id, day] += gold
+        if not (player.bot or round_.outcome.void or _only_watched(round_, seat)):
+            gold -= min(room.fee_gold, stack_gold)
         owed.gold[None if player.bot else player.id] += gold
         owed.points[player.id] += ruled["points"][seat]
     return owed
+
+
+def _only_watched(round_, seat):
+    movers = (e.arrival for e in round_.entries if e.HasField("moved") and e.request_id)
+    return round_.game.by_the_clock and seat not in map(round_.seats.get, movers)

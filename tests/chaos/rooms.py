@@ -7,11 +7,14 @@ import tomli_w
 
 from teahouse.cli.catalog import families
 
+_FEE_GOLD = 1
 # So low that prizes are cut.
 _PRIZE_CAP_GOLD = 150
 
 
 def write_rooms(folder, game_ids, turn_seconds, changes):
+    """Gives them too, by id."""
+    by_id = {}
     for family in families():
         shipped = tomllib.loads(import_module(f"teahouse.{family.name}.service").ROOMS.read_text())
         rooms = [
@@ -20,14 +23,17 @@ def write_rooms(folder, game_ids, turn_seconds, changes):
             if game_id in game_ids
         ]
         (folder / f"{family.name}.toml").write_text(tomli_w.dumps({"room": rooms}))
+        by_id |= {room["id"]: room for room in rooms}
+    return by_id
 
 
 def _room(game, shipped, turn_seconds):
     room = next(room for room in shipped if room["game"] == game.id) | {"id": game.id}
     room.pop("max_entry", None)
+    room["fee"] = _FEE_GOLD
     if game.pays_prizes:
         room["daily_prize_cap"] = _PRIZE_CAP_GOLD
-    seconds = room.setdefault("seconds", {})
+    seconds = room["seconds"] = room.get("seconds", {}) | {"bot_wait": 1, "widen": 0}
     if turn_seconds:
         turns = [name for name, step in game.deadlines.items() if step.hurried_seconds is None]
         seconds |= dict.fromkeys([*turns, "ready"], turn_seconds)

@@ -51,7 +51,7 @@ class Stack(AsyncExitStack):
         self.gateways = {}
         route_ports = [lasting_port() for _ in range(_NODES)]
         self.nodes = [NatsNode(n, folder, route_ports, store_bytes) for n in range(1, _NODES + 1)]
-        write_rooms(folder, game_ids, turn_seconds, room or {})
+        self.rooms = write_rooms(folder, game_ids, turn_seconds, room or {})
         self._build = build
         self._signing_key = new_signing_key()
         self._settings = _SETTINGS | {
@@ -71,8 +71,8 @@ class Stack(AsyncExitStack):
             raise
         return self
 
-    def client(self, **routes):
-        routes = {name: gateway.address for name, gateway in self.gateways.items()} | routes
+    def client(self):
+        routes = {name: gateway.address for name, gateway in self.gateways.items()}
         return Client(routes["matchmaking"], routes=routes, retry_seconds=_RETRY_SECONDS)
 
     async def connect_to_nats(self):
@@ -91,7 +91,10 @@ class Stack(AsyncExitStack):
             gateway = await self.enter_async_context(Gateway(self.replicas[service]))
             self.gateways[service] = gateway
             self.push_async_callback(cancel, asyncio.create_task(gateway.watch()))
-        await together(*(replica.start() for replica in self.all_replicas()))
+        # Matchmaking last, so that both replicas have every room from the start.
+        *others, matchmaking = self.replicas.values()
+        await together(*(replica.start() for pair in others for replica in pair))
+        await together(*(replica.start() for replica in matchmaking))
 
     async def _start_postgres(self):
         data = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="postgres-")))

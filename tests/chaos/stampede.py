@@ -26,7 +26,10 @@ class Stampede(NamedTuple):
 
 async def stampede(folder, count):
     """Nobody says that it is ready, so the tables only wait, however long the seating takes."""
-    waits = {"seconds": dict.fromkeys(["ready", "too_few"], _HOUR_SECONDS)}
+    waits = {
+        "seconds": dict.fromkeys(["ready", "too_few", "bot_wait"], _HOUR_SECONDS),
+        "rating_gap": 0,
+    }
     stack = Stack(folder, [GAME.id], room=waits, patrol_seconds=30, log_level="warning")
     async with stack, AsyncExitStack() as opened:
         door, streams = asyncio.Semaphore(_LET_IN_AT_ONCE), []
@@ -40,7 +43,7 @@ async def stampede(folder, count):
             opened.push_async_callback(channel.grpc.close)
             family = witnessed(sdk_family(seat.family), player_id, streams)
             async with door:
-                table = Table(channel, token, family, seat.table_id, lambda: None)
+                table = Table(channel, token, family, seat.table_id)
                 return await opened.enter_async_context(table)
 
         tables = await together(*(open_table(*each) for each in seated))
@@ -72,6 +75,5 @@ async def _take_a_seat(stack, door):
     """It then closes its connections to the lobby, as there are too few files for two each."""
     async with door, stack.client() as client:
         player = await client.sign_in_guest(new_device_secret())
-        await until(lambda: client.rooms(GAME.id))
         seat = await client.find_seat(GAME.id)
         return player.id, _Token(await client._session.metadata()), seat

@@ -1,9 +1,10 @@
 """The checker catches builds that lack a safeguard."""
 
+from teahouse.platform import subjects
 from tests.chaos.checker import check
 from tests.chaos.crash_points import CRASH_POINTS, trap
 from tests.chaos.evidence import gather_evidence, read_evidence
-from tests.chaos.waits import until
+from tests.chaos.waits import PATIENCE_SECONDS, until
 
 
 async def test_without_the_sequence_check_acknowledged_moves_are_lost(start_playing, owner):
@@ -19,8 +20,18 @@ async def test_without_the_sequence_check_acknowledged_moves_are_lost(start_play
 
 async def test_without_unique_ids_a_round_is_paid_twice(start_playing, owner):
     patrons = await start_playing(owner, ["liars_dice"], build="no-unique-id")
+    patrons.staying = True  # a table that has closed takes no notice, whatever its id
     with trap(CRASH_POINTS["result-committed"], patrons.stack.replicas["settlement"]) as caught:
         await until(caught.done)
+    bus = await owner.enter_async_context(await patrons.stack.connect_to_nats())
+    jetstream = bus.jetstream(timeout=PATIENCE_SECONDS)
+    last = (await jetstream.stream_info(subjects.NOTICE_STREAM)).state.last_seq
+
+    async def is_taken_again():
+        reader = await jetstream.consumer_info(subjects.NOTICE_STREAM, "settlement")
+        return reader.ack_floor.stream_seq >= last
+
+    await until(is_taken_again)
 
     breaches = check(await gather_evidence(patrons))
 

@@ -20,7 +20,7 @@ SEED = 1
 @pytest.fixture(scope="module")
 async def evidence(start_playing):
     async with AsyncExitStack() as owner:
-        patrons = await start_playing(owner, game_ids(), think_seconds=0.2)
+        patrons = await start_playing(owner, game_ids(), think_seconds=0.2, varied=True)
         stack = patrons.stack
         faults = await inflict(plan_faults(SEED, len(KINDS), stack, longest_seconds=2), patrons)
         assert set(faults) == set(KINDS)
@@ -40,6 +40,12 @@ def test_every_game_was_played_under_both_rules_versions(evidence):
     played = {(r.game.id, r.game.rules_version) for r in evidence.rounds if r.outcome}
     versions = [(game.id, game.rules_version) for game in map(find_game, game_ids())]
     assert played == {(game_id, version + n) for game_id, version in versions for n in (0, 1)}
+
+
+def test_the_run_had_bots_fees_and_private_tables(evidence):
+    assert any(player.bot for round_ in evidence.rounds for player in round_.players)
+    assert any(round_.settings.HasField("private") for round_ in evidence.rounds)
+    assert evidence.accounts["house:fees"]["gold"] > 0
 
 
 @pytest.mark.parametrize(("rule", "forge"), FORGERIES, ids=lambda function: function.__name__)

@@ -1,0 +1,107 @@
+"""One client of a chaos run. It plays through the SDK, with its game's bot."""
+
+import asyncio
+from contextlib import suppress
+
+from teahouse.cli.catalog import sdk_family
+from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
+from teahouse.sdk import NoSeat, Refused, new_device_secret
+from teahouse.v1.errors_pb2 import Reason
+from tests.chaos.waits import cancel, together, until
+from tests.chaos.witness import witnessed
+
+_WALK_OUT_CHANCE = 0.002  # at each update of a round
+
+
+class Patron:
+    def __init__(self, patrons, client, game, chance):
+        self.client = client
+        self.game = game
+        self.table = None
+        self.family = None
+        self._patrons = patrons
+        self._guest = Guest(client, game)
+        self._chance = chance
+
+    async def sign_in(self):
+        self.player_id = (await self.client.sign_in_guest(new_device_secret())).id
+
+    async def queue_and_play(self):
+        if (await self.client.place()).WhichOneof("current") is None:
+            await self.client.join_queue(self.game.id)
+        giving_up = asyncio.create_task(self._leave_queue_at_closing())
+        try:
+            seat = await self.client.wait_for_seat()
+        except NoSeat:
+            return
+        finally:
+            await cancel(giving_up)
+        await self.play_at(seat, self._has_had_enough)
+
+    async def play_at(self, seat, has_had_enough):
+        self.family = seat.family
+        family = witnessed(sdk_family(seat.family), self.player_id, self._patrons.seen.streams)
+        try:
+            async with self.client.table(family, seat) as self.table:
+                await self._answer_updates(self.table, has_had_enough)
+        except Refused as refused:
+            if refused.reason != Reason.REASON_NOT_SEATED:  # the table closed while it was away
+                raise
+        finally:
+            self.table = None
+
+    async def _leave_queue_at_closing(self):
+        await self._patrons.closing.wait()
+        with suppress(Refused):  # it has just been matched after all
+            await self.client.leave_queue()
+
+    async def _answer_updates(self, table, has_had_enough):
+        leaving = False
+        async for update in table:
+            self._patrons.dealt.add(update.table.round_id)
+            if self._guest.take_result(update):
+                self._patrons.ended[update.table.round_id] = self.game.id
+            if leaving or update is not table.latest:
+                continue
+            if leaving := has_had_enough(update):
+                await table.leave()
+            elif is_asked_if_ready(table, update):
+                top_up_gold = self._chance.choice([0, update.prompt.ready.max_top_up_gold])
+                await unless_late(table.ready(top_up_gold))
+            elif (move := await self._guest.next_move(table, update)) is not None:
+                await asyncio.sleep(self._chance.uniform(0, self._patrons.think_seconds))
+                if table.is_current(update):
+                    await self._guest.make_move(table, update, move)
+
+    def _has_had_enough(self, update):
+        if self._patrons.staying and not self._patrons.closing.is_set():
+            return False
+        if self._guest.is_in_round(update):
+            return self._chance.random() < _WALK_OUT_CHANCE
+        view = update.table
+        # By the table's id, so that its players leave together and it closes.
+        rounds = 1 + int(view.table_id, 16) % 3
+        played = int(view.round_id.rpartition("-")[2] or 0) - view.playing
+        return played >= rounds or self._patrons.closing.is_set()
+
+
+async def meet_as_friends(host, *others):
+    """One round at a private table, which then stands them up."""
+
+    async def play(friend):
+        with suppress(NoSeat):  # the gathering expired during an outage
+            await friend.play_at(await friend.client.wait_for_seat(), lambda _: False)
+
+    async def is_free(friend):
+        return (await friend.client.place()).WhichOneof("current") is None
+
+    for friend in host, *others:
+        await until(lambda friend=friend: is_free(friend))
+    code = (await host.client.create_private_table(host.game.id, rounds=1)).code
+    try:
+        await together(*(friend.client.join_private_table(code) for friend in others))
+        await host.client.start_private_table(code)
+    except* Refused as refusals:
+        if any(r.reason != Reason.REASON_TABLE_NOT_FOUND for r in refusals.exceptions):
+            raise
+    await together(*map(play, [host, *others]))
