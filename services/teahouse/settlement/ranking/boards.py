@@ -40,7 +40,7 @@ def page(sql: Connection, request: GetLeaderboardRequest, player_id: str) -> Get
         standings=_standings(sql, board, rows[:count]), own=own[0] if own else None
     )
     if len(rows) > count:
-        response.next_page_token = _token(board, response.standings[-1])
+        response.next_page_token = token_after(board, response.standings[-1])
     if board.week != days.ALL_TIME:
         response.start_time.CopyFrom(timestamp(days.week_start_ms(board.week)))
         response.end_time.CopyFrom(timestamp(days.week_start_ms(board.week + 1)))
@@ -79,7 +79,7 @@ def _standings(
     ]
 
 
-def _token(board: Board, last: Standing) -> str:
+def token_after(board: Board, last: Standing) -> str:
     query_name = f"board {board.week} {board.name} {last.player_id}"
     return f"{last.player_id}.{paging.page_token(query_name, last.score + counts.SCORE_BIAS)}"
 
