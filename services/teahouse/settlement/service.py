@@ -30,6 +30,7 @@ from teahouse.settlement.ranking import records
 from teahouse.settlement.ranking.ranker import rank_some
 from teahouse.settlement.ranking.ratings import FIRST_RATING
 from teahouse.settlement.ranking.servicer import RankingServicer
+from teahouse.settlement.recovery import HoldRecoveryServicer
 from teahouse.settlement.sweep import sweep_some
 from teahouse.settlement.wallet_servicer import WalletServicer
 from teahouse.v1 import (
@@ -37,6 +38,7 @@ from teahouse.v1 import (
     announcements_pb2,
     ledger_admin_pb2,
     ranking_pb2,
+    recovery_pb2,
     studio_pb2,
     wallet_pb2,
 )
@@ -111,6 +113,8 @@ def _serve_clients(process: Process, database: Database, nudges: Nudges) -> None
     ):
         [service] = contract.DESCRIPTOR.services_by_name.values()
         process.server.add(service, servicer)
+    recovery = recovery_pb2.DESCRIPTOR.services_by_name["HoldRecoveryService"]
+    process.server.add(recovery, HoldRecoveryServicer(process, database, nudges))
 
 
 def _start_chores(process: Process, database: Database) -> None:
