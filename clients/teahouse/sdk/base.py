@@ -38,6 +38,11 @@ class ClientBase:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
+    @property
+    def connected(self) -> bool:
+        """Whether the hall's address is answering, as far as the calls and streams have shown."""
+        return self._main.grpc.get_state() is grpc.ChannelConnectivity.READY
+
     async def close(self) -> None:
         for channel in self._main, *self._routed.values():
             await channel.grpc.close()
