@@ -9,13 +9,17 @@ from teahouse.v1.table_pb2 import Join, TableAction
 
 
 class RawStream:
-    async def open(self, hall, player_id, table_id, replica="climbing", metadata=()):
+    async def open(
+        self, hall, player_id, table_id, replica="climbing", metadata=(), spectate=False
+    ):
         channel = await hall.enter_async_context(grpc.aio.insecure_channel(hall.addresses[replica]))
         token = ("authorization", f"Bearer {hall.signer.sign(player_id, PLAYER, 60)}")
         self.call = ClimbingServiceStub(channel).Play(metadata=(token, *metadata))
         hall.callback(self.call.cancel)
         await self.call.write(
-            ClimbingServicePlayRequest(table=TableAction(join=Join(table_id=table_id)))
+            ClimbingServicePlayRequest(
+                table=TableAction(join=Join(table_id=table_id, spectate=spectate))
+            )
         )
         self.first = await self.call.read()
         self.updates = [self.first.update]
