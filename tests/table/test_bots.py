@@ -125,9 +125,11 @@ def test_nobody_waits_for_people_that_the_room_would_not_seat():
 
 def test_bots_never_play_by_themselves():
     table = public_table("niuniu")
-    table.arrive(None, waited=True)
-    assert len(table.state.seating.bots) == 3 and table.chore is None
-    table.hold(1, 0)
+    table.arrive(500, None, waited=True)
+    table.leave(1)
+    table.do_due_chores()
+    assert len(table.state.seating.bots) == 2 and table.chore is None
+    table.hold(2, 0)
     table.do_due_chores()
     assert table.state.seating.closed
 
@@ -141,6 +143,16 @@ def test_a_table_does_without_bots_that_the_house_will_not_stake():
         table.do_next_chore()
     assert table.state.seating.bot_count == 2
     assert table.state.seating.departed[1] == StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
+
+
+@pytest.mark.parametrize(("person_gold", "bot_gold"), [(200, 400), (1234, 1234), (9000, 5000)])
+def test_a_bots_stack_matches_the_richest_persons_within_the_rooms_range(person_gold, bot_gold):
+    table = public_table("doudizhu")
+    table.arrive(None, waited=True)
+    assert not table.state.seating.bots
+    table.hold(1, person_gold)
+    table.do_due_chores()
+    assert [bot.stack_gold for bot in table.state.seating.bots] == [bot_gold] * 2
 
 
 def test_a_bot_whose_stack_is_short_fills_it_with_house_gold():

@@ -86,6 +86,10 @@ class Game(ABC, Generic[OptionsT, MoveT, EventT, ViewT, ChoicesT]):
         first = setup.chance.stream("first").below(seats) if carry.first is None else carry.first
         return Position(seats=seats, first=first, hands=hands, stock=stock)
 
+    def deal_again(self, setup: Setup[OptionsT], carry: Carry, recorded: Position) -> Position:
+        """What a record's position should be. A game that completes it in play adds that."""
+        return self.deal(setup, carry)
+
     @abstractmethod
     def start(
         self, setup: Setup[OptionsT], position: Position

@@ -118,6 +118,10 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         """The move to make now for a player who has left, where the rules have one."""
         return None
 
+    def shown_answers(self) -> Sequence[int]:
+        """Just after a secret step: the seats whose answers took effect, for everybody to see."""
+        return ()
+
     def frame_view(self, seat: int | None, frame: int) -> ViewT:
         """The view in a stage with frames, counted from 0 by the clock."""
         raise NotImplementedError(f"{type(self).__name__} has no stage with frames")

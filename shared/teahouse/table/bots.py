@@ -20,6 +20,8 @@ def due_ms(seating: Seating, has_dealt: bool) -> int | None:
     """When to fill the empty chairs, if any are to be filled."""
     if len(seating.bots) >= _wanted(seating):
         return None
+    if all(p.HasField("pending_hold") and not p.stack_gold for p in seating.people):
+        return None  # their stacks, which the bots' are to match, are not known yet
     allowed_ms = seating.bot_refused_ms and seating.bot_refused_ms + REFUSED_MS
     if seating.waited_for_bots or not seating.expects_people:
         return allowed_ms
@@ -35,7 +37,11 @@ def are_refused(seating: Seating, time_ms: int) -> bool:
 def newcomers(seating: Seating) -> list[Arrival]:
     first = seating.bot_count + 1
     numbers = range(first, first + _wanted(seating) - len(seating.bots))
-    return [Arrival(number=BOT_ARRIVALS + n, player=_player(seating.table_id, n)) for n in numbers]
+    gold = _stack_gold(seating)
+    return [
+        Arrival(number=BOT_ARRIVALS + n, player=_player(seating.table_id, n), buy_in_gold=gold)
+        for n in numbers
+    ]
 
 
 def giving_way(seating: Seating) -> list[int]:
@@ -51,7 +57,7 @@ def get_ready(seating: Seating, bot: Sitter, time_ms: int) -> None:
     if seating.can_afford(bot) or bot.HasField("pending_hold"):
         bot.ready = True
     else:
-        top_up_gold = seating.ready_prompt(bot).max_top_up_gold
+        top_up_gold = _stack_gold(seating) - bot.stack_gold
         seating.get_ready(bot, Ready(top_up_gold=top_up_gold), time_ms)
 
 
@@ -77,6 +83,12 @@ def _wanted(seating: Seating) -> int:
     if not seating.private:
         return empty_chairs
     return min(empty_chairs, max(settings.private.bots, seating.room.min_seats - people))
+
+
+def _stack_gold(seating: Seating) -> int:
+    """No more than the game needs, since a bot's stack counts against the house's daily limit."""
+    richest_gold = max((person.stack_gold for person in seating.people), default=0)
+    return min(max(richest_gold, 2 * seating.room.min_stack_gold), seating.room.max_stack_gold)
 
 
 def _player(table_id: str, number: int) -> Player:

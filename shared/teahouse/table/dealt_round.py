@@ -18,6 +18,7 @@ log = structlog.get_logger()
 
 class DealtRound:
     setup: Setup[Any]
+    carry: Carry
     position: Position
 
     def __init__(self, entry: Entry, game: AnyGame | None) -> None:
@@ -51,8 +52,8 @@ class DealtRound:
                 self.setup = Setup(table.settings.room.rate_gold, stacks, options, self.chance)
                 first = dealt.carried_first if dealt.HasField("carried_first") else None
                 earliest = self.seats[min(self.arrivals)]
-                carry = Carry(self.number, first, dealt.same_seats, earliest, dealt.seed_apart)
-                self.position = game.deal(self.setup, carry)
+                self.carry = Carry(self.number, first, dealt.same_seats, earliest, dealt.seed_apart)
+                self.position = game.deal(self.setup, self.carry)
                 self.rules = game.start(self.setup, self.position)
 
     @property
