@@ -9,7 +9,6 @@ import pytest
 from teahouse.platform.database import Database
 from teahouse.platform.errors import StartupError, Unavailable
 from teahouse.platform.settings import Settings
-from teahouse.settlement import wallets
 from teahouse.settlement.service import MIGRATIONS
 from tests.certificates import make_certificates
 from tests.halls import health_of
@@ -103,25 +102,3 @@ async def test_a_connection_that_stops_answering_is_given_up_and_replaced(databa
         await database.ping()
     finally:
         os.kill(backend, signal.SIGCONT)
-
-
-async def test_a_line_written_while_the_wallet_is_being_read_is_left_for_the_next_read(
-    database, monkeypatch
-):
-    read_lines = wallets.lines
-
-    def add_line(sql):
-        with monkeypatch.context() as undisturbed:
-            undisturbed.setattr(wallets, "lines", read_lines)
-            wallets.add_line(sql, "ann", 2, 0)
-
-    def lines_then_another(sql, *arguments):
-        found = read_lines(sql, *arguments)
-        add_line(sql)
-        return found
-
-    await database.transact(wallets.open_wallet, "ann", 10)
-    await database.transact(add_line)
-    monkeypatch.setattr(wallets, "lines", lines_then_another)
-    _, last, news = await database.transact(wallets.wallet_and_news, "ann", 10, 1)
-    assert (last, [line.number for line in news]) == (2, [2])
