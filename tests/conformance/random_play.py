@@ -27,6 +27,8 @@ def entrants():
     for family in families():
         path = import_module(f"teahouse.{family.name}.service").ROOMS
         rooms = load_rooms(path, family, hurry=False)
+        for settings in rooms:
+            settings.fill_to_seats = 0  # the suite plays every seat itself
         for game_id in family.game_ids:
             own = [settings for settings in rooms if settings.room.game_id == game_id]
             yield Entrant(family, family.game(game_id), own)
