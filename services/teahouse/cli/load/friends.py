@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
 from teahouse.cli.halls import Hall
 from teahouse.cli.load.crowd import Door
+from teahouse.cli.load.rooms import seats_to_fill
 from teahouse.cli.load.tally import Tally
 from teahouse.rules.game import AnyGame
 from teahouse.sdk import TeahouseError
@@ -49,7 +50,7 @@ class Friends:
             await guest.sign_in()
             await guest.client.join_private_table(table.code)
         if table.bots_allowed:
-            await host.client.set_bots(table.code, table.room.max_seats - self._people)
+            await host.client.set_bots(table.code, max(0, seats_to_fill(self._game) - self._people))
         await host.client.start_private_table(table.code)
 
     async def _visit(self, guest: Guest) -> None:

@@ -7,8 +7,15 @@ import tomli_w
 
 from teahouse.cli.catalog import families, find_game
 from teahouse.platform.settings import load_settings
+from teahouse.rules.game import AnyGame
 from teahouse.rules.toml import read_toml
 from teahouse.table.rooms import load_rooms
+
+_MOST_SEATS_FILLED = 10  # a crowded table's hundred bots would be most of the load
+
+
+def seats_to_fill(game: AnyGame) -> int:
+    return min(game.seats[-1], _MOST_SEATS_FILLED)
 
 
 def write_rooms(folder: Path, people: int) -> None:
@@ -24,5 +31,5 @@ def write_rooms(folder: Path, people: int) -> None:
         for room in file["room"]:
             game = find_game(room["game"])
             room["max_people"] = min(people, game.seats[-1])
-            room["bots_fill_to"] = 0 if game.pays_prizes else game.seats[-1]
+            room["bots_fill_to"] = 0 if game.pays_prizes else seats_to_fill(game)
         (folder / name).write_text(tomli_w.dumps(file), "utf-8")
