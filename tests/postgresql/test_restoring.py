@@ -36,7 +36,7 @@ async def test_a_dump_made_in_mid_round_restores_every_coin(tmp_path, postgres):
     async with Hall(tmp_path / "new", database_url=second) as hall:
         await hall.run_all()
         clients = [await hall.guest(secret=guest.secret) for guest in guests]
-        recovered = hall.operator(HALL).void_lost_tables("a drill")
+        recovered = await hall.operator(HALL).void_lost_tables("a drill")
         assert recovered == ([tables[0].seat.table_id], 3, 3)
         await check_freed(clients, gold)
         assert (await hall.audit()).balanced
