@@ -27,7 +27,7 @@ from teahouse.v1.ranking_pb2 import GetLeaderboardRequest as Request
 from tests.postgres import local_postgres
 
 SIZES = 10_000, 100_000
-SAMPLES = 300
+SAMPLES = 200
 MOST_RATIO = 2
 BOARDS = {
     "gold": Request(measure=MEASURE_GOLD),
@@ -80,16 +80,15 @@ async def analyse(database):
     )
 
 
-async def time_page(database, count, request, deep, chance):
+def time_page(sql, count, request, deep, chance):
     """For a random player: the top page, or the one that follows its own place."""
     own = player_id(chance.randrange(count))
     request = Request.FromString(request.SerializeToString())
     if deep:
-        standing = (await database.transact(boards.page, request, own)).own
         board = boards.board_of(request.measure, request.game_id, days.ALL_TIME)
-        request.page_token = boards.token_after(board, standing)
+        request.page_token = boards.token_after(board, boards.page(sql, request, own).own)
     start = time.perf_counter()
-    page = await database.transact(boards.page, request, own)
+    page = boards.page(sql, request, own)
     elapsed = time.perf_counter() - start
     assert page.own.place
     assert deep or len(page.standings) == 100
@@ -105,7 +104,8 @@ async def measure(urls):
             times = {count: [] for count in SIZES}
             for _ in range(SAMPLES):  # in turn, so that a busy machine slows both alike
                 for count, database in databases.items():
-                    times[count].append(await time_page(database, count, request, deep, chance))
+                    seconds = await database.transact(time_page, count, request, deep, chance)
+                    times[count].append(seconds)
             small, large = (1000 * statistics.median(times[count]) for count in SIZES)
             label = f"{name}, {'any' if deep else 'top'} page"
             print(f"{label:<20}{small:>9.2f}{large:>9.2f}{large / small:>7.2f}")

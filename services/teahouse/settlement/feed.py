@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.platform.errors import invalid_field
-from teahouse.settlement import upserts
+from teahouse.settlement import by_key
 from teahouse.settlement.schema.ledger import feed_events
 from teahouse.settlement.schema.players import profiles
 from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer
@@ -46,7 +46,7 @@ def _give_positions(sql: Connection, count: int) -> None:
     waiting = waiting.order_by(_events.position, _events.id)
     if sql.scalar(waiting.limit(1)) is None:
         return
-    upserts.take_turn(sql, "feed")
+    by_key.take_turn(sql, "feed")
     numbered = enumerate(sql.scalars(waiting.limit(count)).all(), start=_last_position(sql) + 1)
     if rows := [{"event_id": event_id, "position": position} for position, event_id in numbered]:
         sql.execute(update(feed_events).where(_events.id == bindparam("event_id")), rows)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, Select, func, select
 
-from teahouse.settlement import days, upserts
+from teahouse.settlement import by_key, days
 from teahouse.settlement.schema.ledger import house_flows
 from teahouse.v1.ledger_admin_pb2 import GoldFlow, GoldSource
 
@@ -23,7 +23,7 @@ def record(sql: Connection, room_id: str, house_gains: Mapping[GoldSource.ValueT
         for source, gold in house_gains.items()
         if gold
     ]
-    upserts.add(sql, house_flows, rows)
+    by_key.add(sql, house_flows, rows)
 
 
 def lost_today(source: GoldSource.ValueType | None) -> Select[int]:

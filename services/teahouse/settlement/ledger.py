@@ -14,6 +14,7 @@ from teahouse.settlement.schema.ledger import accounts, entries, operations
 from teahouse.v1.ledger_admin_pb2 import GoldSource
 from teahouse.v1.studio_pb2 import FeedEvent, LedgerOperation, OperationKind
 
+_FIND_OPERATION = select(operations).where(operations.c.id == bindparam("id"))
 _ADD_GOLD = (
     update(accounts)
     .where(accounts.c.id == bindparam("account_id"))
@@ -86,13 +87,13 @@ def lock(sql: Connection, account: Account) -> int:
 
 
 def has_happened(sql: Connection, operation_id: str) -> bool:
-    return sql.scalar(select(operations.c.id).where(operations.c.id == operation_id)) is not None
+    return sql.execute(_FIND_OPERATION, {"id": operation_id}).first() is not None
 
 
 def once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
     """Posts what `decide` gives, the first time. Every time, it gives the first answer."""
     contents_hash = hashlib.sha256(json.dumps(operation.contents).encode()).digest()
-    earlier = sql.execute(select(operations).where(operations.c.id == operation.id)).first()
+    earlier = sql.execute(_FIND_OPERATION, {"id": operation.id}).first()
     if earlier is not None:
         if earlier.contents_hash != contents_hash:
             raise ConflictingOperation(operation.id)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
 from teahouse.platform.settings import Settings
-from teahouse.settlement import budgets, days, ledger, profiles, upserts
+from teahouse.settlement import budgets, by_key, days, ledger, profiles
 from teahouse.settlement.schema.ledger import daily_prizes
 from teahouse.v1.wallet_pb2 import PrizeCut
 
@@ -42,7 +42,7 @@ def cuts(
             (left_gold, PrizeCut.PRIZE_CUT_BUDGET_SPENT),
         ]
         gold, cause = min(limits, key=lambda limit: limit[0])
-        upserts.add(sql, daily_prizes, [{**key, "paid_gold": gold}])
+        by_key.add(sql, daily_prizes, [{**key, "paid_gold": gold}])
         left_gold -= gold
         found[seat.player_id] = Cut(seat.gold - gold, cause)
     return found

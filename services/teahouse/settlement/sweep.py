@@ -1,8 +1,8 @@
 """Drops the counts of days and weeks that are past. The ledger itself is kept for good."""
 
-from sqlalchemy import Connection, delete, select, tuple_
+from sqlalchemy import Connection, select
 
-from teahouse.settlement import days, pairs, prizes
+from teahouse.settlement import by_key, days, pairs, prizes
 from teahouse.settlement.schema.ledger import daily_prizes, daily_reliefs, pair_flows
 from teahouse.settlement.schema.players import board_counts, board_scores, game_records
 
@@ -24,6 +24,7 @@ def sweep_some(sql: Connection) -> bool:
     ]
     for table, is_old in expired:
         some = select(*table.primary_key).where(is_old).limit(_ROWS_AT_A_TIME)
-        if sql.execute(delete(table).where(tuple_(*table.primary_key).in_(some))).rowcount:
+        if keys := [row._asdict() for row in sql.execute(some)]:
+            by_key.drop(sql, table, keys)
             return True
     return False

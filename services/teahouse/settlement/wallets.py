@@ -1,6 +1,6 @@
 """A player's wallet."""
 
-from sqlalchemy import Connection, false, select, update
+from sqlalchemy import Connection, bindparam, false, select, update
 
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import ledger, profiles, statements
@@ -8,6 +8,14 @@ from teahouse.settlement.schema.ledger import accounts
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.studio_pb2 import OperationKind
 from teahouse.v1.wallet_pb2 import StatementKind, StatementLine, Wallet
+
+# Built once, since building a statement costs more than running it.
+_TOUCH = (
+    update(accounts)
+    .where(accounts.c.id == bindparam("account_id"))
+    .values(revision=accounts.c.revision + 1)
+)
+_OWN = select(accounts).filter_by(player_id=bindparam("player_id"), closed=false())
 
 
 def open_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
@@ -44,8 +52,7 @@ def no_such_player(player_id: str) -> Refusal:
 
 def touch(sql: Connection, player_id: str) -> None:
     """Call before changing a player's gold: it also locks the wallet for the transaction."""
-    wallet = update(accounts).where(accounts.c.id == ledger.wallet(player_id).id)
-    sql.execute(wallet.values(revision=accounts.c.revision + 1))
+    sql.execute(_TOUCH, {"account_id": ledger.wallet(player_id).id})
 
 
 def pay(
@@ -69,8 +76,7 @@ def wallet_and_news(
 
 
 def _read(sql: Connection, player_id: str) -> Wallet | None:
-    own = select(accounts).where(accounts.c.player_id == player_id, accounts.c.closed == false())
-    rows = sql.execute(own).all()
+    rows = sql.execute(_OWN, {"player_id": player_id}).all()
     wallet = next((row for row in rows if row.kind == "wallet"), None)
     if wallet is None:
         return None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, select, union_all
 
-from teahouse.settlement import upserts
+from teahouse.settlement import by_key
 from teahouse.settlement.schema.players import board_counts
 
 SCORE_BIAS = 2**62  # makes any score positive
@@ -53,7 +53,7 @@ def change(sql: Connection, players: Counter[tuple[Board, int]]) -> None:
         for level, bucket in _buckets(score):
             changes[board.week, board.name, level, bucket] += more
     rows = [(dict(zip(_KEYS, key, strict=True)), more) for key, more in changes.items() if more]
-    upserts.add(sql, board_counts, [{**key, "players": more} for key, more in rows])
+    by_key.add(sql, board_counts, [{**key, "players": more} for key, more in rows])
     if left := [key for key, more in rows if more < 0]:
         sql.execute(_DROP_IF_EMPTY, left)
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import Connection, bindparam, delete, false, func, select
+from sqlalchemy import Connection, false, func, select
 
 from teahouse.platform.clock import now_ms
-from teahouse.settlement import days, upserts
+from teahouse.settlement import by_key, days
 from teahouse.settlement.ranking import counts, records, stale
 from teahouse.settlement.ranking.boards import board_of
 from teahouse.settlement.ranking.counts import Board
@@ -16,9 +16,6 @@ from teahouse.v1.ranking_pb2 import Measure
 
 MARKS_AT_A_TIME = 100
 Scores = dict[tuple[str, Board], int]  # by player and board
-_DROP = delete(board_scores).where(
-    *(key == bindparam(key.name) for key in board_scores.primary_key)
-)
 
 
 def rank_some(sql: Connection, count: int = MARKS_AT_A_TIME) -> bool:
@@ -30,9 +27,8 @@ def rank_some(sql: Connection, count: int = MARKS_AT_A_TIME) -> bool:
     weeks = {days.ALL_TIME, *range(days.oldest_kept_week(), this_week + 2)}
     old, new = _listed(sql, set(marked), weeks), _due(sql, set(marked), weeks)
     changed = [_key(*key) | {"score": s} for key, s in new.items() if old.get(key) != s]
-    upserts.put(sql, board_scores, changed)
-    if dropped := [_key(*key) for key in old if key not in new]:
-        sql.execute(_DROP, dropped)
+    by_key.put(sql, board_scores, changed)
+    by_key.drop(sql, board_scores, [_key(*key) for key in old if key not in new])
     players = Counter((board, score) for (_, board), score in new.items())
     players.subtract((board, score) for (_, board), score in old.items())
     counts.change(sql, players)

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
 from teahouse.platform.errors import invalid_field
-from teahouse.settlement import days, upserts
+from teahouse.settlement import by_key, days
 from teahouse.settlement.ranking import ratings
 from teahouse.settlement.schema.players import game_records
 from teahouse.v1.ranking_pb2 import GameStatistics, Period
@@ -88,7 +88,7 @@ def count_round(sql: Connection, ended: RoundEnded, changes_gold: Mapping[str, i
                 record.count(seat, changes_gold[seat.player_id])
             record.mu, record.sigma = skills.get(seat.player_id, (record.mu, record.sigma))
             rows.append(vars(record))
-    upserts.put(sql, game_records, rows)
+    by_key.put(sql, game_records, rows)
 
 
 def of_player(sql: Connection, player_id: str, week: int = days.ALL_TIME) -> list[Record]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, delete, insert, select
 
 from teahouse.platform.clock import now_ms
-from teahouse.settlement import upserts
+from teahouse.settlement import by_key
 from teahouse.settlement.schema.players import stale_scores
 
 _marks = stale_scores.c
@@ -20,7 +20,7 @@ def take(sql: Connection, count: int) -> Sequence[str]:
     due = select(stale_scores).where(_marks.due_ms <= now_ms()).order_by(_marks.due_ms)
     if sql.execute(due.limit(1)).first() is None:
         return []
-    upserts.take_turn(sql, "rank")
+    by_key.take_turn(sql, "rank")
     rows = sql.execute(due.limit(count)).all()
     sql.execute(delete(stale_scores).where(_marks.id.in_([row.id for row in rows])))
     return [row.player_id for row in rows]

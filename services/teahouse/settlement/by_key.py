@@ -1,9 +1,9 @@
-"""Writes rows that may or may not be there yet, on either database."""
+"""Writes rows by their primary keys, whether or not they are there yet, on either database."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from sqlalchemy import Connection, Insert, Table
+from sqlalchemy import Connection, Insert, Table, bindparam, delete
 from sqlalchemy.dialects import postgresql, sqlite
 
 from teahouse.settlement.schema.ledger import turns
@@ -23,6 +23,11 @@ def add(sql: Connection, table: Table, rows: Rows) -> None:
         # In one order, so that two transactions can't deadlock.
         in_order = sorted(rows, key=lambda row: [row[key.name] for key in table.primary_key])
         sql.execute(_upsert(sql.dialect.name, table, adding=True), in_order)
+
+
+def drop(sql: Connection, table: Table, keys: Rows) -> None:
+    if keys:
+        sql.execute(delete(table).where(*(k == bindparam(k.name) for k in table.primary_key)), keys)
 
 
 def take_turn(sql: Connection, job: str) -> None:
