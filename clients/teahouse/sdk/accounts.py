@@ -23,12 +23,12 @@ class AccountCalls(ClientBase):
         return self._session.refresh_token
 
     @property
-    def on_refresh_token(self) -> Callable[[str], None] | None:
+    def on_refresh_token(self) -> Callable[[str], object] | None:
         """Set it to be given each new refresh token, to store."""
         return self._session.on_refresh_token
 
     @on_refresh_token.setter
-    def on_refresh_token(self, store: Callable[[str], None] | None) -> None:
+    def on_refresh_token(self, store: Callable[[str], object] | None) -> None:
         self._session.on_refresh_token = store
 
     async def sign_in_guest(self, device_secret: str) -> Player:

@@ -20,7 +20,7 @@ class Session:
         self.accounts = AccountServiceStub(channel.grpc)
         self._build = build
         self._tokens = pb.Tokens()
-        self.on_refresh_token: Callable[[str], None] | None = None
+        self.on_refresh_token: Callable[[str], object] | None = None
         self._channel = channel
         self._device_secret = ""
         self._refresh_at = self._expires_at = 0.0

@@ -22,7 +22,9 @@ _QUARTER_HOUR_MS = 900_000
 AT_A_NAME_FROM_AN_ADDRESS = Allowance("wrong passwords", 10, _QUARTER_HOUR_MS)
 AT_A_NAME = Allowance("wrong passwords", 30, _QUARTER_HOUR_MS)
 FROM_AN_ADDRESS = Allowance("wrong passwords", 100, _QUARTER_HOUR_MS)
-BY_A_SESSION = Allowance("wrong passwords", 10, _QUARTER_HOUR_MS)
+# These count right ones too, since each costs a hash.
+ALL_FROM_AN_ADDRESS = Allowance("passwords", 1_000, _QUARTER_HOUR_MS)
+BY_A_SESSION = Allowance("passwords", 10, _QUARTER_HOUR_MS)
 NEW_NAMES = Allowance("login names", 200, 3_600_000)
 KNOWN_ADDRESS_MS = 90 * 86_400_000
 
@@ -30,7 +32,7 @@ KNOWN_ADDRESS_MS = 90 * 86_400_000
 class Guess(NamedTuple):
     player_id: str | None
     password_hash: str | None
-    counted: list[tuple[Allowance, str]]
+    counted: list[tuple[Allowance, str]]  # what a right one gets back
 
 
 def at_name(sql: Connection, login_name: str, address: str) -> Guess:
@@ -41,17 +43,21 @@ def at_name(sql: Connection, login_name: str, address: str) -> Guess:
     player_id, password_hash = (player.id, player.password_hash) if player else (None, None)
     counted = [(AT_A_NAME_FROM_AN_ADDRESS, f"pair {address} {name}")]
     if address:
+        attempts.take(sql, ALL_FROM_AN_ADDRESS, f"address {address}")
         counted.append((FROM_AN_ADDRESS, f"address {address}"))
     if sql.execute(select(known_addresses).where(_known(player_id or "", address))).first() is None:
         counted.append((AT_A_NAME, f"name {name}"))
-    return _taken(sql, Guess(player_id, password_hash, counted))
+    for allowance, key in counted:
+        attempts.take(sql, allowance, key)
+    return Guess(player_id, password_hash, counted)
 
 
 def by_holder(sql: Connection, token: Token) -> Guess:
     """Counted for the session, so that a thief in another can't stop the password's change."""
     player = sessions.holder(sql, token)
-    counted = [(BY_A_SESSION, f"session {token.session_id}")] if player.password_hash else []
-    return _taken(sql, Guess(player.id, player.password_hash, counted))
+    if player.password_hash is not None:
+        attempts.take(sql, BY_A_SESSION, f"session {token.session_id}")
+    return Guess(player.id, player.password_hash, [])
 
 
 def count_new_name(sql: Connection, address: str) -> None:
@@ -81,9 +87,3 @@ def wrong_password() -> Refusal:
 
 def _known(player_id: str, address: str) -> ColumnElement[bool]:
     return (known_addresses.c.player_id == player_id) & (known_addresses.c.address == address)
-
-
-def _taken(sql: Connection, guess: Guess) -> Guess:
-    for allowance, key in guess.counted:
-        attempts.take(sql, allowance, key)
-    return guess

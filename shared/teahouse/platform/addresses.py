@@ -5,10 +5,13 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import Any
 from urllib.parse import unquote
 
+import structlog
 from grpc.aio import ServicerContext
 
 Networks = tuple[IPv4Network | IPv6Network, ...]
 _LOOPBACK = IPv4Address("127.0.0.1")
+
+log = structlog.get_logger()
 
 
 def networks(text: str) -> Networks:
@@ -22,10 +25,14 @@ class Addresses:
     def __init__(self, trusted_proxies: str, exempt: str) -> None:
         self._proxies = networks(trusted_proxies)
         self._exempt = networks(exempt)
+        self._warned = False
 
     def of(self, context: ServicerContext[Any, Any]) -> str:
         metadata = context.invocation_metadata() or ()
         forwarded = [str(value) for key, value in metadata if key == "x-forwarded-for"]
+        if forwarded and not self._proxies and not self._warned:
+            self._warned = True
+            log.warning("x-forwarded-for is ignored: behind a proxy, set TEAHOUSE_TRUSTED_PROXIES")
         return self.behind(context.peer(), ",".join(forwarded))
 
     def limited(self, context: ServicerContext[Any, Any]) -> str:

@@ -18,8 +18,6 @@ from teahouse.v1.errors_pb2 import Reason
 
 BURST_SECONDS = 4
 MOST_BLOCKED_HEARTBEATS = 10
-# Far enough above the limit on moves, whose refusals leave the stream open, to stop only a flood.
-MESSAGES_PER_MOVE = 5
 _STREAM_RETRY_MS = 5_000
 
 
@@ -28,7 +26,9 @@ class Gate:
         self._settings = settings
         self._verifier = verifier
         self._addresses = addresses
-        self._calls = _with_burst("calls", settings.calls_per_second)
+        self._calls = RateLimit(
+            "calls", settings.calls_per_second, BURST_SECONDS * settings.calls_per_second
+        )
         self._streams: set[OpenStream] = set()
         self._streams_of: dict[Holder, set[OpenStream]] = {}
         self._count_at: Counter[str] = Counter()
@@ -49,19 +49,13 @@ class Gate:
     def open_stream(
         self, context: ServicerContext[Any, Any], request_type: type[Message]
     ) -> OpenStream:
-        token, address, settings = (
-            self.admit(context),
-            self._addresses.limited(context),
-            self._settings,
-        )
+        token, address = self.admit(context), self._addresses.limited(context)
         own = self._streams_of.get(("player_id", token.subject), ()) if token else ()
-        if len(own) >= settings.streams_per_player:
+        if len(own) >= self._settings.streams_per_player:
             raise rate_limited("streams of a player", _STREAM_RETRY_MS)
-        if address and self._count_at[address] >= settings.streams_per_address:
+        if address and self._count_at[address] >= self._settings.streams_per_address:
             raise rate_limited("streams from an address", _STREAM_RETRY_MS)
-        most_reads = MESSAGES_PER_MOVE * settings.moves_per_second
-        reads = _with_burst("messages", most_reads) if address else None
-        stream = OpenStream(context, request_type, token, reads)
+        stream = OpenStream(context, request_type, token)
         self._streams.add(stream)
         self._count_at[address] += 1
         for holder in token.holders if token else ():
@@ -94,7 +88,3 @@ class Gate:
             self._streams_of[holder].remove(stream)
             if not self._streams_of[holder]:
                 del self._streams_of[holder]
-
-
-def _with_burst(what: str, per_second: int) -> RateLimit:
-    return RateLimit(what, per_second, BURST_SECONDS * per_second)

@@ -10,7 +10,6 @@ from google.protobuf.message import DecodeError, Message
 from grpc.aio import ServicerContext
 
 from teahouse.platform.errors import invalid_field
-from teahouse.platform.rate_limit import RateLimit
 from teahouse.platform.revoked import Token
 from teahouse.rules.errors import Refusal
 
@@ -30,14 +29,12 @@ class OpenStream:
         context: ServicerContext[Any, Any],
         request_type: type[Message],
         token: Token | None,
-        reads: RateLimit | None,
     ) -> None:
         self.token = token
         # How many heartbeats the write in progress has waited for, if there is one.
         self.blocked_beats: int | None = None
         self._context = context
         self._request_type = request_type
-        self._reads = reads
         self._refusal: Refusal | None = None
         self._cut: asyncio.Timeout | None = None
 
@@ -70,8 +67,6 @@ class OpenStream:
         if data is grpc.aio.EOF:
             return data
         try:
-            if self._reads is not None:
-                self._reads.take(None)
             return parsed(self._request_type, data)
         except Refusal as refusal:
             self.end(refusal)  # since the reader may be a task of its own

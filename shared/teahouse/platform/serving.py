@@ -42,6 +42,8 @@ _OPTIONS = {
     # And lets the server: a client that has vanished keeps its streams for under a minute.
     "grpc.keepalive_time_ms": 30_000,
     "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.http2.ping_timeout_ms": 20_000,
+    "grpc.http2.max_pings_without_data": 0,
     "grpc.max_concurrent_streams": MOST_CALLS_ON_A_CONNECTION,
     # Room for every client to reconnect at once.
     "grpc.server.max_pending_requests": 20_000,
