@@ -1,14 +1,26 @@
 import asyncio
 
+import pytest
 from sqlalchemy import func, select, update
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, TableCommandAnswer
 from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import closures, companions, orders, places, queues, seats, table_views
+from teahouse.matchmaking import (
+    closures,
+    companions,
+    orders,
+    places,
+    private_tables,
+    queues,
+    seats,
+    table_views,
+)
+from teahouse.matchmaking.matcher import one_pass
 from teahouse.matchmaking.queues import MOST_IN_A_PASS
 from teahouse.matchmaking.schema import accounts, lobby
 from teahouse.platform.actions import operator_action
+from teahouse.rules.errors import Refusal
 from teahouse.v1.hall_admin_pb2 import TableState
 from teahouse.v1.lobby_pb2 import Room, TicketEnd
 from tests.queueing import accept, arriving, free_all, match, queue, sign_up
@@ -202,6 +214,47 @@ def test_an_order_waits_for_its_tables_log_and_a_late_answer_does_not_cancel_a_v
     orders.take_answer(sql, voiding, TableCommandAnswer(no_log=True))
     [lost], _ = table_views.operators_page(sql, "", "", 0, 10)
     assert (lost.state, orders.due(sql)) == (TableState.TABLE_STATE_LOST, [])
+
+
+@in_one_transaction
+def test_a_game_without_bots_gets_none_at_a_private_table(sql):
+    table = private_tables.create(sql, "a", "request", room()).private_table
+    assert not table.bots_allowed
+    with pytest.raises(Refusal, match="without bots"):
+        private_tables.set_bots(sql, "a", table.code, 1)
+
+
+@in_one_transaction
+def test_a_private_table_takes_no_stranger_and_is_forgotten_with_its_last_friend(sql):
+    code = private_tables.create(sql, "a", "request", room(max_people=1)).private_table.code
+    private_tables.join(sql, "b", code)
+    private_tables.start(sql, "a", code)
+    queue(sql, "c")
+    [request] = match(sql, ROOM)
+    assert arriving(request) == {"a", "b"}
+    accept(sql, request)
+    assert private_tables.expire(sql, 2**62) == []
+    assert table_views.people_by_room(sql) == {}
+    free_all(sql, request)
+    assert (rows_in(sql, lobby.open_tables), rows_in(sql, lobby.private_tables)) == (0, 0)
+
+
+async def test_a_pass_does_no_more_work_for_a_longer_queue(database):
+    def steps_of_a_pass(sql, more_tickets):
+        if sql.dialect.name != "sqlite":
+            return None
+        sign_up(sql, *map(str, more_tickets))
+        waiting = {"status": places.QUEUED, "room_id": "r", "queued_ms": 0, "waited_on_ms": 1}
+        sql.execute(update(lobby.places).values(address="192.0.2.1", **waiting))
+        steps, sqlite = [], sql.connection.driver_connection
+        sqlite.set_progress_handler(lambda: steps.append(1), 100)
+        one_pass(sql, {"r": room(apart_by_address=True, apart_after_times=1)}, stale_ms=1)
+        sqlite.set_progress_handler(None, 0)
+        return len(steps)
+
+    if (short := await database.transact(steps_of_a_pass, range(500))) is None:
+        pytest.skip("only SQLite counts its steps")
+    assert await database.transact(steps_of_a_pass, range(500, 5000)) < 1.1 * short
 
 
 async def test_racing_matchers_seat_each_player_once_and_overfill_no_table(database):

@@ -1,4 +1,6 @@
 import asyncio
+import re
+from importlib.resources import files
 
 import pytest
 
@@ -10,11 +12,14 @@ from tests.players import deal, leave_all, open_table, released_wallet, seat_all
 from tests.waiting import eventually
 
 ROOM = "doudizhu-beginner"
+# Or a slow test's tickets would be matched with bots.
+SHIPPED = files("teahouse.climbing").joinpath("rooms.toml").read_text()
+WITHOUT_BOTS = {"climbing": re.sub(r"bots_fill_to = \d+", "", SHIPPED)}
 
 
 @pytest.fixture
 async def hall(new_hall):
-    hall = new_hall()
+    hall = new_hall(rooms=WITHOUT_BOTS)
     await hall.run_all()
     return hall
 
@@ -78,7 +83,7 @@ async def test_a_repeated_join_takes_no_second_ticket_even_after_a_cancel(hall):
 
 
 async def test_a_ticket_lasts_only_while_it_is_waited_on(new_hall):
-    hall = new_hall(ticket_seconds=2)
+    hall = new_hall(rooms=WITHOUT_BOTS, ticket_seconds=2)
     await hall.run_all()
     patient, gone = await hall.guest(), await hall.guest()
     await patient.join_queue(ROOM)
