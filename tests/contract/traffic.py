@@ -65,7 +65,7 @@ async def record_traffic(folder):
         result = await play_to_the_end(tables)
         await leave_all(tables)
         await eventually(lambda: len(set(heard["notices"])) == 6)
-    won = {seat.player.id: seat.gold for seat in result.seats}
+    won = {seat.player.id: seat.gold - seat.fee_gold for seat in result.seats}
     seen_by_clients = {
         "table_id": leaver.seat.table_id,
         "gold": {c.player.id: 10_000 + won.get(c.player.id, 0) for c in clients},
