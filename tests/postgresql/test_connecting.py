@@ -74,7 +74,8 @@ async def test_a_hall_waits_for_its_database_and_outlives_its_restart(tmp_path, 
         assert await health_of(probes, "liveness")
         postgres.start()
 
-        gold = [result.seats[table.latest.table.seat].gold for table in tables]
+        shares = [result.seats[table.latest.table.seat] for table in tables]
+        gold = [share.gold - share.fee_gold for share in shares]
         assert [wallet.available_gold - 10_000 for wallet in await leave_all(tables)] == gold
         await eventually(lambda: health_of(probes, "readiness"))
         await hall.aclose()
