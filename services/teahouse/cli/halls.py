@@ -51,14 +51,23 @@ class Target(NamedTuple):
 
     def hall(self) -> Hall | None:
         """None if no `up` is running in the data folder."""
+        self.check_server()
         hall = (
-            _remote_hall(self.server, self.token, self.data)
-            if self.server
-            else hall_in(DataFolder(self.data))
+            _remote_hall(self.server, self.token) if self.server else hall_in(DataFolder(self.data))
         )
-        return hall._replace(tls=self._credentials()) if hall else None
+        return hall._replace(tls=self.credentials()) if hall else None
 
-    def _credentials(self) -> grpc.ChannelCredentials | None:
+    def check_server(self) -> None:
+        if not self.server:
+            return
+        if self.data is not None:
+            raise CommandError("give --data or --server, not both")
+        try:
+            Address.parse(self.server)
+        except ValueError as error:
+            raise CommandError(f"--server: {error}") from error
+
+    def credentials(self) -> grpc.ChannelCredentials | None:
         if self.ca_file is None:
             return grpc.ssl_channel_credentials() if self.tls else None
         try:
@@ -67,13 +76,7 @@ class Target(NamedTuple):
             raise CommandError(f"--ca-file: {self.ca_file}: {error.strerror}") from error
 
 
-def _remote_hall(server: str, token: str | None, data: Path | None) -> Hall:
-    if data is not None:
-        raise CommandError("give --data or --server, not both")
-    try:
-        Address.parse(server)
-    except ValueError as error:
-        raise CommandError(f"--server: {error}") from error
+def _remote_hall(server: str, token: str | None) -> Hall:
     if not token:
         raise CommandError("--server needs --token: `teahouse admin token` makes one")
     return Hall(server, token.strip())
