@@ -52,6 +52,7 @@ async def two_seated(hall):
 async def all_bid(tables):
     await eventually(lambda: all(map(is_waited_for, tables)))
     for table in tables:
+        assert 0 < table.seconds_left(table.latest.prompt.deadline) <= 21
         await move(table, bid(1))
     await eventually(lambda: all(table.latest.table.HasField("result") for table in tables))
     return tables[0].latest.table.result

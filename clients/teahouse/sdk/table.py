@@ -2,9 +2,12 @@
 
 import asyncio
 import copy
+import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Literal, Self
+
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from teahouse.sdk.channel import Channel, Credentials
 from teahouse.sdk.errors import Refused, ShuffleMismatch, TeahouseError
@@ -97,6 +100,11 @@ class Table(Generic[UpdateT, MoveT]):
     def connected(self) -> bool:
         """False while it is reconnecting."""
         return self._stream.connected
+
+    def seconds_left(self, deadline: Timestamp) -> float:
+        """By the server's clock, since this machine's may be wrong. Never below 0."""
+        now_seconds = time.time() + self._stream.clock_ahead_seconds
+        return max(0, deadline.ToMilliseconds() / 1000 - now_seconds)
 
     def is_current(self, update: UpdateT) -> bool:
         """Whether the update's prompt can still be answered, as far as this client knows."""
