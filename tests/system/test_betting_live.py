@@ -52,7 +52,9 @@ async def test_two_play_a_round_a_third_joins_the_next_and_the_wallets_agree(hal
         assert table.is_verified(table.latest.table.round_id) == (game_id in ("niuniu", "magu"))
     for table, wallet in zip(tables, await leave_all(tables), strict=True):
         shares = [s for result in results for s in result.seats if s.player == table.client.player]
-        assert wallet.available_gold == 10_000 + sum(share.gold for share in shares)
+        assert wallet.available_gold == 10_000 + sum(
+            share.gold - share.fee_gold for share in shares
+        )
     assert not (await hall.audit()).faults
 
 

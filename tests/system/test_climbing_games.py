@@ -34,7 +34,8 @@ async def finish(hall, tables):
     seats = [table.latest.table.seat for table in tables]
     assert all(table.is_verified(table.latest.table.round_id) for table in tables)
     wallets = await leave_all(tables)
-    assert [w.available_gold - 10_000 for w in wallets] == [result.seats[s].gold for s in seats]
+    net = [result.seats[seat].gold - result.seats[seat].fee_gold for seat in seats]
+    assert [wallet.available_gold - 10_000 for wallet in wallets] == net
 
 
 async def test_chengdu(new_hall):

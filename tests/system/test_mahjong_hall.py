@@ -47,7 +47,7 @@ async def test_a_round_is_played_verified_and_settled(new_hall, room_id, seats):
     for update, wallet in zip(last, await leave_all(tables), strict=True):
         seat, paid = update.table.seat, [payment.transfer for payment in update.view.payments]
         gold = sum(t.paid_gold * ((t.to_seat == seat) - (t.from_seat == seat)) for t in paid)
-        assert wallet.available_gold == 10_000 + gold
+        assert wallet.available_gold == 10_000 + gold - 2, "less the room's fee"
     assert (await hall.audit()).balanced
 
 
@@ -80,4 +80,4 @@ async def test_a_winner_is_paid_at_once_and_may_leave_but_is_released_at_the_end
 
     result = await play_to_the_end([dealer, bystander, last])
     assert (result.seats[2].gold, result.seats[2].points) == (10, 4)
-    assert (await released_wallet(winner.client)).available_gold == 10_010
+    assert (await released_wallet(winner.client)).available_gold == 10_010 - 2

@@ -3,6 +3,7 @@
 from teahouse.internal.v1.log_pb2 import RoundArchive
 from teahouse.rules.records import read_records
 from teahouse.table.rooms import read_rooms
+from tests.table.shipped import FAMILIES, shipped_rooms
 from tests.table.simulated import SimulatedTable
 from tests.table.toy import PASS, bid, room_file, toy_family
 
@@ -47,3 +48,10 @@ def test_a_void_round_is_free():
 def test_a_bot_pays_none():
     [ended] = after_bids([500], [PASS], "fee = 7\nbots_fill_to = 2").news("round_ended")
     assert [(seat.bot, seat.fee_gold) for seat in ended.seats] == [(False, 7), (True, 0)]
+
+
+def test_the_shipped_card_and_mahjong_rooms_charge_a_small_one():
+    for game_id, family in FAMILIES.items():
+        for room in (settings.room for settings in shipped_rooms(game_id)):
+            charges = family.name in ("climbing", "betting", "mahjong")
+            assert room.fee_gold == (room.rate_gold // 5 if charges else 0)
