@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from typing import Any
 
 from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
 from teahouse.cli.halls import Hall
@@ -9,7 +10,8 @@ from teahouse.cli.load.crowd import Door
 from teahouse.cli.load.rooms import seats_to_fill
 from teahouse.cli.load.tally import Tally
 from teahouse.rules.game import AnyGame
-from teahouse.sdk import TeahouseError
+from teahouse.sdk import Refused, Table, TeahouseError
+from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import STAND_UP_REASON_ROUNDS_PLAYED, StandUpReason, StreamEnd
 
 
@@ -60,18 +62,26 @@ class Friends:
             self._tally.table_ids.add(seat.table_id)
             async with guest.table(seat) as table:
                 async for update in table:
-                    guest.take_result(update)
-                    if update.table.HasField("result"):
-                        self._tally.check_deal(table, update.table)
-                        if not update.table.result.void:
-                            self._tally.round_ids.add(update.table.round_id)
-                    if is_asked_if_ready(table, update):
-                        await unless_late(table.ready())
-                    else:
-                        await self._tally.time_move(guest, table, update)
+                    view = update.table
+                    if guest.take_result(update):
+                        self._tally.check_deal(table, view)
+                    if view.HasField("result") and not view.result.void:
+                        self._tally.round_ids.add(view.round_id)
+                    await self._answer(guest, table, update)
             await self._check_end(guest, table.end or StreamEnd())
         except (TeahouseError, TimeoutError) as error:
             self._tally.failure(self._game.id, error)
+
+    async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
+        try:
+            if is_asked_if_ready(table, update):
+                await unless_late(table.ready())
+            else:
+                await self._tally.time_move(guest, table, update)
+        except Refused as refused:
+            # Another seat's move can end the last round, and the table with it.
+            if refused.reason != Reason.REASON_NOT_SEATED:
+                raise
 
     async def _check_end(self, guest: Guest, end: StreamEnd) -> None:
         if end.stand_up_reason != STAND_UP_REASON_ROUNDS_PLAYED:
