@@ -10,6 +10,7 @@ from teahouse.matchmaking.lobby_servicer import LobbyServicer
 from teahouse.matchmaking.matcher import Matcher
 from teahouse.matchmaking.orders import Courier
 from teahouse.matchmaking.private_table_servicer import PrivateTableServicer
+from teahouse.matchmaking.recovery import SeatRecoveryServicer
 from teahouse.matchmaking.rooms import Rooms
 from teahouse.matchmaking.sweeper import Sweeper
 from teahouse.platform import subjects
@@ -18,7 +19,7 @@ from teahouse.platform.database import Database
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
-from teahouse.v1 import hall_admin_pb2, lobby_pb2, private_tables_pb2
+from teahouse.v1 import hall_admin_pb2, lobby_pb2, private_tables_pb2, recovery_pb2
 
 NAME = "matchmaking"
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -61,6 +62,10 @@ async def _start_lobby(process: Process, database: Database) -> None:
     process.server.add(
         hall_admin_pb2.DESCRIPTOR.services_by_name["HallAdminService"],
         HallAdminServicer(process, database, rooms, matcher, courier),
+    )
+    process.server.add(
+        recovery_pb2.DESCRIPTOR.services_by_name["SeatRecoveryService"],
+        SeatRecoveryServicer(process, database, nudges),
     )
 
 
