@@ -68,6 +68,9 @@ class XuezhanRound(Round[pb.MahjongMove, pb.MahjongEvent, pb.MahjongView, pb.Mah
     def default_move(self, seat: int, stream: Stream | None) -> pb.MahjongMove:
         return prompts.default_move(self, self.players[seat])
 
+    def shown_answers(self) -> list[int]:
+        return (self.offer.who_said(WIN) or self.offer.who_said(PUNG, KONG)) if self.offer else []
+
     def resample(self, seat: int | None, stream: Stream) -> Deal:
         return redeal(self.deal, self.players, self.wall, seat, stream)
 

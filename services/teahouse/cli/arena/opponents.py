@@ -23,7 +23,7 @@ def baselines(game: AnyGame) -> dict[str, Strategy]:
     """Random play, the bot itself, and those in the family's baselines.py."""
     if game.pays_prizes:
         raise CommandError(f"{game.id} has no bot to measure: it is a race between people")
-    if game.by_the_clock:
+    if game.against_house:
         raise CommandError(f"{game.id} has no opponents: its seats bet against the house")
 
     def at_random(view: Any, choices: Any, stream: Stream) -> Any:

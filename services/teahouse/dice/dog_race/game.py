@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import ClassVar
 
 from teahouse.dice.dog_race import odds
 from teahouse.dice.dog_race.odds import DOGS, Pair
 from teahouse.dice.dog_race.round import BETTING, RUNNING, Race, RacePosition
+from teahouse.rules import shuffle
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.fields import Fields, typed, within
 from teahouse.rules.game import Carry, Deadline, Game
@@ -44,6 +46,7 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
     bot_takes_over = False
     by_the_clock = True
     crowded = True
+    against_house = True
     options_type = DiceOptions
     move_type = DiceMove
 
@@ -62,6 +65,15 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
         strengths = odds.draw_strengths(Stream(carry.seed_apart, "strengths"))
         posted = odds.odds_hundredths(strengths, setup.options.return_rate)
         return RacePosition(seats=len(setup.stacks_gold), odds=posted, strengths=strengths)
+
+    def deal_again(self, setup: Setup[DiceOptions], carry: Carry, recorded: Position) -> Position:
+        """The strengths were posted before any bet; the odds and the finish follow from them."""
+        assert isinstance(recorded, RacePosition)
+        if not (strengths := recorded.strengths):
+            raise Unreadable("the finish is drawn by the strengths, which the record does not give")
+        posted = odds.odds_hundredths(strengths, setup.options.return_rate)
+        finish = shuffle.deal(DealPlan(deck=DOGS, weights=strengths), setup.chance).stock
+        return replace(recorded, odds=posted, finish=finish)
 
     def start(self, setup: Setup[DiceOptions], position: Position) -> Race:
         assert isinstance(position, RacePosition)
