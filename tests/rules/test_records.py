@@ -20,6 +20,7 @@ def result(*moves, **keys):
         "0 PLAY 7,6, 5 ,4,3",
         "0 play 3s 4♥ 5♣️ 6D 7♦ @12.5",
         "０　play　３，４，５，６，７",
+        "0，play，3，4，5，6，7，",
     ],
 )
 def test_a_move_is_read_however_it_is_typed(play):

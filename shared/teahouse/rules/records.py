@@ -1,5 +1,6 @@
 """Records: rounds as TOML, for history, disputes and tests."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 import tomli_w
 
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, within
-from teahouse.rules.game import AnyGame
+from teahouse.rules.fields import Fields, by_plain_key, typed, within
+from teahouse.rules.game import AnyGame, Carry
 from teahouse.rules.options import read_options, write_options
 from teahouse.rules.payments import MAX_GOLD
 from teahouse.rules.round import Position, Setup
@@ -20,10 +21,12 @@ FORMAT_VERSION = 1
 DEFAULT_STACK_GOLD = 1_000_000
 MOST_MEGABYTES = 20
 # Those of every game. A game reads the keys of its position itself.
-_KEYS = (
+COMMON_KEYS = (
     *("format_version", "name", "game", "rules_version", "rate", "stacks", "first", "options"),
-    *("commitment", "secret", "seat_bytes", "moves", "expect"),
+    *("commitment", "secret", "seat_bytes", "carry", "moves", "random_moves", "voided", "expect"),
 )
+_MOVE_NUMBER = re.compile("[1-9][0-9]{0,8}")
+_MOVE_LABEL = re.compile("move-[0-9]{1,9}")
 
 # Takes a game's id and perhaps a rules version; raises Unreadable if it has no such game.
 FindGame = Callable[[str, int | None], AnyGame]
@@ -37,18 +40,29 @@ class Record:
     moves: Sequence[str]
     name: str = ""
     expect: Mapping[str, object] = field(default_factory=dict)
+    voided: bool = False  # by the table, after the last move
+    # The rest is only for checking the deal.
+    commitment: bytes = b""  # empty unless the record has the secret too
+    carry: Carry | None = None
+    random_moves: Mapping[int, str] = field(default_factory=dict)  # streams' labels, by move
 
 
-def read_records(data: bytes, find_game: FindGame) -> list[Record]:
+def round_tables(data: bytes) -> list[dict[str, object]]:
     """Other tables are passed over, unless they look like part of a round."""
     file = Fields(read_toml(data))
     file.check_format_version(FORMAT_VERSION)
     tables = file.tables("round")
     file.check_none_misspelt()
     file.check_absent(["game", "moves"], "put [[round]] on a line above it")
-    file.check_absent(["options", "expect"], "head its table [round.{key}]")
+    file.check_absent(
+        ["options", "expect", "carry", "random_moves"], "head its table [round.{key}]"
+    )
+    return tables
+
+
+def read_records(data: bytes, find_game: FindGame) -> list[Record]:
     records = []
-    for number, table in enumerate(tables, start=1):
+    for number, table in enumerate(round_tables(data), start=1):
         try:
             records.append(read_record(table, find_game))
         except Unreadable as error:
@@ -57,7 +71,7 @@ def read_records(data: bytes, find_game: FindGame) -> list[Record]:
 
 
 def read_record(table: Mapping[str, object], find_game: FindGame) -> Record:
-    fields = Fields(table, _KEYS)
+    fields = Fields(table, COMMON_KEYS)
     with fields.read_whole():
         return _read_record(fields, find_game)
 
@@ -73,18 +87,24 @@ def _read_record(fields: Fields, find_game: FindGame) -> Record:
         raise Unreadable(f"{game.id} has {allowed} seats, not {seats}")
     rate = fields.number("rate", 1, MAX_GOLD, default=1)
     stacks = _read_stacks(fields, seats, game.least_stack_gold(rate, options, seats))
+    moves = fields.list_of("moves", str, [])
     return Record(
         game=game,
         setup=Setup(rate, stacks, options, _read_chance(fields, seats)),
         position=replace(position, first=fields.number("first", 0, seats - 1, default=0)),
-        moves=fields.list_of("moves", str, []),
+        moves=moves,
         name=fields.get("name", str, ""),
         expect=_read_expect(Fields(fields.get("expect", dict, {}))),
+        voided=fields.get("voided", bool, False),
+        commitment=_read_commitment(fields),
+        carry=_read_carry(fields.optional("carry", dict), seats),
+        random_moves=_read_random_moves(fields.get("random_moves", dict, {}), len(moves)),
     )
 
 
 def write_record(record: Record) -> str:
     game, setup = record.game, record.setup
+    random_moves = {str(number): label for number, label in record.random_moves.items()}
     table = {
         "format_version": FORMAT_VERSION,
         "name": record.name,
@@ -98,7 +118,10 @@ def write_record(record: Record) -> str:
         "secret": setup.chance.secret.hex(),
         "seat_bytes": [given.hex() for given in setup.chance.seat_bytes],
         "moves": list(record.moves),
+        **({"voided": True} if record.voided else {}),
         "options": write_options(game, setup.options),
+        **({"carry": _write_carry(record.carry)} if record.carry else {}),
+        **({"random_moves": random_moves} if random_moves else {}),
         "expect": dict(record.expect),
     }
     return tomli_w.dumps({"round": [table]})
@@ -111,9 +134,51 @@ def _read_stacks(fields: Fields, seats: int, least_gold: int) -> list[int]:
     return [within("each of stacks", stack, least_gold, MAX_GOLD) for stack in stacks]
 
 
+def _read_commitment(fields: Fields) -> bytes:
+    """Whether it holds is no question of the rules, so only its form is checked."""
+    text = fields.optional("commitment", str)
+    committed = b"" if text is None else _read_hex("commitment", text, 32, 32)
+    return committed if fields.optional("secret", str) else b""
+
+
+def _read_carry(table: Mapping[str, object] | None, seats: int) -> Carry | None:
+    if table is None:
+        return None
+    fields = Fields(table)
+    try:
+        with fields.read_whole():
+            first = fields.optional("first", int)
+            return Carry(
+                round_number=fields.number("round", 1, 2**32),
+                first=None if first is None else within("first", first, 0, seats - 1),
+                same_seats=fields.get("same_seats", bool, False),
+                earliest=fields.number("earliest", 0, seats - 1, default=0),
+            )
+    except Unreadable as error:
+        raise Unreadable(f"carry: {error}") from error
+
+
+def _write_carry(carry: Carry) -> dict[str, object]:
+    return {
+        "round": carry.round_number,
+        **({} if carry.first is None else {"first": carry.first}),
+        "same_seats": carry.same_seats,
+        "earliest": carry.earliest,
+    }
+
+
+def _read_random_moves(table: Mapping[str, object], moves: int) -> dict[int, str]:
+    labels = {}
+    for key, value in by_plain_key(table).items():
+        if not _MOVE_NUMBER.fullmatch(key) or int(key) > moves:
+            raise Unreadable(f"random_moves: there is no move {quoted(key)}")
+        label = labels[int(key)] = plain(typed(f"random_moves: {key}", value, str)).lower()
+        if not _MOVE_LABEL.fullmatch(label):
+            raise Unreadable(f'random_moves: {quoted(label)} is not a label, such as "move-12"')
+    return labels
+
+
 def _read_chance(fields: Fields, seats: int) -> Chance:
-    # Whether the commitment holds is no question of the rules, so only its form is checked.
-    _read_hex("commitment", fields.get("commitment", str, "00" * 32), 32, 32)
     secret = fields.get("secret", str, "00" * SECRET_BYTES)
     given = fields.list_of("seat_bytes", str, [""] * seats)
     if len(given) != seats:

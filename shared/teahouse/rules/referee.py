@@ -12,6 +12,7 @@ from teahouse.rules.round import AnyRound, round_over
 from teahouse.rules.text import plain, quoted
 
 _TIME = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
+_SEPARATOR = re.compile(r"[\s,]+")
 
 
 def referee(record: Record) -> dict[str, Any]:
@@ -23,6 +24,8 @@ def referee(record: Record) -> dict[str, Any]:
             at_ms = play_line(record.game, round_, line, at_ms)
         except Refusal as refusal:
             return {"refused": number, "reason": refusal.reason_name, "message": refusal.message}
+    if round_.outcome is None and record.voided:
+        round_.void()
     if round_.outcome is None:
         return {"finished": False}
     gold, points, _ = round_.outcome
@@ -49,18 +52,24 @@ def play_line(game: AnyGame, round_: AnyRound, line: str, last_ms: int) -> int:
     if said.lower() == "timeout":
         _pass_deadline(round_, at_ms)
         return at_ms
-    seat, verb, arguments = [*said.split(maxsplit=2), "", "", ""][:3]
+    seat, move = read_move(game, round_, line)
+    round_.play(seat, round_.from_record(move), at_ms)
+    return at_ms
+
+
+def read_move(game: AnyGame, round_: AnyRound, line: str) -> tuple[int, Any]:
+    """The seat and the move of any line but a timeout."""
+    said = plain(line).partition("@")[0]
+    seat, verb, arguments = [*_SEPARATOR.split(said.strip(", "), maxsplit=2), "", "", ""][:3]
     if not verb:
         raise malformed_move(f"{quoted(line)} is no move: write SEAT VERB ARGUMENTS, or timeout")
     seats = len(round_.stacks.gold)
     if seat not in map(str, range(seats)):
         raise malformed_move(f"there is no seat {quoted(seat)}: the seats are 0 to {seats - 1}")
     try:
-        move = game.read_move(verb.lower(), arguments)
+        return int(seat), game.read_move(verb.lower(), arguments)
     except Unreadable as error:
         raise malformed_move(str(error)) from error
-    round_.play(int(seat), round_.from_record(move), at_ms)
-    return at_ms
 
 
 def _split_time(line: str, last_ms: int) -> tuple[str, int]:

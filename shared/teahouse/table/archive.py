@@ -1,9 +1,12 @@
 """A finished round as it is kept: its entries, and its record."""
 
-from teahouse.internal.v1.log_pb2 import RoundArchive
+from teahouse.internal.v1.log_pb2 import Entry, Mover, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.rules.errors import Refusal
+from teahouse.rules.game import Family
 from teahouse.rules.records import Record, write_record
 from teahouse.rules.referee import write_line
+from teahouse.rules.round import AnyRound
 from teahouse.table.dealt_round import DealtRound, log_fault
 from teahouse.table.state import TableState
 
@@ -24,12 +27,13 @@ def notices_to_send(state: TableState) -> list[Notice]:
 
 
 def archive(round_: DealtRound) -> RoundArchive:
-    kept = RoundArchive(format_version=ARCHIVE_FORMAT_VERSION, entries=round_.entries)
-    if round_.rules:
-        try:
-            kept.record = write_record(_record(round_))
-        except Exception as error:  # the gold must be settled all the same
-            log_fault("could not write a round's record", round_.id, error)
+    kept = RoundArchive(
+        format_version=ARCHIVE_FORMAT_VERSION, entries=round_.entries, players=round_.players
+    )
+    try:
+        kept.record = write_record(record) if (record := _record(round_)) else ""
+    except Exception as error:  # the gold must be settled all the same
+        log_fault("could not write a round's record", round_.id, error)
     for part in "entries", "record":
         if kept.ByteSize() > MAX_ARCHIVE_BYTES:
             kept.ClearField(part)
@@ -37,18 +41,67 @@ def archive(round_: DealtRound) -> RoundArchive:
     return kept
 
 
-def _record(round_: DealtRound) -> Record:
+def _record(round_: DealtRound) -> Record | None:
     game, outcome = round_.game, round_.outcome
-    assert game and outcome
-    lines = []
+    assert outcome
+    if game is None or not (round_.rules or round_.voided):
+        return None
+    rules = round_.rules
+    random_entries: set[int] = set()
+    if round_.voided or any(map(_is_timeout, round_.entries)):
+        rules, random_entries = _played_again(round_)
+    if rules is None:
+        return None
+    setup, position = round_.setup, round_.position
+    if round_.voided:  # perhaps before a draw that comes in play
+        setup, position = rules.completed(setup, position)
+        position = game.deal_again(setup, round_.carry, position)
+    lines, random_moves = [], {}
     for index, entry in enumerate(round_.entries):
         at_ms = entry.time_ms - round_.dealt_ms
-        if entry.HasField("moved"):
-            move = game.move_type.FromString(entry.moved.move)
-            lines.append(write_line(game, round_.seats[entry.arrival], move, at_ms))
-        elif entry.HasField("stage_ended"):
-            for seat, move in round_.roll_call_moves.get(index, ()):
-                lines.append(write_line(game, seat, move, at_ms))
+        for seat, move in moves_in(round_, index):
+            lines.append(write_line(game, seat, move, at_ms))
+        if entry.HasField("stage_ended"):
             lines.append(write_line(game, None, None, at_ms))
-    expect = {"gold": list(outcome.gold), "points": list(outcome.points)}
-    return Record(game, round_.setup, round_.position, lines, round_.id, expect)
+        if index in random_entries:
+            random_moves[len(lines)] = f"move-{index}"
+    return Record(
+        game,
+        setup,
+        position,
+        lines,
+        name=round_.id,
+        expect={"gold": list(outcome.gold), "points": list(outcome.points)},
+        voided=round_.voided,
+        carry=round_.carry,
+        random_moves=random_moves,
+    )
+
+
+def moves_in(round_: DealtRound, index: int) -> list[tuple[int, object]]:
+    """The moves that one of the round's entries made, each with its seat."""
+    assert round_.game
+    entry = round_.entries[index]
+    if entry.HasField("moved"):
+        return [(round_.seats[entry.arrival], round_.game.move_type.FromString(entry.moved.move))]
+    return round_.roll_call_moves.get(index, [])
+
+
+def _is_timeout(entry: Entry) -> bool:
+    return entry.moved.mover == Mover.MOVER_TIMEOUT
+
+
+def _played_again(round_: DealtRound) -> tuple[AnyRound | None, set[int]]:
+    """The rules just before the last entry, and the indexes of its random default moves."""
+    assert round_.game
+    state, random_entries = TableState(Family("", [round_.game])), set()
+    for index, entry in enumerate(round_.entries):
+        if _is_timeout(entry) and state.round and state.round.rules:
+            try:
+                state.round.rules.default_move(round_.seats[entry.arrival], None)
+            except Refusal:
+                random_entries.add(index)
+        if index < len(round_.entries) - 1:
+            state.apply(entry, stored=True)
+    assert state.round
+    return state.round.rules, random_entries
