@@ -24,6 +24,7 @@ from teahouse.settlement.actions import ActionLogServicer
 from teahouse.settlement.admin_servicers import LedgerAdminServicer, StudioServicer
 from teahouse.settlement.announcements import AnnouncementAdminServicer, Bulletin
 from teahouse.settlement.audit import gold_by_kind
+from teahouse.settlement.history.service import start_history
 from teahouse.settlement.news import take_news
 from teahouse.settlement.notices import apply_notice
 from teahouse.settlement.ranking import records
@@ -65,6 +66,7 @@ async def _start(process: Process, database: Database) -> None:
     await _answer_services(process, database, nudges)
     _serve_clients(process, database, nudges)
     _start_chores(process, database)
+    start_history(process, database)
 
 
 async def _answer_services(process: Process, database: Database, nudges: Nudges) -> None:

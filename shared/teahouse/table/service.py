@@ -8,6 +8,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, TableCommand
+from teahouse.internal.v1.replays_pb2 import ReplayRequest
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement
 from teahouse.platform import streams, subjects
 from teahouse.platform.bus import reaching_nats
@@ -21,6 +22,7 @@ from teahouse.table.host import Host
 from teahouse.table.patrol import Patrol
 from teahouse.table.play import PlayServicer
 from teahouse.table.private_terms import PrivateRooms
+from teahouse.table.replays import Replays
 from teahouse.table.rooms import load_rooms
 
 _MISNAMED = 0.75  # how alike a file's name must be to the family's to have been meant for it
@@ -77,6 +79,7 @@ async def _start(
     await consume(bus, process.tasks, subjects.PATROL_STREAM, name, patrol.visit)
     await bus.answer(subjects.seat(name), SeatRequest, host.seat)
     await bus.answer(subjects.table_command(name), TableCommand, host.command)
+    await bus.answer(subjects.replay(name), ReplayRequest, Replays(family).answer)
     private_rooms = PrivateRooms(family, rooms)
     await bus.answer(subjects.private_terms(name), PrivateTermsRequest, private_rooms.answer)
     await patiently(lambda: _announce(process, name, rooms))

@@ -1,25 +1,118 @@
-"""Keeps finished rounds."""
+"""Keeps finished rounds, and finds them again."""
 
-from sqlalchemy import Connection, insert, update
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, insert, select, true, update
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded
-from teahouse.settlement.schema.history import rounds
+from teahouse.platform import paging
+from teahouse.platform.clock import timestamp
+from teahouse.platform.errors import checked_id
+from teahouse.rules.errors import Refusal
+from teahouse.settlement.schema.history import round_archives, round_shares, rounds
+from teahouse.settlement.schema.players import profiles
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.history_admin_pb2 import InspectRoundResponse
+from teahouse.v1.history_pb2 import FinishedRound, RoundShare
+
+_SHARE = ("player_id", "bot", "gold", "points", "fee_gold")
+_ROUND = ("family", "game_id", "room_id", "void", "for_score", "sealed")
+
+
+class KeptRound(NamedTuple):
+    round: FinishedRound
+    arrival: int | None  # of the player for whom it was found
+    archive: bytes
+    new_names: dict[str, str]
 
 
 def keep_round(sql: Connection, table_id: str, ended: RoundEnded) -> None:
-    row = {
-        "id": ended.round_id,
-        "table_id": table_id,
-        "family": ended.family,
-        "game_id": ended.game_id,
-        "room_id": ended.room_id,
-        "ended_ms": ended.ended_ms,
-        "void": ended.void,
-        "sealed": ended.sealed,
-        "archive": ended.archive,
-    }
-    sql.execute(insert(rounds), row)
+    row = {"id": ended.round_id, "table_id": table_id, "ended_ms": ended.ended_ms}
+    adding = insert(rounds).returning(rounds.c.number)
+    this = {"round_number": sql.execute(adding, row | _pick(ended, _ROUND)).scalar_one()}
+    sql.execute(insert(round_archives), {**this, "archive": ended.archive})
+    if shares := [this | _pick(seat, ("arrival", *_SHARE)) for seat in ended.seats]:
+        sql.execute(insert(round_shares), shares)
 
 
 def unseal(sql: Connection, table_id: str) -> None:
-    sql.execute(update(rounds).where(rounds.c.table_id == table_id).values(sealed=False))
+    sealed = update(rounds).where(rounds.c.table_id == table_id, rounds.c.sealed == true())
+    sql.execute(sealed.values(sealed=False))
+
+
+def page(
+    sql: Connection, player_id: str | None, page_size: int, page_token: str
+) -> tuple[list[FinishedRound], str]:
+    """One player's rounds, or with None the hall's, and the next page's token."""
+    count, query_name = paging.page_size(page_size), f"rounds {player_id or ''}"
+    number = rounds.c.number if player_id is None else round_shares.c.round_number
+    query = _rounds_of(player_id).order_by(number.desc()).limit(count + 1)
+    if (before := paging.page_position(query_name, page_token)) is not None:
+        query = query.where(number < before)
+    rows = sql.execute(query).all()
+    token = paging.page_token(query_name, rows[count - 1].number) if len(rows) > count else ""
+    return [_as_round(row, player_id) for row in rows[:count]], token
+
+
+def one(sql: Connection, round_id: str, player_id: str | None, lock: bool = False) -> FinishedRound:
+    """A round that the player did not sit in is no different from one that never was."""
+    return _as_round(_row(sql, round_id, player_id, lock), player_id)
+
+
+def with_all_shares(sql: Connection, round_id: str) -> InspectRoundResponse:
+    row = _row(sql, round_id, None)
+    shares = select(round_shares).where(round_shares.c.round_number == row.number)
+    return InspectRoundResponse(
+        round=_as_round(row, None),
+        shares=[
+            RoundShare(**_pick(each, _SHARE)) for each in sql.execute(shares.order_by("arrival"))
+        ],
+    )
+
+
+def with_archive(sql: Connection, round_id: str, player_id: str | None) -> KeptRound:
+    row = _row(sql, round_id, player_id)
+    archive = sql.scalar(
+        select(round_archives.c.archive).where(round_archives.c.round_number == row.number)
+    )
+    if archive is None:  # it has just been cleaned up
+        raise _not_found(round_id)
+    deleted = (
+        select(profiles.c.player_id, profiles.c.name)
+        .join(round_shares, round_shares.c.player_id == profiles.c.player_id)
+        .where(round_shares.c.round_number == row.number, profiles.c.deleted == true())
+    )
+    arrival = None if player_id is None else row.arrival
+    return KeptRound(_as_round(row, player_id), arrival, archive, dict(sql.execute(deleted).all()))
+
+
+def _rounds_of(player_id: str | None) -> Any:
+    if player_id is None:
+        return select(rounds)
+    own = round_shares.c.player_id == checked_id("player_id", player_id)
+    return select(rounds, round_shares).join_from(round_shares, rounds).where(own)
+
+
+def _row(sql: Connection, round_id: str, player_id: str | None, lock: bool = False) -> Row[Any]:
+    query = _rounds_of(player_id).where(rounds.c.id == checked_id("round_id", round_id))
+    row = sql.execute(query.with_for_update(of=rounds) if lock else query).first()
+    if row is None:
+        raise _not_found(round_id)
+    return row
+
+
+def _not_found(round_id: str) -> Refusal:
+    message = f"there is no round {round_id} in this history, or it is no longer kept"
+    return Refusal(Reason.REASON_ROUND_NOT_FOUND, message, round_id=round_id)
+
+
+def _as_round(row: Row[Any], player_id: str | None) -> FinishedRound:
+    return FinishedRound(
+        **_pick(row, ("id", "table_id", *_ROUND)),
+        end_time=timestamp(row.ended_ms),
+        share=None if player_id is None else RoundShare(**_pick(row, _SHARE)),
+    )
+
+
+def _pick(source: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}

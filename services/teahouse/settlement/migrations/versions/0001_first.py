@@ -148,6 +148,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "rounds",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("table_id", sa.Text(), nullable=False),
         sa.Column("family", sa.Text(), nullable=False),
@@ -155,10 +156,12 @@ def upgrade() -> None:
         sa.Column("room_id", sa.Text(), nullable=False),
         sa.Column("ended_ms", sa.BigInteger(), nullable=False),
         sa.Column("void", sa.Boolean(), nullable=False),
+        sa.Column("for_score", sa.Boolean(), nullable=False),
         sa.Column("sealed", sa.Boolean(), nullable=False),
-        sa.Column("archive", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("id", name="one_round_an_id"),
     )
+    op.create_index("rounds_by_end", "rounds", ["ended_ms"], unique=False)
     op.create_index("rounds_by_table", "rounds", ["table_id"], unique=False)
     op.create_table(
         "settlement_turns",
@@ -213,6 +216,61 @@ def upgrade() -> None:
             ["operations.id"],
         ),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "round_archives",
+        sa.Column(
+            "round_number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("archive", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_number"],
+            ["rounds.number"],
+        ),
+        sa.PrimaryKeyConstraint("round_number"),
+    )
+    op.create_table(
+        "round_reports",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("round_id", sa.Text(), nullable=False),
+        sa.Column("time_ms", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("resolved_ms", sa.BigInteger(), nullable=False),
+        sa.Column("resolved_by", sa.Text(), nullable=False),
+        sa.Column("resolution", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_id"],
+            ["rounds.id"],
+        ),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("id", name="one_report_an_id"),
+        sa.UniqueConstraint("player_id", "request_id", name="one_report_a_request"),
+    )
+    op.create_index("round_reports_by_round", "round_reports", ["round_id"], unique=False)
+    op.create_index(
+        "round_reports_by_state", "round_reports", ["resolved_ms", "number"], unique=False
+    )
+    op.create_table(
+        "round_shares",
+        sa.Column("round_number", sa.BigInteger(), nullable=False),
+        sa.Column("arrival", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.Text(), nullable=False),
+        sa.Column("bot", sa.Boolean(), nullable=False),
+        sa.Column("gold", sa.BigInteger(), nullable=False),
+        sa.Column("points", sa.BigInteger(), nullable=False),
+        sa.Column("fee_gold", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_number"],
+            ["rounds.number"],
+        ),
+        sa.PrimaryKeyConstraint("round_number", "arrival"),
+    )
+    op.create_index(
+        "round_shares_by_player", "round_shares", ["player_id", "round_number"], unique=False
     )
     empty = {"kind": "house", "gold": 0, "closed": False, "revision": 0}
     houses = (

@@ -1,0 +1,94 @@
+"""Players' reports of rounds."""
+
+import secrets
+from typing import Any
+
+from sqlalchemy import Connection, Row, insert, select, update
+
+from teahouse.platform import paging
+from teahouse.platform.actions import operator_action
+from teahouse.platform.clock import now_ms, timestamp
+from teahouse.platform.errors import checked_id, invalid_field
+from teahouse.platform.rate_limit import rate_limited
+from teahouse.platform.user_text import checked_text
+from teahouse.rules.errors import Refusal
+from teahouse.settlement import actions
+from teahouse.settlement.history import rounds
+from teahouse.settlement.schema.history import round_reports
+from teahouse.v1 import history_admin_pb2 as pb
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.history_pb2 import ReportKind, ReportRoundRequest
+
+MOST_CHARACTERS = 500
+MOST_IN_A_DAY = 20
+_DAY_MS = 86_400_000
+_COLUMNS = round_reports.c
+
+
+def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
+    """Gives the report's id."""
+    request_id = checked_id("request_id", request.request_id)
+    if not request.kind or request.kind not in ReportKind.values():
+        raise invalid_field("kind", "say what the report is about")
+    text = checked_text("text", request.text, MOST_CHARACTERS) if request.text.strip() else ""
+    said = {"round_id": request.round_id, "kind": request.kind, "text": text}
+    # Locked, so that the clean-up either sees this report or has taken the round already.
+    rounds.one(sql, request.round_id, player_id, lock=True)
+    own = select(round_reports).where(_COLUMNS.player_id == player_id)
+    if earlier := sql.execute(own.where(_COLUMNS.request_id == request_id)).first():
+        if any(getattr(earlier, name) != value for name, value in said.items()):
+            message = f"request_id {request_id} was used for another report"
+            raise Refusal(Reason.REASON_REQUEST_ID_REUSED, message)
+        return str(earlier.id)
+    now = now_ms()
+    recent = sql.execute(own.where(_COLUMNS.time_ms > now - _DAY_MS)).all()
+    if len(recent) >= MOST_IN_A_DAY:
+        raise rate_limited("reports", min(row.time_ms for row in recent) + _DAY_MS - now)
+    report_id = secrets.token_hex(6)
+    made = {"id": report_id, "player_id": player_id, "request_id": request_id, "time_ms": now}
+    unresolved = {"resolved_ms": 0, "resolved_by": "", "resolution": ""}
+    sql.execute(insert(round_reports), {**made, **said, **unresolved})
+    return report_id
+
+
+def page(sql: Connection, request: pb.ListReportsRequest) -> pb.ListReportsResponse:
+    count, query_name = paging.page_size(request.page_size), f"reports {request.include_resolved}"
+    query = select(round_reports).order_by(_COLUMNS.number.desc()).limit(count + 1)
+    if not request.include_resolved:
+        query = query.where(_COLUMNS.resolved_ms == 0)
+    if (before := paging.page_position(query_name, request.page_token)) is not None:
+        query = query.where(_COLUMNS.number < before)
+    rows = sql.execute(query).all()
+    token = paging.page_token(query_name, rows[count - 1].number) if len(rows) > count else ""
+    return pb.ListReportsResponse(reports=map(_as_report, rows[:count]), next_page_token=token)
+
+
+def resolve(sql: Connection, operator: str, request: pb.ResolveReportRequest) -> pb.RoundReport:
+    this = _COLUMNS.id == checked_id("report_id", request.report_id)
+    row = sql.execute(select(round_reports).where(this).with_for_update()).first()
+    if row is None:
+        message = f"there is no report {request.report_id}"
+        raise Refusal(Reason.REASON_REPORT_NOT_FOUND, message, report_id=request.report_id)
+    action = operator_action(
+        operator, "resolve", row.round_id, request.reason, report=row.id, player=row.player_id
+    )
+    if not row.resolved_ms:
+        actions.log(sql, action)
+        resolved = {"resolved_ms": now_ms(), "resolved_by": operator, "resolution": action.reason}
+        changing = update(round_reports).where(this).values(resolved)
+        row = sql.execute(changing.returning(round_reports)).one()
+    return _as_report(row)
+
+
+def _as_report(row: Row[Any]) -> pb.RoundReport:
+    return pb.RoundReport(
+        id=row.id,
+        time=timestamp(row.time_ms),
+        player_id=row.player_id,
+        round_id=row.round_id,
+        kind=row.kind,
+        text=row.text,
+        resolve_time=timestamp(row.resolved_ms) if row.resolved_ms else None,
+        resolved_by=row.resolved_by,
+        resolution=row.resolution,
+    )

@@ -1,0 +1,94 @@
+"""Draws a finished round as the table did, for one seat or with all hands.
+
+Each generator gives None for a moment that makes no step, so that its reader can pause anywhere.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from google.protobuf.message_factory import GetMessageClass
+
+from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.platform.clock import timestamp
+from teahouse.rules.game import Family
+from teahouse.table.audience import TICK_SECONDS
+from teahouse.table.replay_moments import Moment, moments
+from teahouse.table.updates import Feed, is_crowded, table_view
+from teahouse.v1.history_admin_pb2 import AllHandsStep, ToldEvent
+from teahouse.v1.history_pb2 import MoveMark, ReplayStep
+
+
+def seat_steps(
+    family: Family, entries: Sequence[Entry], arrival: int
+) -> Iterator[ReplayStep | None]:
+    feed, marks = _feed(family, arrival), SeatMarks()
+    draw_ms = None
+    for moment in moments(family, entries):
+        if (seat := moment.round.seats.get(arrival)) is None:  # it joined later
+            yield None
+            continue
+        moved = any(move.seat == seat for move in moment.moves)
+        draw_ms = draw_ms or moment.time_ms + round(TICK_SECONDS * 1000)
+        told = any(audience is None or seat in audience for _, audience in moment.told)
+        next_is_soon = moment.next_ms is not None and moment.next_ms < draw_ms
+        if is_crowded(moment.state) and next_is_soon and not (moved or told):
+            yield None
+            continue
+        frame = moment.round.frame_at(moment.time_ms)
+        update = feed.next_update(moment.state, table_view(moment.state), moment.told, frame)
+        draw_ms = None
+        marks.note(moment, seat, changed_view=update is not None)
+        yield _step(family, moment, update, marks.take()) if moved or update is not None else None
+
+
+class SeatMarks:
+    """The marks that one seat may see, from when the moves are made until its next step."""
+
+    def __init__(self) -> None:
+        self._due: list[MoveMark] = []
+        self._secret_answers: dict[int, MoveMark] = {}
+
+    def note(self, moment: Moment, seat: int, changed_view: bool) -> None:
+        for move in moment.moves:
+            unwritten = MoveMark(seat=move.seat, made_by=move.made_by)
+            if move.seat == seat:
+                self._due.append(move)
+            elif moment.secret:
+                self._secret_answers[move.seat] = unwritten
+            elif not is_crowded(moment.state) and (changed_view or move.seat in moment.asked):
+                self._due.append(unwritten)
+        if moment.shown_answers is not None:
+            answers, self._secret_answers = self._secret_answers, {}
+            self._due += [answers[shown] for shown in moment.shown_answers if shown in answers]
+
+    def take(self) -> list[MoveMark]:
+        due, self._due = self._due, []
+        return due
+
+
+def all_hands_steps(family: Family, entries: Sequence[Entry]) -> Iterator[AllHandsStep | None]:
+    feeds: dict[int, Feed] = {}
+    for moment in moments(family, entries):
+        state, game = moment.state, moment.round.game
+        assert game
+        step = AllHandsStep(time=timestamp(moment.time_ms), moves=moment.moves)
+        for event, audience in moment.told:
+            only_seats = sorted(audience or ())
+            step.events.append(ToldEvent(sentence=game.narrate(event), only_seats=only_seats))
+        if not is_crowded(state):
+            table, frame = table_view(state), moment.round.frame_at(moment.time_ms)
+            for arrival, seat in moment.round.seats.items():
+                feed = feeds[seat] = feeds.get(seat) or _feed(family, arrival)
+                if (update := feed.next_update(state, table, moment.told, frame)) is not None:
+                    step.seats[seat].CopyFrom(_step(family, moment, update, []))
+        yield step if step.moves or step.events or step.seats else None
+
+
+def _feed(family: Family, arrival: int) -> Feed:
+    update = ReplayStep.DESCRIPTOR.fields_by_name[family.name].message_type
+    assert update
+    return Feed(arrival, GetMessageClass(update))
+
+
+def _step(family: Family, moment: Moment, update: Any, moves: list[MoveMark]) -> ReplayStep:
+    return ReplayStep(time=timestamp(moment.time_ms), moves=moves, **{family.name: update})
