@@ -10,13 +10,14 @@ from prometheus_client import REGISTRY
 
 from teahouse import v1
 from teahouse.platform.serving import MAX_REQUEST_BYTES
+from teahouse.table import stream
 from teahouse.v1.accounts_pb2 import RefreshTokensRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayRequest
 from teahouse.v1.climbing_pb2_grpc import ClimbingServiceStub
 from teahouse.v1.lobby_pb2 import ListRoomsRequest, WaitForSeatRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
-from teahouse.v1.table_pb2 import ClientHeartbeat, Join, TableAction
+from teahouse.v1.table_pb2 import Join, TableAction
 from teahouse.v1.wallet_pb2 import WatchWalletRequest
 from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
 from tests.refusals import read_to_end, reason, refusal
@@ -24,7 +25,6 @@ from tests.waiting import eventually
 
 # Or the hall's heartbeats would take hours to fill the client's buffer.
 TINY_WINDOW = [("grpc.http2.lookahead_bytes", 16), ("grpc.http2.bdp_probe", 0)]
-HEARTBEAT = ClimbingServicePlayRequest(table=TableAction(heartbeat=ClientHeartbeat()))
 
 
 @pytest.fixture
@@ -161,16 +161,10 @@ async def test_an_unread_wait_for_a_seat_is_dropped(hall, replica):
     await guest.leave_queue()
 
 
-async def test_an_unread_play_stream_is_dropped_though_its_client_still_writes(hall, replica):
+async def test_an_unread_play_stream_is_dropped(hall, replica, monkeypatch):
+    monkeypatch.setattr(stream, "SILENT_INTERVALS", 10_000)  # as if its client still wrote
     guest, join = await seated(hall)
     channel = await replica("climbing", TINY_WINDOW, heartbeat_seconds=0.05)
-
-    async def beat():
-        yield join
-        while True:
-            yield HEARTBEAT
-            await asyncio.sleep(0.01)
-
-    await check_is_dropped(
-        ClimbingServiceStub(channel).Play(beat(), metadata=await metadata_of(guest))
-    )
+    call = ClimbingServiceStub(channel).Play(metadata=await metadata_of(guest))
+    await call.write(join)
+    await check_is_dropped(call)

@@ -74,6 +74,9 @@ async def test_signing_out_everywhere_shuts_out_a_lost_phone(hall):
     assert await cause(read_to_end(watching)) == await cause(phone.wallet()) == "signed_out"
     assert await reason(phone.resume(phone.refresh_token)) == "REFRESH_TOKEN_INVALID"
     assert await cause(phone.sign_in_guest(phone.secret)) == "signed_out"
+    assert await cause(phone.sign_out(everywhere=True)) == "signed_out"
+    await phone.sign_out()
+    assert not phone.refresh_token
     await tablet.sign_in("lost", PASSWORD)
     assert (await tablet.wallet()).available_gold == 10_000
 

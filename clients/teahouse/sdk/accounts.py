@@ -3,12 +3,15 @@
 import secrets
 import uuid
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from teahouse.sdk.base import ClientBase
 from teahouse.sdk.errors import Refused
 from teahouse.v1 import accounts_pb2 as pb
 from teahouse.v1.accounts_pb2 import Account, Player
 from teahouse.v1.errors_pb2 import Reason
+
+_ENDED = Reason.REASON_TOKEN_REVOKED, Reason.REASON_REFRESH_TOKEN_INVALID
 
 
 def new_device_secret() -> str:
@@ -80,28 +83,27 @@ class AccountCalls(ClientBase):
         return (await self._ask_matchmaking(self._session.accounts.SetNickname, request)).account
 
     async def sign_out(self, everywhere: bool = False) -> None:
-        request = pb.SignOutRequest(everywhere=everywhere)
-        await self._end_session(self._session.accounts.SignOut, request, "signed_out")
+        """A session that has ended already can't sign the others out, and is refused."""
+        tries = 0
+
+        def counted(request: pb.SignOutRequest, **options: Any) -> Awaitable[object]:
+            nonlocal tries
+            tries += 1
+            return self._session.accounts.SignOut(request, **options)
+
+        try:
+            await self._ask_matchmaking(counted, pb.SignOutRequest(everywhere=everywhere))
+        except Refused as refused:
+            # After a try whose answer was lost, it was that try which ended the session.
+            if refused.reason not in _ENDED or (everywhere and tries < 2):
+                raise
+        await self._session.forget()
 
     async def delete_account(self, password: str = "") -> None:
         request = pb.DeleteAccountRequest(password=password)
-        await self._end_session(self._session.accounts.DeleteAccount, request, "deleted")
-
-    async def _end_session(
-        self, method: Callable[..., Awaitable[object]], request: object, cause: str
-    ) -> None:
-        tries = 0
-
-        def counted(*arguments: object, **options: object) -> Awaitable[object]:
-            nonlocal tries
-            tries += 1
-            return method(*arguments, **options)
-
         try:
-            await self._ask_matchmaking(counted, request)
+            await self._ask_matchmaking(self._session.accounts.DeleteAccount, request)
         except Refused as refused:
-            # Only after a try whose answer was lost is this the request's own doing.
-            revoked = refused.reason == Reason.REASON_TOKEN_REVOKED
-            if not (revoked and tries > 1 and refused.parameters.get("cause") == cause):
+            if refused.parameters.get("cause") != "deleted":
                 raise
         await self._session.forget()

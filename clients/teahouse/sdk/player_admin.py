@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from datetime import timedelta
 
 from teahouse.sdk.operator_base import OperatorBase
+from teahouse.sdk.pages import every_item
 from teahouse.v1 import player_admin_pb2 as pb
 from teahouse.v1.key_admin_pb2 import RevokeKeysRequest
 from teahouse.v1.key_admin_pb2_grpc import KeyAdminServiceStub
@@ -13,19 +14,13 @@ from teahouse.v1.player_admin_pb2_grpc import PlayerAdminServiceStub
 
 
 class PlayerAdminCalls(OperatorBase):
-    async def find_players(
+    def find_players(
         self, query: str = "", *, banned_only: bool = False, page_size: int = 0
     ) -> AsyncIterator[PlayerStanding]:
         """By id, login name, studio account id or part of a nickname."""
         find = PlayerAdminServiceStub(self._matchmaking.grpc).FindPlayers
         request = pb.FindPlayersRequest(query=query, banned_only=banned_only, page_size=page_size)
-        while True:
-            page = await self._ask_matchmaking(find, request)
-            for player in page.players:
-                yield player
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return every_item(self._ask_matchmaking, find, request, "players")
 
     async def ban(
         self, player_id: str, reason: str, duration: timedelta | None = None
