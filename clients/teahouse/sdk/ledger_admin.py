@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 
-from teahouse.sdk.studio import StudioCalls
+from teahouse.sdk.operator_base import OperatorBase
 from teahouse.v1 import ledger_admin_pb2 as pb
 from teahouse.v1.announcements_pb2 import Announcement, SendAnnouncementRequest
 from teahouse.v1.announcements_pb2_grpc import AnnouncementAdminServiceStub
@@ -22,7 +22,7 @@ T = TypeVar("T")
 _LONG_CALL_SECONDS = 600
 
 
-class LedgerAdminCalls(StudioCalls):
+class LedgerAdminCalls(OperatorBase):
     @cached_property
     def _ledger(self) -> "LedgerAdminServiceAsyncStub":
         return LedgerAdminServiceStub(self._settlement.grpc)

@@ -6,12 +6,14 @@ from teahouse.sdk.history_admin import HistoryAdminCalls
 from teahouse.sdk.ledger_admin import LedgerAdminCalls
 from teahouse.sdk.player_admin import PlayerAdminCalls
 from teahouse.sdk.recovery import RecoveryCalls
+from teahouse.sdk.studio import StudioCalls
 
 
 class Operator(
     PlayerAdminCalls,
     HallAdminCalls,
     LedgerAdminCalls,
+    StudioCalls,
     HistoryAdminCalls,
     ActionLogCalls,
     RecoveryCalls,

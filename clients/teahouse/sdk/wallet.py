@@ -6,7 +6,7 @@ from contextlib import aclosing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from teahouse.sdk.ranking import RankingCalls
+from teahouse.sdk.base import ClientBase
 from teahouse.v1 import wallet_pb2
 from teahouse.v1.announcements_pb2 import Announcement
 from teahouse.v1.wallet_pb2 import StatementLine, Wallet
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from teahouse.v1.wallet_pb2_grpc import WalletServiceAsyncStub
 
 
-class WalletCalls(RankingCalls):
+class WalletCalls(ClientBase):
     @cached_property
     def _wallets(self) -> "WalletServiceAsyncStub":
         return WalletServiceStub(self._settlement.grpc)
