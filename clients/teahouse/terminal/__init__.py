@@ -1,1 +1,1 @@
-"""The terminal client. It uses only the SDK and the public contract."""
+"""The terminal client, `teahouse play`. docs/terminal.md is its map."""

@@ -1,0 +1,71 @@
+"""The application: it signs in, opens the lobby, and follows the wallet and the announcements."""
+
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.theme import Theme
+
+from teahouse.sdk import TeahouseError
+from teahouse.terminal import texts
+from teahouse.terminal.screens.lobby import LobbyScreen
+from teahouse.terminal.screens.sign_in import SignInScreen
+from teahouse.terminal.visit import Visit
+from teahouse.v1.wallet_pb2 import Wallet
+
+_THEME = Theme(
+    "teahouse",
+    primary="#f4c95d",
+    secondary="#9dbfae",
+    foreground="#f2efe4",
+    background="#17513a",
+    surface="#0f3a29",
+    panel="#241c17",
+    variables={"block-cursor-foreground": "#241c17", "scrollbar-background": "#0f3a29"},
+)
+_ANNOUNCEMENT_SECONDS = 20
+
+
+class TeahouseApp(App[None]):
+    TITLE = "Teahouse"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, visit: Visit, game_id: str = "") -> None:
+        """With a game, it goes straight to a table."""
+        super().__init__()
+        self.visit = visit
+        self._game_id = game_id
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+        texts.use_language(visit.profile.language)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._run_visits())
+
+    async def _run_visits(self) -> None:
+        """One after another: each ends when the player signs out, or is signed out."""
+        why_not_signed_in = ""
+        while True:
+            await self.push_screen_wait(SignInScreen(self.visit, why_not_signed_in))
+            lobby = LobbyScreen(self.visit, self._game_id)
+            self._game_id = ""
+            news = self.run_worker(self._follow_news(lobby))
+            why_ended = await self.push_screen_wait(lobby)
+            why_not_signed_in = why_ended or texts.say("who_are_you")
+            news.cancel()
+            self.visit.wallet = None
+
+    async def _follow_news(self, lobby: LobbyScreen) -> None:
+        """This stream outlasts any outage. It fails when the session is ended, or banned."""
+        try:
+            async for news in self.visit.client.watch_news():
+                if isinstance(news, Wallet):
+                    self.visit.wallet = news
+                else:
+                    title, text = texts.say("announcement"), texts.plain(news.text)
+                    self.notify(text, title=title, timeout=_ANNOUNCEMENT_SECONDS, markup=False)
+        except TeahouseError as error:
+            lobby.close(texts.explain(error))

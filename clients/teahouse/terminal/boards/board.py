@@ -1,0 +1,159 @@
+"""What every game's table has in common.
+
+A board is no widget and makes no call. It is shown updates, draws the last of them, and turns keys
+and clicks into moves, so the live table and the replay share it. It knows no rules: whatever it
+offers comes from the update's `choices`.
+"""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any, Generic
+
+from rich.text import Text
+
+from teahouse.sdk import Client
+from teahouse.sdk.family import MoveT, UpdateT
+from teahouse.terminal.action import Action
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.drawing.canvas import Canvas
+from teahouse.terminal.texts import player_name, say
+from teahouse.v1.accounts_pb2 import Player
+from teahouse.v1.table_pb2 import TablePlayer, Transfer
+
+_NAME_COLUMNS = 12
+_EVENTS_KEPT = 30
+
+
+class Board(ABC, Generic[UpdateT, MoveT]):
+    update: UpdateT
+    controls = ""  # the key of the text that explains its keys
+    takes_turns = True  # or else a move may follow the last before its update has come
+    drags = False  # letting go of the mouse over another target clicks that too
+
+    def __init__(self, play: Callable[[MoveT], object] = lambda move: None) -> None:
+        self.play = play
+        self.advice = ""  # the last hint, or what is wrong with the selection
+        self._players: dict[int, Player] = {}  # by seat, kept for those who stand up
+        self.shuffle = ""  # the key of the text that says how the last deal's check came out
+        self.is_open = False  # it has been shown an update
+        self._events: deque[Any] = deque(maxlen=_EVENTS_KEPT)
+        self._round_id: str | None = None
+        self._prompt_id: int | None = None
+
+    def show(self, update: UpdateT) -> None:
+        self.update, self.is_open = update, True
+        table = update.table
+        self._players |= {each.seat: each.player for each in table.players if each.HasField("seat")}
+        self._players |= {each.seat: each.player for each in table.result.seats}
+        if table.round_id != self._round_id:
+            self._round_id = table.round_id
+            self._events.clear()
+            self.begin_round()
+        if update.prompt.id != self._prompt_id:
+            self._prompt_id = update.prompt.id
+            self.advice = ""
+            self.begin_prompt()
+        self._events.extend(update.events)  # type: ignore[attr-defined]
+
+    def forget(self) -> None:
+        """So that the round can be shown again from its start."""
+        self._round_id = self._prompt_id = None
+
+    def begin_round(self) -> None:
+        """Forgets whatever belonged to the round before."""
+
+    def begin_prompt(self) -> None:
+        """Sets the controls to their first positions."""
+
+    async def fetch(self, client: Client) -> None:
+        """Gets whatever a round needs beyond its updates."""
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether it must be drawn again soon, with no update."""
+        return False
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+    @abstractmethod
+    def actions(self) -> Iterator[Action]:
+        """The buttons."""
+
+    @abstractmethod
+    def press(self, key: str) -> None:
+        """A key that is no button's."""
+
+    @abstractmethod
+    def hint(self) -> None:
+        """Called only while there are choices."""
+
+    @abstractmethod
+    def narrate(self, event: Any) -> Text | str | None: ...
+
+    @abstractmethod
+    def account(self) -> Iterator[Text | str]:
+        """How the result was reached."""
+
+    def leaving_warning(self) -> str:
+        return say("leaving_warning")
+
+    def shuffle_mark(self) -> Text:
+        styles = {"shuffle_verified": palette.GAIN, "shuffle_mismatch": palette.ALARM}
+        return Text(self.shuffle and say(self.shuffle), styles.get(self.shuffle, palette.FAINT))
+
+    def latest_news(self, count: int) -> list[Text | str]:
+        lines = filter(None, map(self.narrate, reversed(self._events)))
+        return list(islice(lines, count))[::-1]
+
+    @property
+    def seat(self) -> int | None:
+        return self.update.table.seat if self.update.table.HasField("seat") else None
+
+    def offer(self, key: str, label: str, move: MoveT) -> Action:
+        return Action(key, label, partial(self.play, move))
+
+    def name(self, seat: int) -> str:
+        player = self._players.get(seat)
+        return player_name(player) if player else say("seat_number", number=seat + 1)
+
+    def nameplate(self, seat: int, in_turn: bool, *badges: str, staked_gold: int = 0) -> Text:
+        table = self.update.table
+        sitter = next((p for p in table.players if p.HasField("seat") and p.seat == seat), None)
+        name = Text(self.name(seat))
+        name.truncate(_NAME_COLUMNS, overflow="ellipsis")
+        parts = [
+            Text(f"▶{name.plain} ", palette.IN_TURN) if in_turn else Text(name.plain, "bold"),
+            *(Text(badge, palette.BADGE) for badge in badges if badge),
+        ]
+        if share := next((each for each in table.result.seats if each.seat == seat), None):
+            parts.append(Text(f"{share.gold:+,}", palette.gain_or_loss(share.gold)))
+        elif sitter:
+            parts.append(Text(f"{sitter.stack_gold - staked_gold:,}", palette.GOLD))
+        parts.append(Text(state_of(sitter) if sitter else say("state_gone"), palette.FAINT))
+        return Text(" ").join(part for part in parts if part)
+
+    def payment(self, transfer: Transfer) -> str:
+        return say(
+            "paid" if transfer.paid_gold == transfer.owed_gold else "paid_short",
+            payer=self.name(transfer.from_seat) if transfer.HasField("from_seat") else say("house"),
+            payee=self.name(transfer.to_seat) if transfer.HasField("to_seat") else say("house"),
+            paid=transfer.paid_gold,
+            owed=transfer.owed_gold,
+        )
+
+
+def state_of(sitter: TablePlayer) -> str:
+    states = {
+        "state_bot": sitter.player.bot,
+        "state_leaving": sitter.leaving,
+        "state_auto_play": sitter.auto_play,
+        "state_ready": sitter.ready,
+    }
+    return next((say(key) for key, holds in states.items() if holds), "")
+
+
+AnyBoard = Board[Any, Any]

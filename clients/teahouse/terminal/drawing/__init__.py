@@ -1,0 +1,1 @@
+"""What the tables are drawn with: a canvas, and the cards, tiles and dice that go on it."""

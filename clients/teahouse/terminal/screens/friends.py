@@ -1,0 +1,93 @@
+"""A private table before it starts: its code, who has come, and the host's controls."""
+
+from collections.abc import Iterator
+from contextlib import aclosing
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.widgets import OptionList, Static
+
+from teahouse.sdk import NoSeat
+from teahouse.terminal.action import Action
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.screens.page import Page
+from teahouse.terminal.texts import explain, game_name, option_name, option_value, player_name, say
+from teahouse.terminal.visit import Visit
+from teahouse.terminal.widgets.choices import set_choices
+from teahouse.v1.lobby_pb2 import TICKET_END_CANCELLED, PrivateTable, Seat
+
+
+class FriendsScreen(Page[Seat]):
+    def __init__(self, visit: Visit, table: PrivateTable) -> None:
+        super().__init__(visit)
+        self._table = table
+
+    def heading(self) -> str:
+        return f"{game_name(self._table.room.game_id)} · {say('private_table')}"
+
+    def body(self) -> ComposeResult:
+        with Container(classes="body"), Vertical(classes="card"):
+            yield Static(id="terms")
+            yield OptionList(id="friends")
+
+    def on_mount(self) -> None:
+        self.attempt(self._follow())
+
+    async def _follow(self) -> None:
+        async with aclosing(self.client.watch_place()) as places:
+            async for place in places:
+                if place.HasField("private_table"):
+                    self._table = place.private_table
+                    self.redraw()
+        if not place.HasField("seat") and place.ticket_end != TICKET_END_CANCELLED:
+            self.warn(explain(NoSeat(place)))
+        self.close(place.seat if place.HasField("seat") else None)
+
+    def fill(self) -> None:
+        table, room = self._table, self._table.room
+        options = [
+            say("said", name=option_name(name), what=option_value(value))
+            for name, value in sorted(room.options.items())
+        ]
+        seats = "–".join(map(str, sorted({room.min_seats, room.max_seats})))
+        terms = Text.assemble(
+            "\n",
+            say("tell_friends"),
+            (f" {table.code} ", palette.IN_TURN),
+            "\n\n",
+            say("private_terms", rounds=table.rounds, seats=seats),
+            (f"\n{' · '.join(options)}\n", palette.FAINT),
+        )
+        self.query_one("#terms", Static).update(terms)
+        names = [
+            player_name(p) + say("host") * (p.id == table.host_player_id) for p in table.players
+        ]
+        set_choices(self.query_one(OptionList), names + [say("a_bot")] * table.bots)
+
+    def buttons(self) -> Iterator[Action]:
+        table, client = self._table, self.client
+        if table.host_player_id != self.visit.player.id or table.started:
+            return
+        yield Action(
+            "enter", say("start"), lambda: self.attempt(client.start_private_table(table.code))
+        )
+        yield Action(
+            "b", say("add_bot"), lambda: self.attempt(client.set_bots(table.code, table.bots + 1))
+        )
+        if len(table.players) + table.bots > 1:
+            yield Action("x", say("remove"), self._remove)
+
+    def keys(self) -> Iterator[Action]:
+        code = self._table.code
+        yield Action(
+            "escape", say("leave"), lambda: self.attempt(self.client.leave_private_table(code))
+        )
+
+    def _remove(self) -> None:
+        """Whoever is highlighted; or a bot, if that is the host."""
+        table, line = self._table, self.query_one(OptionList).highlighted or 0
+        if line < len(table.players) and table.players[line].id != table.host_player_id:
+            self.attempt(self.client.remove_player(table.code, table.players[line].id))
+        elif table.bots:
+            self.attempt(self.client.set_bots(table.code, table.bots - 1))

@@ -1,0 +1,218 @@
+"""The lobby: the games, their rooms, and the way to every other screen."""
+
+import asyncio
+import unicodedata
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import OptionList, Static
+
+from teahouse.sdk import Refused, TeahouseError
+from teahouse.terminal.action import Action
+from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.screens.account import AccountScreen
+from teahouse.terminal.screens.form import Field, FormScreen
+from teahouse.terminal.screens.friends import FriendsScreen
+from teahouse.terminal.screens.history import HistoryScreen
+from teahouse.terminal.screens.leaderboard import LeaderboardScreen
+from teahouse.terminal.screens.page import Page
+from teahouse.terminal.screens.rules import RulesScreen
+from teahouse.terminal.screens.table import TableScreen
+from teahouse.terminal.screens.waiting import WaitingScreen
+from teahouse.terminal.screens.wallet import WalletScreen
+from teahouse.terminal.texts import game_name, name_of, player_name, say
+from teahouse.terminal.visit import Visit
+from teahouse.terminal.widgets.choices import set_choices
+from teahouse.terminal.widgets.listing import Listing, Value
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import OpenTable, Place, Room, Seat
+
+_ROOMS_SECONDS = 5
+_GAME_IDS = list(GAMES)
+
+
+class LobbyScreen(Page[str]):
+    """It closes when the session ends, with the reason if that was not the player's doing."""
+
+    def __init__(self, visit: Visit, first_game_id: str) -> None:
+        super().__init__(visit)
+        self._first_game_id = first_game_id
+        self._games, self._listing = OptionList(id="games"), Listing("rooms")
+
+    def heading(self) -> str:
+        return f"{say('teahouse')} · {player_name(self.visit.player)}"
+
+    def body(self) -> ComposeResult:
+        with Horizontal(classes="body"):
+            yield self._games
+            yield Vertical(self._listing, Static(id="blurb", classes="note"), id="game")
+
+    def on_mount(self) -> None:
+        self.attempt(self._arrive())
+
+    async def _arrive(self) -> None:
+        """A player who still has a place, from an earlier run or another device, returns to it."""
+        await self._list_rooms()
+        place = await self.client.place()
+        if self._first_game_id:
+            self._games.highlighted = _GAME_IDS.index(self._first_game_id)
+        if place.WhichOneof("current"):
+            self.attempt(self._go_to(place))
+        elif self._first_game_id:
+            self._quick_start()
+        while True:
+            await asyncio.sleep(_ROOMS_SECONDS)
+            if self.is_active:
+                await self._list_rooms()
+
+    async def _list_rooms(self) -> None:
+        rooms = {room.id: room for room in await self.client.rooms()}
+        if rooms != self.visit.rooms:
+            self.visit.rooms = rooms
+            self.redraw()
+
+    @property
+    def _game_id(self) -> str:
+        return _GAME_IDS[self._games.highlighted or 0]
+
+    @property
+    def _rooms(self) -> list[Room]:
+        return [room for room in self.visit.rooms.values() if room.game_id == self._game_id]
+
+    @property
+    def _room(self) -> Room | None:
+        return next(iter(self._rooms[self._listing.cursor_row :]), None)
+
+    def fill(self) -> None:
+        set_choices(self._games, map(game_name, _GAME_IDS))
+        self._fill_rooms()
+
+    def _fill_rooms(self) -> None:
+        self._listing.show(("room", "rate", "entry", "fee", "people"), map(_row, self._rooms))
+        about = say(f"about_{self._game_id}") if self._rooms else say("no_rooms")
+        self.query_one("#blurb", Static).update(Text(about))
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._fill_rooms()
+        self.repaint()
+
+    def on_descendant_focus(self) -> None:
+        self.repaint()
+
+    def on_data_table_row_selected(self) -> None:
+        self._sit()
+
+    def press(self, key: str) -> bool:
+        if key in ("left", "right"):
+            (self._games if key == "left" else self._listing).focus()
+        return key in ("left", "right")
+
+    def buttons(self) -> Iterator[Action]:
+        if room := self._room:
+            if self._listing.has_focus:
+                yield Action("enter", say("sit_here"), self._sit)
+            else:
+                yield Action("enter", say("quick_start"), self._quick_start)
+            yield Action("p", say("private_table"), partial(self._invite, room))
+        yield Action("c", say("enter_code"), self._ask_for_code)
+        if room:
+            yield Action("w", say("watch"), lambda: self.attempt(self._watch(room), "watch"))
+
+    def keys(self) -> Iterator[Action]:
+        room_id = self._room.id if self._room else None
+        yield self._link("question_mark", "rules", RulesScreen, self._game_id, room_id)
+        yield self._link("g", "wallet", WalletScreen)
+        yield self._link("h", "history", HistoryScreen)
+        yield self._link("l", "leaders", LeaderboardScreen)
+        yield Action("a", say("account"), self._open_account)
+        yield Action("q", say("quit"), self.app.exit)
+
+    def _link(self, key: str, label_key: str, page: type[Page[Any]], *arguments: object) -> Action:
+        return Action(
+            key, say(label_key), lambda: self.app.push_screen(page(self.visit, *arguments))
+        )
+
+    def _open_account(self) -> None:
+        self.app.push_screen(AccountScreen(self.visit), lambda out: self.close() if out else None)
+
+    def _quick_start(self) -> None:
+        self.attempt(self._queue(self._game_id, partial(self.client.quick_start, self._game_id)))
+
+    def _sit(self) -> None:
+        if room := self._room:
+            self.attempt(self._queue(room.game_id, partial(self.client.find_seat, room.id)))
+
+    def _invite(self, room: Room) -> None:
+        names = sorted(room.options)
+
+        async def create(rounds: str, *values: str) -> Place:
+            if not (rounds.strip().isdecimal() and 1 <= int(rounds[-9:]) <= 100):
+                raise TeahouseError(say("invalid_rounds"))
+            options = {n: v for n, v in zip(names, values, strict=True) if v != room.options[n]}
+            table = await self.client.create_private_table(
+                room_id=room.id, options=options, rounds=int(rounds[-9:])
+            )
+            return Place(private_table=table)
+
+        fields = [Field("rounds", "8"), *(Field(n, room.options[n], is_option=True) for n in names)]
+        self.attempt(self._go_by(FormScreen(self.visit, "private_table", fields, create)))
+
+    def _ask_for_code(self) -> None:
+        async def join(typed: str) -> Place | OpenTable:
+            code = "".join(unicodedata.normalize("NFKC", typed).split())
+            try:
+                return await self.client.join_private_table(code)
+            except Refused as refused:
+                if refused.reason != Reason.REASON_ALREADY_STARTED:
+                    raise
+                table = await self.client.private_table(code)
+                if not table.HasField("table"):
+                    raise
+                return table.table  # too late to play, so it watches
+
+        self.attempt(self._go_by(FormScreen(self.visit, "enter_code", [Field("code")], join)))
+
+    async def _watch(self, room: Room) -> None:
+        if table := await anext(self.client.room_tables(room.id, page_size=1), None):
+            await self._play_at(table)
+        else:
+            self.warn(say("nothing_to_watch"))
+
+    # From a ticket or a code, to a table, and back here.
+
+    async def _go_by(self, form: FormScreen[Any]) -> None:
+        place = await self.app.push_screen_wait(form)
+        await (self._go_to(place) if isinstance(place, Place) else self._play_at(place))
+
+    async def _go_to(self, place: Place) -> None:
+        if place.HasField("private_table"):
+            friends = FriendsScreen(self.visit, place.private_table)
+            await self._play_at(await self.app.push_screen_wait(friends))
+        elif room := self.visit.rooms.get(place.ticket.room_id):
+            await self._queue(room.game_id, self.client.wait_for_seat)
+        elif place.HasField("seat"):
+            await self._play_at(place.seat)
+
+    async def _queue(self, game_id: str, find: Callable[[], Awaitable[Seat]]) -> None:
+        if game_id in GAMES:
+            waiting = WaitingScreen(self.visit, game_id, find)
+            await self._play_at(await self.app.push_screen_wait(waiting))
+
+    async def _play_at(self, place: Seat | OpenTable | None) -> None:
+        if place is None:
+            return
+        if place.game_id not in GAMES:
+            self.warn(say("unknown_game"))
+        elif await self.app.push_screen_wait(TableScreen(self.visit, place)) == "change table":
+            self.attempt(self._queue(place.game_id, self.client.change_table))
+
+
+def _row(room: Room) -> list[Value]:
+    name = Text(name_of(room), f"strike {palette.FAINT}" if room.closed else "")
+    name.truncate(25, overflow="ellipsis")
+    return [name, room.rate_gold, room.min_entry_gold, room.fee_gold, room.people_count]

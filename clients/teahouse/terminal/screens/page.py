@@ -1,0 +1,151 @@
+"""What every screen has: a title bar, buttons, and a line of keys."""
+
+from collections.abc import Coroutine, Iterator
+from typing import Any, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.worker import Worker
+
+from teahouse.sdk import TeahouseError
+from teahouse.terminal import texts
+from teahouse.terminal.action import Action
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.drawing.buttons import draw_buttons
+from teahouse.terminal.drawing.canvas import Canvas
+from teahouse.terminal.texts import say
+from teahouse.terminal.visit import Visit
+from teahouse.terminal.widgets.painted import Painted
+
+ResultT = TypeVar("ResultT")
+
+_TICK_SECONDS = 0.25
+
+
+class Page(Screen[ResultT | None]):
+    """A subclass gives its `heading`, `body`, `buttons` and `keys`, and `fill`s the body."""
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.visit = visit
+        self.client = visit.client
+
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def fill(self) -> None:
+        """Puts what is known into the body's widgets, in the present language."""
+
+    def buttons(self) -> Iterator[Action]:
+        yield from ()
+
+    def keys(self) -> Iterator[Action]:
+        yield Action("escape", say("back"), self.close)
+
+    def press(self, key: str) -> bool:
+        """A key that is no action's. Gives whether it was used."""
+        return False
+
+    def status(self) -> Text:
+        """By default that of the page underneath, so a turn's countdown stays in sight."""
+        stack = self.app.screen_stack
+        under = stack[stack.index(self) - 1] if self in stack else None
+        return under.status() if isinstance(under, Page) else Text()
+
+    def is_connected(self) -> bool:
+        return self.client.connected
+
+    def compose(self) -> ComposeResult:
+        yield Painted(self._draw_title, palette.BAR, "title", "line")
+        yield from self.body()
+        yield Painted(self.draw_buttons, palette.FELT, "buttons", "line")
+        yield from self.foot()
+        yield Painted(self._draw_keys, palette.BAR, "keys", "line")
+
+    def foot(self) -> ComposeResult:
+        yield from ()
+
+    def on_mount(self) -> None:
+        self.set_interval(_TICK_SECONDS, self.tick)
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def tick(self) -> None:
+        if self.is_active:
+            self.query_one("#title", Painted).repaint()
+
+    def redraw(self) -> None:
+        self.fill()
+        self.repaint()
+
+    def repaint(self) -> None:
+        for widget in self.query(Painted):
+            widget.repaint()
+
+    def on_painted_acted(self) -> None:
+        self.repaint()
+
+    def on_key(self, event: events.Key) -> None:
+        key = event.key.lower()
+        action = next((a for a in (*self.buttons(), *self._all_keys()) if a.key == key), None)
+        if action:
+            action.act()
+        if action or self.press(key):
+            event.stop()
+            event.prevent_default()
+            self.repaint()
+
+    def attempt(self, work: Coroutine[Any, Any, object], group: str = "") -> Worker[None]:
+        """In the background. It ends with the page, or when more work of its group starts."""
+
+        async def reporting() -> None:
+            try:
+                await work
+            except TeahouseError as error:
+                self.warn(texts.explain(error))
+
+        return self.run_worker(reporting(), group=group or "default", exclusive=bool(group))
+
+    def warn(self, text: str) -> None:
+        self.notify(text, severity="warning", markup=False)
+
+    def close(self, result: ResultT | None = None) -> None:
+        """Along with any page that is over it."""
+        if self in self.app.screen_stack:
+            while self.app.screen is not self:
+                self.app.pop_screen()
+            self.dismiss(result)
+
+    def _all_keys(self) -> Iterator[Action]:
+        yield from self.keys()
+        yield Action("f2", say("other_language"), self._switch_language)
+
+    def _switch_language(self) -> None:
+        profile = self.visit.profile
+        profile.language = "zh" if profile.language == "en" else "en"
+        profile.save()
+        texts.use_language(profile.language)
+        self.redraw()
+
+    def _draw_title(self, canvas: Canvas) -> None:
+        right = self.status() if self.is_connected() else Text(say("reconnecting"), palette.ALARM)
+        if wallet := self.visit.wallet:
+            gold = say("gold_amount", gold=wallet.available_gold + wallet.held_gold)
+            right = Text.assemble(right, "  ", (gold, palette.GOLD))
+        area = canvas.area.shrink((0, 1, 0, 1))
+        canvas.write(area, right, "right")
+        canvas.write(
+            area.shrink((0, right.cell_len + 1, 0, 0)), Text(self.heading(), "bold"), "left"
+        )
+
+    def draw_buttons(self, canvas: Canvas) -> None:
+        draw_buttons(canvas, canvas.area, self.buttons(), bold=True)
+
+    def _draw_keys(self, canvas: Canvas) -> None:
+        draw_buttons(canvas, canvas.area, self._all_keys(), bold=False)

@@ -1,0 +1,48 @@
+"""A game's rules in brief, its keys, and the room's options."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.screens.page import Page
+from teahouse.terminal.texts import game_name, name_of, option_name, option_value, say
+from teahouse.terminal.visit import Visit
+
+
+class RulesScreen(Page[None]):
+    def __init__(self, visit: Visit, game_id: str, room_id: str | None) -> None:
+        super().__init__(visit)
+        self._game_id = game_id
+        self._room = visit.rooms.get(room_id or "")
+
+    def heading(self) -> str:
+        return f"{game_name(self._game_id)} · {say('rules')}"
+
+    def body(self) -> ComposeResult:
+        yield VerticalScroll(Static(id="rules"), classes="body")
+
+    def press(self, key: str) -> bool:
+        if key == "question_mark":
+            self.close()
+        return key == "question_mark"
+
+    def fill(self) -> None:
+        parts = [
+            Text(say(f"about_{self._game_id}"), "bold"),
+            Text(say(f"rules_{self._game_id}").strip()),
+            _titled(say("keys"), say(GAMES[self._game_id].board.controls)),
+        ]
+        if self._room:
+            terms = [say("rate_is", rate=self._room.rate_gold)] + [
+                say("said", name=option_name(name), what=option_value(value))
+                for name, value in sorted(self._room.options.items())
+            ]
+            parts.append(_titled(name_of(self._room), " · ".join(terms)))
+        self.query_one("#rules", Static).update(Text("\n\n").join(parts))
+
+
+def _titled(title: str, text: str) -> Text:
+    return Text.assemble((title, f"bold {palette.GOLD}"), "\n", text)

@@ -1,0 +1,189 @@
+"""A live table, for a player or a spectator. The game's own part of it is a Board."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+
+from teahouse.terminal.action import Action
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.drawing.canvas import Canvas
+from teahouse.terminal.screens.chat import ChatScreen
+from teahouse.terminal.screens.page import Page
+from teahouse.terminal.screens.rules import RulesScreen
+from teahouse.terminal.sitting import Sitting
+from teahouse.terminal.texts import game_name, name_of, say
+from teahouse.terminal.visit import Visit
+from teahouse.terminal.widgets.log import draw_log
+from teahouse.terminal.widgets.painted import Painted
+from teahouse.terminal.widgets.result import result_parts, score_sheet
+from teahouse.terminal.widgets.table_status import advice, countdown
+from teahouse.terminal.widgets.table_top import TableTop
+from teahouse.v1.lobby_pb2 import OpenTable, Seat
+
+Parting = Literal["leave", "change table"]
+
+_FRAME_SECONDS = 0.08
+_LAST_MOVE_SECONDS = 2  # to look at the table before the result covers it
+
+
+class TableScreen(Page[Parting]):
+    AUTO_FOCUS = ""
+
+    def __init__(self, visit: Visit, place: Seat | OpenTable) -> None:
+        super().__init__(visit)
+        self._place = place
+        self.sitting = Sitting(visit, place, self.attempt, self._note_change)
+        self.table, self.board = self.sitting.table, self.sitting.board
+        self._top = TableTop(self.board)
+        self._result_wanted = self._stale = False
+        self._ended_round_id = self._leaving_warning = ""
+        self._parting: Parting | None = None
+
+    def body(self) -> ComposeResult:
+        yield self._top
+
+    def foot(self) -> ComposeResult:
+        yield Painted(self._draw_log, palette.BAR, "log")
+
+    def on_mount(self) -> None:
+        self.run_worker(self._stay())
+        self.set_interval(_FRAME_SECONDS, self._draw_frame)
+
+    async def _stay(self) -> None:
+        await self.sitting.follow()
+        self._result_wanted = True
+        if self._parting and not self.sitting.is_private:
+            self.close(self._parting)
+
+    def _note_change(self) -> None:
+        view = self.sitting.view
+        if view.playing:
+            self._result_wanted = False
+        elif view.round_id != self._ended_round_id:
+            self._ended_round_id = view.round_id
+            self.set_timer(_LAST_MOVE_SECONDS, partial(self._show_result, view.round_id))
+        self._stale = True
+
+    def _draw_frame(self) -> None:
+        """However fast the updates come, the screen is drawn at most once a frame."""
+        if self._stale and isinstance(page := self.app.screen, TableScreen | ChatScreen):
+            self._stale = False
+            page.redraw()
+        elif self.is_active and self.board.is_open and self.board.is_moving:
+            self._top.felt.repaint()
+
+    def buttons(self) -> Iterator[Action]:
+        sitting = self.sitting
+        if sitting.farewell:
+            yield Action("enter", say("to_the_lobby"), self.close)
+        if not sitting.is_seated:
+            return
+        if sitting.is_asked_if_ready:
+            yield Action("enter", say("ready"), sitting.ready)
+            if not sitting.is_private:
+                yield Action("n", say("change_table"), partial(self._leave, "change table"))
+        if self.board.update.HasField("view"):
+            yield from self.board.actions()
+        spare_gold = self.visit.wallet.available_gold if self.visit.wallet else 0
+        if gold := min(spare_gold, sitting.prompt.ready.max_top_up_gold):
+            yield Action("m", say("top_up", gold=gold), partial(sitting.ready, gold))
+
+    def keys(self) -> Iterator[Action]:
+        sitting, table = self.sitting, self.table
+        if sitting.is_in_round:
+            yield Action("h", say("hint"), self._hint)
+        if sitting.is_in_round and self.board.takes_turns:
+            auto_play = sitting.own.auto_play
+            label = say("take_back" if auto_play else "auto_play")
+            yield Action("u", label, lambda: self.attempt(table.set_auto_play(not auto_play)))
+        if sitting.view.HasField("result"):
+            yield Action("tab", say("see_table" if self._result_wanted else "result"), self._flip)
+        if sitting.is_seated:
+            chat = partial(ChatScreen, self.visit, table, sitting.chat)
+            yield Action("t", say("chat"), lambda: self.app.push_screen(chat()))
+        if sitting.is_seated and sitting.is_private:
+            is_open = sitting.view.private_table.HasField("vote")
+            label = say("vote_yes" if is_open else "call_vote")
+            yield Action("v", label, lambda: self.attempt(table.vote_to_end(True)))
+            if is_open:
+                yield Action("e", say("vote_no"), lambda: self.attempt(table.vote_to_end(False)))
+        yield Action("question_mark", say("rules"), self._open_rules)
+        yield Action("escape", say("leave"), self._leave)
+
+    def press(self, key: str) -> bool:
+        if not self._top.press(key) and self.sitting.is_in_round:
+            self.board.press(key)
+        return True
+
+    def warn(self, text: str) -> None:
+        self.board.advice = text
+        self.repaint()
+
+    def _hint(self) -> None:
+        if self.board.update.HasField("choices"):
+            self.board.hint()
+
+    def _leave(self, parting: Parting = "leave") -> None:
+        sitting = self.sitting
+        if not sitting.is_seated:
+            self.close()
+        elif (warning := self._cost_of_leaving()) and warning != self._leaving_warning:
+            self._leaving_warning = warning
+            self.warn(warning)
+        else:
+            self._parting = parting
+            self.board.advice = self._leaving_warning = ""
+            self.attempt(self.table.leave())
+
+    def _cost_of_leaving(self) -> str:
+        if self.sitting.is_in_round:
+            return self.board.leaving_warning()
+        return say("leaving_friends") if self.sitting.is_private else ""
+
+    def _open_rules(self) -> None:
+        room_id = None if self.sitting.is_private else self._place.room_id
+        self.app.push_screen(RulesScreen(self.visit, self._place.game_id, room_id))
+
+    def _show_result(self, round_id: str) -> None:
+        if round_id == self.sitting.view.round_id:
+            self._result_wanted = self._stale = True
+
+    def _flip(self) -> None:
+        self._result_wanted = not self._result_wanted
+        self.redraw()
+
+    def heading(self) -> str:
+        private = self.sitting.view.private_table
+        room = self.visit.rooms.get(self._place.room_id)
+        title = name_of(room) if room and not private.code else game_name(self._place.game_id)
+        if private.code:
+            number = min(private.rounds, private.rounds_played + self.sitting.view.playing)
+            title += say("private_heading", code=private.code, number=number, of=private.rounds)
+        return title + say("watching") * self.sitting.is_watching
+
+    def is_connected(self) -> bool:
+        following = self.board.is_open and not self.sitting.farewell
+        return self.table.connected if following else super().is_connected()
+
+    def status(self) -> Text:
+        return countdown(self.sitting)
+
+    def fill(self) -> None:
+        sitting = self.sitting
+        if not self._result_wanted:
+            self._top.uncover()
+            return
+        parts: list[RenderableType] = []
+        if sitting.score_sheet.lines:
+            parts += score_sheet(sitting.score_sheet), Text()
+        if has_result := sitting.view.HasField("result"):
+            parts += result_parts(self.board)
+        mark = self.board.shuffle_mark() if has_result else Text()
+        self._top.cover(sitting.farewell or say("result"), parts, mark)
+
+    def _draw_log(self, canvas: Canvas) -> None:
+        draw_log(canvas, self.board, list(self.sitting.chat), advice(self.sitting))

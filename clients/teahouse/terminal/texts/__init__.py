@@ -1,0 +1,112 @@
+"""The catalogue: every text that the client shows, as `key = ["English", "中文"]`.
+
+The TOML files beside this one are its sections. A value of the contract's enums is its own key.
+"""
+
+import tomllib
+import unicodedata
+from importlib.resources import files
+from typing import Any, Literal, Protocol
+
+from teahouse.sdk import NoSeat, Refused, ShuffleMismatch, TeahouseError, Unreachable
+from teahouse.v1.accounts_pb2 import Player
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import TicketEnd
+from teahouse.v1.table_pb2 import StandUpReason
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = "en", "zh"
+
+CATALOGUE: dict[str, list[str]] = {
+    key: both
+    for section in files(__name__).iterdir()
+    if section.name.endswith(".toml")
+    for key, both in tomllib.loads(section.read_text("utf-8")).items()
+}
+_language: Language = "en"
+
+
+class Named(Protocol):
+    """A room or a hand, which the server names in both languages."""
+
+    name: str
+    name_zh: str
+
+
+def use_language(language: Language) -> None:
+    global _language
+    _language = language
+
+
+def say(key: str, /, **values: object) -> str:
+    return CATALOGUE[key][LANGUAGES.index(_language)].format(**values)
+
+
+def term(enum: Any, value: int) -> str:
+    """A value that a later server has added is shown as a question mark."""
+    key = enum.Name(value) if value in enum.values() else ""
+    return say(key) if key in CATALOGUE else "?"
+
+
+def game_name(game_id: str) -> str:
+    return _known("game", game_id)
+
+
+def option_name(name: str) -> str:
+    return _known("option", name)
+
+
+def option_value(value: str) -> str:
+    return _known("value", value)
+
+
+def _known(kind: str, name: str) -> str:
+    return say(f"{kind}_{name}") if f"{kind}_{name}" in CATALOGUE else plain(name)
+
+
+def name_of(named: Named) -> str:
+    return plain(named.name_zh if _language == "zh" and named.name_zh else named.name)
+
+
+def player_name(player: Player) -> str:
+    return plain(player.name)
+
+
+def labelled_name(player: Player) -> str:
+    return say("bot_named", name=player_name(player)) if player.bot else player_name(player)
+
+
+def plain(text: str) -> str:
+    """Somebody else's text, without whatever could steer a terminal or upset its columns."""
+    return "".join(
+        character
+        for character in text
+        if unicodedata.category(character) not in ("Cc", "Cf", "Cs", "Zl", "Zp")
+        and not "\ufe00" <= character <= "\ufe0f"
+    )
+
+
+def _parameters(refused: Refused) -> dict[str, str]:
+    return {k: option_name(v) if k == "option" else v for k, v in refused.parameters.items()}
+
+
+def explain(error: TeahouseError) -> str:
+    match error:
+        case Refused(reason=Reason.REASON_INVALID_FIELD) if (
+            key := f"invalid_{error.parameters.get('field')}"
+        ) in CATALOGUE:
+            return say(key)
+        case Refused() if error.reason in Reason.values():
+            try:
+                return plain(say(Reason.Name(error.reason), **_parameters(error)))
+            except KeyError:  # a reason or a parameter from another release
+                return plain(str(error))
+        case NoSeat() if error.place.ticket_end:
+            return term(TicketEnd, error.place.ticket_end)
+        case NoSeat():
+            return term(StandUpReason, error.place.last_seat.reason)
+        case ShuffleMismatch():
+            return say("shuffle_mismatch")
+        case Unreachable():
+            return say("REASON_UNAVAILABLE")
+    return plain(str(error))

@@ -1,0 +1,13 @@
+"""Filling a list with text that is never markup."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+from textual.widgets import OptionList
+
+
+def set_choices(choices: OptionList, labels: Iterable[str]) -> None:
+    """The highlight stays where it was."""
+    highlighted = choices.highlighted or 0
+    choices.set_options(Text(label, no_wrap=True, overflow="ellipsis") for label in labels)
+    choices.highlighted = highlighted

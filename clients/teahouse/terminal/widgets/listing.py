@@ -1,0 +1,43 @@
+"""A table of rows whose cells are text, never markup."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC
+
+from google.protobuf.timestamp_pb2 import Timestamp
+from rich.text import Text
+from textual.widgets import DataTable
+
+from teahouse.terminal.drawing import palette
+from teahouse.terminal.texts import say
+
+Value = str | int | Text
+
+
+class Listing(DataTable[Text]):
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id, cursor_type="row")
+
+    def show(self, heading_keys: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+        """The cursor stays where it was."""
+        cells = [[_cell(value) for value in row] for row in rows]
+        cursor, scrolled = self.cursor_row, self.scroll_y
+        self.clear(columns=True)
+        for column, key in enumerate(heading_keys):
+            self.add_column(Text(say(key), justify=cells[0][column].justify if cells else None))
+        self.add_rows(cells)
+        self.scroll_y = scrolled
+        self.move_cursor(row=cursor)
+
+
+def change(amount: int) -> Text:
+    return Text(f"{amount:+,}" if amount else "0", palette.gain_or_loss(amount), justify="right")
+
+
+def local_time(time: Timestamp) -> str:
+    return f"{time.ToDatetime(UTC).astimezone():%m-%d %H:%M}"
+
+
+def _cell(value: Value) -> Text:
+    if isinstance(value, int):
+        return Text(f"{value:,}", justify="right")
+    return Text(value) if isinstance(value, str) else value

@@ -1,0 +1,88 @@
+"""`teahouse play`: finds a hall, or starts one, and opens the terminal client on it."""
+
+import asyncio
+import math
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import grpc
+
+from teahouse.cli.catalog import find_game
+from teahouse.cli.children import child
+from teahouse.cli.data_folder import DataFolder
+from teahouse.cli.errors import CommandError
+from teahouse.cli.halls import Target
+from teahouse.cli.player_profile import load_profile, profile_path
+from teahouse.cli.running import interrupt_on_stop_signals, run
+from teahouse.sdk import Client
+from teahouse.terminal.app import TeahouseApp
+from teahouse.terminal.profile import Profile
+from teahouse.terminal.texts import LANGUAGES
+from teahouse.terminal.visit import Visit
+
+_FIRST_ANSWER_SECONDS = 5
+
+
+def run_play(game: str | None, target: Target, profile_name: str, language: str | None) -> int:
+    game_id = find_game(game).id if game else ""
+    if language not in (None, *LANGUAGES):
+        raise CommandError(f"--language must be {' or '.join(LANGUAGES)}")
+    target.check_server()
+    tls = target.credentials()
+    path = profile_path(target.data, target.server, profile_name)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise CommandError("play needs a terminal")
+    interrupt_on_stop_signals()
+    with nullcontext(target.server) if target.server else _local_hall(target.data) as address:
+        profile = load_profile(path)
+        if language in LANGUAGES:
+            profile.language = language
+            profile.save()
+        return run(_play(address, tls, profile, game_id))
+
+
+async def _play(
+    address: str, tls: grpc.ChannelCredentials | None, profile: Profile, game_id: str
+) -> int:
+    # Once the hall has answered, no outage is too long to wait out.
+    async with Client(address, platform="terminal", tls=tls, retry_seconds=math.inf) as client:
+        await _check_answers(address, tls)
+        app = TeahouseApp(Visit(client, profile), game_id)
+        await app.run_async()
+        return app.return_code or 0
+
+
+async def _check_answers(address: str, tls: grpc.ChannelCredentials | None) -> None:
+    channel = grpc.aio.secure_channel(address, tls) if tls else grpc.aio.insecure_channel(address)
+    try:
+        async with channel, asyncio.timeout(_FIRST_ANSWER_SECONDS):
+            await channel.channel_ready()
+    except TimeoutError:
+        doubt = "is its certificate trusted?" if tls else "is it running, and does it need --tls?"
+        raise CommandError(f"no answer from {address}: {doubt}") from None
+
+
+@contextmanager
+def _local_hall(data: Path | None) -> Iterator[str]:
+    """The `up` that is running in the folder, or else one that lasts as long as this command."""
+    folder = DataFolder(data)
+    if address := folder.running_address():
+        yield address
+        return
+    print(f"Starting a hall in {folder.path} …")
+    log_path = folder.path / "play.log"  # anything that it printed would land on the table
+    try:
+        folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        log = log_path.open("w")
+    except OSError as error:
+        raise CommandError(f"can't use {folder.path} for data: {error.strerror}") from error
+    up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(folder.path)]
+    with log, child([*up, "--listen", "127.0.0.1:0"], stdout=subprocess.PIPE, stderr=log) as hall:
+        assert hall.stdout is not None
+        if not hall.stdout.readline() or not (address := folder.running_address()):
+            cause = log_path.read_text(errors="replace").strip().removeprefix("teahouse: ")
+            raise CommandError(f"the hall did not start: {cause}")
+        yield address

@@ -1,0 +1,109 @@
+"""`make screenshots`: pictures of real rounds. Arguments: a folder, and then any of the games."""
+
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+
+from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.texts import LANGUAGES, say
+from tests.terminal.person import person_at
+from tests.terminal.photograph import photograph
+from tests.terminal.whole_hall import whole_hall
+
+README_PICTURES = Path("docs/screenshots")
+_SECONDS = {"betting": 5, "race": 3, "turn": 20, "play": 25}
+_MOVES_BEFORE = {"xuezhan": 10, "xuezhan_six": 5, "lianliankan": 8, "jigsaw": 6, "showhand": 3}
+_SETTLE_SECONDS = 0.4  # for the title bar's next tick
+
+
+async def take(person, path):
+    await person.pilot.pause(_SETTLE_SECONDS)
+    photograph(person.strips(), path)
+
+
+async def play(person, path):
+    """The picture is of the player's turn some way into the round, or else of its last."""
+    await person.sits()
+    game_id, moves = person.update.table.game_id, 0
+
+    async def look():
+        nonlocal moves
+        if (moves := moves + 1) <= _MOVES_BEFORE.get(game_id, 4):
+            await person.press("h")
+            await take(person, path)
+            person.screen.board.begin_prompt()
+
+    await person.play_round(look)
+
+
+async def tour_game(person, prefix):
+    await play(person, f"{prefix}-turn.png")
+    await take(person, f"{prefix}-end.png")
+    by_the_clock = person.update.table.game_id == "dog_race"
+    await person.sees(say("last_race") if by_the_clock else f"{say('result')} ─")
+    await take(person, f"{prefix}-result.png")
+
+
+async def tour_hall(person, prefix):
+    async def visit(name, *keys, back=1):
+        await person.press(*keys)
+        await take(person, f"{prefix}-{name}.png")
+        await person.press(*["escape"] * back)
+
+    await person.sits()
+    await visit("rules", "question_mark")
+    await person.press("t")
+    await person.type("大家好 [bold]hello[/bold]")
+    await person.press("enter")
+    await person.sees("hello")
+    await visit("chat", "t")
+    await person.play_round()
+    await person.leave()
+    await visit("lobby", back=0)
+    await visit("wallet", "g")
+    await visit("history", "h", back=0)
+    await person.press("enter")
+    await person.sees("Home")
+    await visit("replay", *["right"] * 8, back=2)
+    await visit("leaders", "l")
+    await visit("account", "a")
+    await visit("code", "c", "1", "enter")
+    await visit("private-options", *["down"] * 5, "p", back=0)
+    await person.press("enter")
+    await person.sees(say("add_bot"))
+    await visit("friends", "b", back=0)
+    for _ in range(2):
+        await person.press("b")
+        await person.pilot.pause(_SETTLE_SECONDS)
+    await person.press("enter")
+    await person.sits()
+    await person.play_round()
+    await visit("score-sheet", "v", back=0)
+
+
+async def main(folder=None, *only):
+    with tempfile.TemporaryDirectory() as data:
+        async with whole_hall(Path(data), _SECONDS, hurry=False) as hall:
+
+            def visit(name, game_id, language):
+                return person_at(hall.address, Path(data, f"{name}.json"), game_id, language)
+
+            if folder is None:
+                README_PICTURES.mkdir(exist_ok=True)
+                for game_id, language in ("doudizhu", "en"), ("xuezhan", "zh"):
+                    async with visit(game_id, game_id, language) as person:
+                        await play(person, README_PICTURES / f"{game_id}.png")
+                return
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            for name in only or [*GAMES, "hall"]:
+                for language in LANGUAGES:
+                    game_id, tour = (name, tour_game) if name in GAMES else ("doudizhu", tour_hall)
+                    async with visit(name + language, game_id, language) as person:
+                        await tour(person, f"{folder}/{name}-{language}")
+                        if name in GAMES:
+                            await person.leave()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

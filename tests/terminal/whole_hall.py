@@ -1,0 +1,52 @@
+"""Every service at one address, in this process, with the shipped rooms."""
+
+import tomllib
+from contextlib import AsyncExitStack, asynccontextmanager
+from importlib.resources import files
+
+import tomli_w
+
+from teahouse.cli.catalog import families, find_game, find_service, service_names
+from teahouse.platform.process import serving
+from teahouse.platform.settings import Settings
+from tests.halls import Hall
+
+_PATIENT_SECONDS = 120
+
+
+def write_rooms(folder, **seconds):
+    """Bots come at once, and no turn runs out on a busy machine."""
+    for family in families():
+        rooms = tomllib.loads((files(f"teahouse.{family.name}") / "rooms.toml").read_text())
+        for room in rooms["room"]:
+            deadlines = find_game(room["game"]).deadlines
+            turns = [name for name, each in deadlines.items() if each.hurried_seconds is None]
+            room["seconds"] = {
+                **dict.fromkeys([*turns, "ready"], _PATIENT_SECONDS),
+                **{name: value for name, value in seconds.items() if name in deadlines},
+                **dict.fromkeys(["bot_wait", "gather", "auto_play"], 0),
+            }
+        (folder / f"{family.name}.toml").write_text(tomli_w.dumps(rooms))
+
+
+class WholeHall(Hall):
+    address = "127.0.0.1:0"
+
+    async def open(self):
+        """Again at the same address, after `shut`."""
+        services = {name: find_service(name) for name in service_names()}
+        self._serving = await self.enter_async_context(AsyncExitStack())
+        running = serving(Settings(**self.settings, listen=self.address), services)
+        self.address = str(await self._serving.enter_async_context(running))
+        self.addresses["matchmaking"] = self.address
+
+    async def shut(self):
+        await self._serving.aclose()
+
+
+@asynccontextmanager
+async def whole_hall(folder, seconds=None, **settings):
+    write_rooms(folder, **seconds or {})
+    async with WholeHall(folder, **settings) as hall:
+        await hall.open()
+        yield hall
