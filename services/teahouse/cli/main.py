@@ -83,6 +83,27 @@ def keys() -> None:
 
 
 @app.command()
+def play(
+    game: Annotated[str | None, typer.Argument(help="Go straight to a table of this game.")] = None,
+    data: Data = None,
+    server: Server = None,
+    tls: Tls = False,
+    ca_file: CaFile = None,
+    profile: Annotated[
+        str, typer.Option(metavar="NAME", help="Another name is another player.")
+    ] = "default",
+    language: Annotated[
+        str | None, typer.Option(metavar="en|zh", help="By default as last time, or your locale's.")
+    ] = None,
+) -> None:
+    """Sit down and play: at --server, at the local `up`, or else in a hall that it starts."""
+    from teahouse.cli.halls import Target
+    from teahouse.cli.play import run_play
+
+    raise typer.Exit(run_play(game, Target(data, server, None, tls, ca_file), profile, language))
+
+
+@app.command()
 def demo(game: Annotated[str, typer.Argument(help="The game to watch.")] = "doudizhu") -> None:
     """Watch real clients play a round in a throwaway hall."""
     from teahouse.cli.demo import run_demo
