@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from teahouse.rules import shuffle
-from teahouse.sdk.errors import ShuffleMismatch
+from teahouse.sdk.errors import ShuffleMismatch, TeahouseError
 from teahouse.sdk.family import Sighting
 from teahouse.v1.table_pb2 import Commitment, RoundResult, ShuffleProof, TableView
 
@@ -47,6 +47,7 @@ class ShuffleCheck:
     def __init__(self) -> None:
         self.promise: Promise | None = None
         self.verified_round_ids: set[str] = set()
+        self._sealed: dict[str, tuple[Promise, int]] = {}  # by round, with the player's seat
 
     def promise_for(self, table: TableView) -> Promise:
         """One for each commitment, so that a second request gives the same bytes."""
@@ -69,10 +70,24 @@ class ShuffleCheck:
         if table.playing and table.HasField("seat"):
             return
         self.promise = None
-        drawn = promise.was_drawn_on(table.result)
-        if table.HasField("seat") and table.result.proof.secret and drawn:
-            try:
-                promise.check(table.result.proof, table.seat)
-            except ShuffleMismatch as mismatch:
-                raise ShuffleMismatch(f"round {table.round_id}: {mismatch}") from None
-            self.verified_round_ids.add(table.round_id)
+        if not (table.HasField("seat") and promise.was_drawn_on(table.result)):
+            return
+        if table.result.proof.secret:
+            self._check(table.round_id, promise, table.seat, table.result.proof)
+        else:
+            self._sealed[table.round_id] = promise, table.seat
+
+    def check_sealed(self, round_id: str, proof: ShuffleProof) -> None:
+        if round_id in self.verified_round_ids:
+            return
+        if round_id not in self._sealed:
+            raise TeahouseError(f"this table saw no commitment for round {round_id}")
+        self._check(round_id, *self._sealed[round_id], proof)
+        del self._sealed[round_id]
+
+    def _check(self, round_id: str, promise: Promise, seat: int, proof: ShuffleProof) -> None:
+        try:
+            promise.check(proof, seat)
+        except ShuffleMismatch as mismatch:
+            raise ShuffleMismatch(f"round {round_id}: {mismatch}") from None
+        self.verified_round_ids.add(round_id)

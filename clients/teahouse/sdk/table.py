@@ -24,6 +24,7 @@ from teahouse.v1.table_pb2 import (
     Reply,
     Say,
     SetAutoPlay,
+    ShuffleProof,
     StreamEnd,
     StreamEndReason,
     TableAction,
@@ -114,6 +115,10 @@ class Table(Generic[UpdateT, MoveT]):
     def is_verified(self, round_id: str) -> bool:
         """Whether the round has ended, and its deal has passed the check of the shuffle."""
         return round_id in self._check.verified_round_ids
+
+    def check_sealed(self, round_id: str, proof: ShuffleProof) -> None:
+        """Checks a round whose secret waited for the table to close: export it for the proof."""
+        self._check.check_sealed(round_id, proof)
 
     async def move(self, move: MoveT, prompt_id: int | None = None) -> None:
         """Returns once the move is stored. By default it answers the update last iterated over."""

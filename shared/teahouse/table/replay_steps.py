@@ -13,7 +13,7 @@ from teahouse.platform.clock import timestamp
 from teahouse.rules.game import Family
 from teahouse.table.audience import TICK_SECONDS
 from teahouse.table.replay_moments import Moment, moments
-from teahouse.table.updates import Feed, is_crowded, table_view
+from teahouse.table.updates import Feed, is_crowded, shuffle_proof, table_view
 from teahouse.v1.history_admin_pb2 import AllHandsStep, ToldEvent
 from teahouse.v1.history_pb2 import MoveMark, ReplayStep
 
@@ -36,6 +36,8 @@ def seat_steps(
             continue
         frame = moment.round.frame_at(moment.time_ms)
         update = feed.next_update(moment.state, table_view(moment.state), moment.told, frame)
+        if update is not None and not moment.round.playing:  # a crowded table sent it just before
+            update.table.result.proof.CopyFrom(shuffle_proof(moment.round))
         draw_ms = None
         marks.note(moment, seat, changed_view=update is not None)
         yield _step(family, moment, update, marks.take()) if moved or update is not None else None

@@ -1,0 +1,209 @@
+"""A round of each game, played live in one hall, and then disputed."""
+
+import asyncio
+import json
+import tomllib
+from types import SimpleNamespace
+
+import pytest
+
+from teahouse.cli.catalog import find_game, game_ids, service_names
+from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
+from teahouse.cli.referee import run_referee
+from teahouse.cli.verify import run_verify
+from teahouse.platform.tokens import READ
+from teahouse.sdk import Refused, ShuffleMismatch
+from teahouse.sdk.history import update_of
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING
+from tests.halls import Hall
+from tests.history.simulated_rounds import ENTRANTS, each_game, unnumbered
+from tests.waiting import eventually
+
+SMALL_PUZZLES = {
+    "jigsaw": "options = { rows = 2, columns = 2 }",
+    "lianliankan": "options = { rows = 4, columns = 4, pictures = 4 }",
+}
+
+
+def seats_for(game_id):
+    return max(2, find_game(game_id).seats[0])
+
+
+def room(game_id):
+    game = find_game(game_id)
+    terms = "daily_prize_cap = 5000" if game.pays_prizes else "fee = 3"
+    return f"""
+        [[room]]
+        id = "{game_id}"
+        game = "{game_id}"
+        rate = 10
+        min_stack = 4000
+        max_stack = 5000
+        {terms}
+        {SMALL_PUZZLES.get(game_id, "")}
+    """
+
+
+async def play(hall, guest, game_id, everybody_is_here):
+    """One round. The guest stays at its table."""
+    seat = await guest.client.find_seat(game_id)
+    guest.at = table = await hall.enter_async_context(guest.table(seat))
+    guest.sent = []
+    await everybody_is_here.wait()
+    async for update in table:
+        guest.sent.append(update)
+        if guest.take_result(update):
+            return update.table.round_id
+        if is_asked_if_ready(table, update):
+            await unless_late(table.ready())
+        elif (move := await guest.next_move(table, update)) is not None:
+            await guest.make_move(table, update, move)
+    raise AssertionError("it was stood up")
+
+
+async def play_round(hall, game_id):
+    guests = [Guest(await hall.client(), find_game(game_id)) for _ in range(seats_for(game_id))]
+    for guest in guests:
+        await guest.sign_in()
+    everybody_is_here = asyncio.Barrier(len(guests))
+    round_ids = await asyncio.gather(*(play(hall, g, game_id, everybody_is_here) for g in guests))
+
+    async def settled(guest, round_id):
+        return [each async for each in guest.client.rounds() if each.id == round_id]
+
+    guest, round_id = guests[0], round_ids[0]
+    [round_] = await eventually(lambda: settled(guest, round_id))
+    return SimpleNamespace(guests=guests, guest=guest, client=guest.client, round=round_)
+
+
+async def close_table(played):
+    async def unsealed():
+        return not (await played.client.round(played.round.id)).sealed
+
+    for guest in played.guests:
+        await guest.at.leave()
+    await eventually(unsealed)
+
+
+@pytest.fixture(scope="module")
+async def hall(request, tmp_path_factory):
+    rooms = dict.fromkeys((entrant.family.name for entrant in ENTRANTS.values()), "")
+    for game_id in game_ids():
+        rooms[ENTRANTS[game_id].family.name] += room(game_id)
+    settings = {}
+    if request.config.getoption("--postgres"):
+        settings["database_url"] = request.getfixturevalue("postgres").new_database()
+    async with Hall(tmp_path_factory.mktemp("hall"), rooms, **settings) as hall:
+        for name in service_names():
+            await hall.run(name)
+        yield hall
+
+
+async def refused(call):
+    with pytest.raises(Refused) as caught:
+        await call
+    return Reason.Name(caught.value.reason).removeprefix("REASON_")
+
+
+@each_game
+async def test_a_live_round_is_replayed_exported_refereed_and_verified(
+    hall, game_id, tmp_path, capsys
+):
+    played = await play_round(hall, game_id)
+    client, round_id = played.client, played.round.id
+    steps = [step async for step in client.replay(round_id, page_size=50)]
+    replayed = unnumbered(filter(None, map(update_of, steps)))
+    sent = unnumbered(u for u in played.guest.sent if u.table.round_id == round_id)
+    if find_game(game_id).crowded:  # which moments are drawn depends on the clock
+        events, sent_events = ([e for u in each for e in u.events] for each in (replayed, sent))
+        assert events[-len(sent_events) :] == sent_events  # it may have connected after the deal
+        assert (replayed[-1].view, replayed[-1].table) == (sent[-1].view, sent[-1].table)
+    else:
+        assert replayed == sent
+    assert {move.made_by for step in steps for move in step.moves} == {MADE_BY_PLAYER}
+
+    await close_table(played)
+    exported = await client.export_round(round_id)
+    assert exported.seat == sent[-1].table.seat
+    operator = hall.operator(READ)
+    kept = await operator.record(round_id)
+    assert kept.record == exported.record
+    (path := tmp_path / "round.toml").write_text(exported.record)
+    capsys.readouterr()
+    assert (run_referee([path], as_json=True), run_verify([path], as_json=True)) == (0, 0)
+    result, verdict = map(json.loads, capsys.readouterr().out.splitlines())
+
+    shares = {share.player_id: share for share in (await operator.round(round_id)).shares}
+    assert played.round.share == shares[played.guest.id]
+    for seat, player in enumerate(kept.players):
+        if share := shares.pop(player.id, None):
+            assert (share.gold, share.points) == (result["gold"][seat], result["points"][seat])
+    assert not shares
+    [line] = [line async for line in client.statement() if line.round_id == round_id]
+    assert line.change_gold == result["gold"][exported.seat] - played.round.share.fee_gold
+    seen = {c.secret_hash.hex() for u in played.guest.sent for c in commitments(u.table)}
+    assert verdict["verified"] and verdict["commitment"] in seen
+
+
+def commitments(table):
+    return table.next_commitment, table.open_commitment
+
+
+async def test_a_sealed_round_shows_its_hands_to_operators_and_to_players_after_the_close(hall):
+    played = await play_round(hall, "zhajinhua")
+    client, table, round_id = played.client, played.guest.at, played.round.id
+    assert played.round.sealed and played.round.share.fee_gold == 3
+    assert await refused(client.export_round(round_id)) == "ROUND_SEALED"
+    assert not table.is_verified(round_id)
+    operator = hall.operator(READ)
+    assert len(tomllib.loads((await operator.record(round_id)).record)["round"][0]["hands"]) == 2
+    all_hands = [step async for step in operator.replay_all_hands(round_id)]
+    assert set(all_hands[0].seats) == {0, 1}
+    assert all(move.notation for step in all_hands for move in step.moves)
+    as_seen = [step async for step in operator.replay_seat(round_id, played.guest.id)]
+    assert as_seen == [step async for step in client.replay(round_id)]
+
+    await close_table(played)
+    proof = (await client.export_round(round_id)).proof
+    forged = type(proof)(secret=bytes(32), seat_bytes=proof.seat_bytes)
+    with pytest.raises(ShuffleMismatch):
+        table.check_sealed(round_id, forged)
+    table.check_sealed(round_id, proof)
+    assert table.is_verified(round_id)
+
+
+async def test_only_a_rounds_players_read_or_report_it_and_only_operators_see_reports(hall):
+    played = await play_round(hall, "liars_dice")
+    stranger, round_id = await hall.guest(), played.round.id
+    assert [each async for each in stranger.rounds()] == []
+    for call in (
+        stranger.round(round_id),
+        anext(stranger.replay(round_id)),
+        stranger.export_round(round_id),
+        stranger.report_round(round_id, REPORT_KIND_CHEATING),
+    ):
+        assert await refused(call) == "ROUND_NOT_FOUND"
+
+    report_id = await played.client.report_round(round_id, REPORT_KIND_CHEATING, "他们是一伙的")
+    player, reader = hall.operator("player", played.guest.id), hall.operator(READ)
+    for call in (
+        anext(player.rounds()),
+        player.round(round_id),
+        player.record(round_id),
+        anext(player.replay_all_hands(round_id)),
+        anext(player.replay_seat(round_id, played.guests[1].id)),
+        anext(player.reports()),
+        reader.resolve_report(report_id, "nothing in it"),
+    ):
+        assert await refused(call) == "SCOPE_MISSING"
+    assert await refused(anext(reader.replay_seat(round_id, ""))) == "INVALID_FIELD"
+    [report] = [each async for each in reader.reports()]
+    assert (report.id, report.player_id, report.text) == (
+        report_id,
+        played.guest.id,
+        "他们是一伙的",
+    )
+    await hall.operator("players", "mei").resolve_report(report_id, "nothing in it")
+    [action] = [each async for each in reader.actions(round_id)]
+    assert (action.operator, action.verb, action.reason) == ("mei", "resolve", "nothing in it")
