@@ -78,10 +78,9 @@ def _check_one(room: str, hall: bool) -> None:
 
 def _closure(hall: HallStatus, room_id: str) -> Figures:
     meant = [status for status in hall.rooms if room_id in ("", status.room.id)]
-    closed = [status.room.id for status in hall.rooms if status.room.closed]
     return {
         "hall_closed": hall.closed,
-        "closed_rooms": None if hall.closed else closed,
+        "rooms_closed": sum(status.room.closed for status in hall.rooms),
         "tables_in_play": sum(status.table_count for status in meant),
     }
 
