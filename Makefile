@@ -20,7 +20,7 @@ test: install
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 2 --postgres tests/postgresql tests/storage tests/contract tests/system/test_accounts.py tests/system/test_lobby.py tests/system/test_gold.py
+	$(BIN)/pytest -q -n 2 --postgres tests/postgresql tests/storage tests/contract tests/system/test_accounts.py tests/system/test_lobby*.py tests/system/test_gold.py
 
 # Builds the wheel and installs from git, so it needs a package index.
 test-package: install
