@@ -18,6 +18,7 @@ from teahouse.internal.v1.log_pb2 import Entry, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.matchmaking import schema
 from teahouse.platform import subjects
+from teahouse.platform.clock import now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import PLAYER
@@ -112,7 +113,8 @@ async def test_matchmaking_takes_a_tables_notices(hall, traffic):
             ).place
             assert not place.HasField("seat")
             assert place.last_seat.reason == StandUpReason.STAND_UP_REASON_LEFT
-            assert place.last_seat.last_round.gold == gold - 10_000
+            last_round = place.last_seat.last_round
+            assert last_round.gold - last_round.fee_gold == gold - 10_000
 
 
 async def test_matchmaking_takes_rooms_wallets_and_a_tables_answers(hall, traffic):
@@ -151,23 +153,31 @@ async def test_a_table_takes_matchmakings_requests_and_settlements_answers(hall,
 
 async def test_a_replica_takes_another_replicas_log(hall, traffic):
     await hall.run("climbing")
-    entries = [Entry.FromString(data) for data in traffic.as_sent("entries")]
+    ahead_ms = now_ms() + 3_600_000 - Entry.FromString(traffic.as_sent("entries")[0]).time_ms
+
+    def not_overdue(data):
+        """Or this replica would step in, and write entries of its own."""
+        entry = Entry.FromString(data)
+        entry.time_ms += ahead_ms
+        return entry
+
+    entries = [not_overdue(data) for data in traffic.as_sent("entries")]
     end = next(number for number, entry in enumerate(entries, start=1) if entry.HasField("outcome"))
     log = TableLog(hall.nc, "climbing", traffic.table_id)
     for entry in entries[: end - 5]:
-        await log.append(entry)
+        assert await log.append(entry)
     hands_left = traffic.recorded["hands_left"]
     streams = [
         await RawStream().open(hall, player_id, traffic.table_id) for player_id in hands_left
     ]
     # The stream republishes each entry; a troubled network would repeat or reorder that.
     for entry in entries[end - 5 : end]:
-        await log.append(entry)
+        assert await log.append(entry)
     republished = subjects.table_live("climbing", traffic.table_id, "entry")
-    for data in traffic.messages("entries"):
-        if (sequence := Entry.FromString(data).previous_sequence + 1) <= end:
+    for entry in map(not_overdue, traffic.messages("entries")):
+        if (sequence := entry.previous_sequence + 1) <= end:
             await hall.nc.client.publish(
-                republished, data, headers={"Nats-Sequence": str(sequence)}
+                republished, entry.SerializeToString(), headers={"Nats-Sequence": str(sequence)}
             )
 
     for stream, (player_id, hand) in zip(streams, hands_left.items(), strict=True):
@@ -175,7 +185,8 @@ async def test_a_replica_takes_another_replicas_log(hall, traffic):
             await stream.read_until("update")
         last = stream.updates[-1]
         assert list(last.view.hand) == hand
-        assert last.table.result.seats[last.table.seat].gold == traffic.gold[player_id] - 10_000
+        share = last.table.result.seats[last.table.seat]
+        assert share.gold - share.fee_gold == traffic.gold[player_id] - 10_000
 
 
 def test_a_rounds_archive_holds_a_record_that_still_replays(traffic):
@@ -186,7 +197,7 @@ def test_a_rounds_archive_holds_a_record_that_still_replays(traffic):
     ]
     [record] = read_records(RoundArchive.FromString(ended.archive).record.encode(), find_game)
     assert referee(record)["gold"] == [
-        traffic.gold[seat.player_id] - 10_000 for seat in ended.seats
+        traffic.gold[seat.player_id] - 10_000 + seat.fee_gold for seat in ended.seats
     ]
 
 
