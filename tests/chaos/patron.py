@@ -102,6 +102,6 @@ async def meet_as_friends(host, *others):
         await together(*(friend.client.join_private_table(code) for friend in others))
         await host.client.start_private_table(code)
     except* Refused as refusals:
-        if any(r.reason != Reason.REASON_TABLE_NOT_FOUND for r in refusals.exceptions):
+        if any(r.reason != Reason.REASON_WRONG_CODE for r in refusals.exceptions):
             raise
     await together(*map(play, [host, *others]))
