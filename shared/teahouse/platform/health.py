@@ -21,6 +21,8 @@ class Health:
         self.servicer = health.aio.HealthServicer()
         # Each raises Unavailable while what it checks is away.
         self.checks: list[Callable[[], Awaitable[None]]] = []
+        # Called at each check that fails.
+        self.on_unready: list[Callable[[], None]] = []
         self._in_service = False
         self._ready = False
 
@@ -40,6 +42,8 @@ class Health:
             if self._ready:
                 log.warning("not ready", cause=str(error) or "a check timed out")
             await self._report(False)
+            for callback in self.on_unready:
+                callback()
         else:
             await self._report(self._in_service)
 

@@ -58,13 +58,18 @@ class Postgres:
         # Shielded, since cancelling a statement costs its connection.
         task = asyncio.create_task(self._run_until_won(engine, work))
         self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        task.add_done_callback(self._finished)
         return await asyncio.shield(task)
 
     async def close(self) -> None:
         if self._running:
             await asyncio.wait(self._running, timeout=2)
         await self._engine.dispose()
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled():
+            task.exception()  # or asyncio logs it as an error when the caller has gone
 
     async def _run_until_won(self, engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
         tries = 0
