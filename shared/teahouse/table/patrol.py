@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from nats.aio.msg import Msg
 
-from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.log_pb2 import Closing, Entry
 from teahouse.platform.bus import Bus
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable, checked_id
@@ -14,8 +14,9 @@ from teahouse.table.host import Host
 from teahouse.table.keeper import STEP_IN_MS
 from teahouse.table.log import TableLog
 from teahouse.table.state import TableState
+from teahouse.v1.table_pb2 import StandUpReason
 
-# How long a round waits for a replica that has its rules version.
+# How long a table waits for a replica that has its rules version.
 UNPLAYABLE_MS = 5 * 60_000
 # Longer than JetStream remembers message ids, so a later try to open the table is patrolled anew.
 _UNOPENED_MS = 10 * 60_000
@@ -40,11 +41,15 @@ class Patrol:
             # Loading is enough: a table stays loaded until its late chores are done.
             with suppress(Unavailable):
                 async with self._host.table(table_id) as table:
-                    await table.copy.submit(_void_if_unplayable)
+                    await table.copy.submit(_end_if_unplayable)
         return self._interval_seconds * random.uniform(0.5, 1.5)
 
 
-def _void_if_unplayable(state: TableState) -> Entry | None:
-    if state.playing and state.game is None and now_ms() > state.time_ms + UNPLAYABLE_MS:
+def _end_if_unplayable(state: TableState) -> Entry | None:
+    if state.game is not None or now_ms() <= state.time_ms + UNPLAYABLE_MS:
+        return None
+    if state.playing:
         return chore_entries.void(state)
-    return None
+    if state.seating.closing:
+        return None
+    return Entry(closing=Closing(reason=StandUpReason.STAND_UP_REASON_CLOSED))
