@@ -25,10 +25,11 @@ _LEFT_OVER = {
     "a table in the lobby": "SELECT id FROM open_tables",
     "a private table": "SELECT code FROM private_tables",
 }
+_ARCHIVES = "SELECT id, archive FROM rounds JOIN round_archives ON round_number = number"
 _NATS_SECONDS = 10
 
 
-@dataclass
+@dataclass(repr=False)  # which would be megabytes
 class Evidence:
     seen: Seen
     logs: dict  # by family and table
@@ -61,7 +62,7 @@ async def gather_evidence(patrons):
 async def read_evidence(patrons):
     seen = copy.deepcopy(patrons.seen)  # first, so that the rest is no older
     async with _reading(patrons.stack) as (jetstream, sql):
-        archives = await sql.fetch("SELECT id, archive FROM rounds")
+        archives = await sql.fetch(_ARCHIVES)
         return Evidence(
             seen=seen,
             archives={id_: RoundArchive.FromString(data) for id_, data in archives},

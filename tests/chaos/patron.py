@@ -58,9 +58,10 @@ class Patron:
     async def _answer_updates(self, table, has_had_enough):
         leaving = False
         async for update in table:
-            self._patrons.dealt.add(update.table.round_id)
+            if round_id := update.table.round_id:
+                self._patrons.dealt[round_id] = self.game.id
             if self._guest.take_result(update):
-                self._patrons.ended[update.table.round_id] = self.game.id
+                self._patrons.ended.add(round_id)
             if leaving or update is not table.latest:
                 continue
             if leaving := has_had_enough(update):

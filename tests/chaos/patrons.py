@@ -29,8 +29,8 @@ class Patrons(AsyncExitStack):
         self.staying = False  # whether they keep their seats until closing
         self.closing = asyncio.Event()
         self.seen = Seen()
-        self.dealt = set()  # the rounds that anybody has seen
-        self.ended = {}  # their games, once over
+        self.dealt = {}  # by round, the game of each that anybody has seen
+        self.ended = set()
         self._random = random.Random(seed)
         self._queuing = []
         self._parties = []
@@ -62,7 +62,7 @@ class Patrons(AsyncExitStack):
     async def play_on(self):
         """Until a round of every game has been dealt, and played to its end."""
         earlier, games = set(self.dealt), set(self.stack.game_ids)
-        await until(lambda: games == {self.ended[id_] for id_ in self.ended.keys() - earlier})
+        await until(lambda: games == {self.dealt[id_] for id_ in self.ended - earlier})
 
     async def go_home(self):
         """Each finishes its round first. One that can't is left for the checker to find."""

@@ -24,6 +24,7 @@ from tests.postgres import LocalPostgres
 ROOT = Path(__file__).parents[2]
 NATS_LOGIN = {"user": "teahouse", "password": "secret"}
 _PROBE_SECONDS = 2
+_PROBE_OPTIONS = [("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 1000)]
 _given_ports = set()
 
 
@@ -83,6 +84,7 @@ class Replica(Program):
         self.port = None
         self.ready = False
         self._environment = {k: v for k, v in os.environ.items() if not k.startswith("TEAHOUSE_")}
+        self._environment.pop("PYTHONDONTWRITEBYTECODE", None)  # it starts many times
         self._environment |= {f"TEAHOUSE_{k.upper()}": str(v) for k, v in settings.items()}
         self._said_path = folder / f"{self.name}.out"
 
@@ -102,11 +104,9 @@ class Replica(Program):
         """Whether it says that it is ready; None if it does not answer."""
         answer, port = None, self.port
         if port:
-            options = [("grpc.use_local_subchannel_pool", 1)]
-            async with grpc.aio.insecure_channel(f"{HOST}:{port}", options) as channel:
-                with suppress(grpc.aio.AioRpcError):
-                    check = HealthStub(channel).Check(HealthCheckRequest(), timeout=_PROBE_SECONDS)
-                    answer = (await check).status == HealthCheckResponse.SERVING
+            with suppress(grpc.aio.AioRpcError):
+                check = self._health.Check(HealthCheckRequest(), timeout=_PROBE_SECONDS)
+                answer = (await check).status == HealthCheckResponse.SERVING
         if port != self.port:
             return None
         self.ready = bool(answer)
@@ -115,6 +115,8 @@ class Replica(Program):
     async def _has_said_its_port(self):
         if (said := self._said_path.read_text()).endswith("\n"):
             self.port, self.ready = int(said.rpartition(":")[2]), True
+            channel = grpc.aio.insecure_channel(f"{HOST}:{self.port}", _PROBE_OPTIONS)
+            self._health = HealthStub(channel)
         return self.ready
 
 

@@ -24,9 +24,9 @@ async def patrons(start_playing):
 
 
 async def start_a_round(patrons):
-    earlier = set(patrons.dealt) | {""}
+    earlier = set(patrons.dealt)
     patrons.start_playing()
-    await until(lambda: patrons.dealt - earlier)
+    await until(lambda: patrons.dealt.keys() - earlier)
 
 
 async def check_nothing_is_acknowledged(patrons):
@@ -43,6 +43,12 @@ async def check_nothing_is_acknowledged(patrons):
     assert [reply for s in streams for at, reply in s.replies if at > began] == []
 
 
+async def fill(jetstream, piece):
+    with suppress(nats.errors.Error):
+        while True:
+            await jetstream.publish("ballast", piece)
+
+
 async def check_play_resumes(patrons):
     await patrons.play_on()
     assert check(await gather_evidence(patrons)) == {}
@@ -51,16 +57,12 @@ async def check_play_resumes(patrons):
 async def test_when_jetstream_reaches_its_storage_limit(patrons, owner):
     bus = await patrons.stack.connect_to_nats()
     owner.push_async_callback(bus.close)
-    jetstream = bus.jetstream()
+    jetstream = bus.jetstream(timeout=30)
     await jetstream.add_stream(name="BALLAST", subjects=["ballast"], num_replicas=3)
     await start_a_round(patrons)
 
-    async def is_full():
-        with suppress(nats.errors.Error):
-            await jetstream.publish("ballast", bytes(500_000))
-        return (await jetstream.stream_info("BALLAST")).state.bytes > STORE_BYTES - 500_000
-
-    await until(is_full)
+    for size in 500_000, 10_000, 200, 1:  # until not even a move would fit
+        await fill(jetstream, bytes(size))
     await check_nothing_is_acknowledged(patrons)
     await jetstream.delete_stream("BALLAST")
     await check_play_resumes(patrons)

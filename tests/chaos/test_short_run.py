@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from teahouse.cli.catalog import find_game, game_ids
+from teahouse.cli.catalog import find_game
 from tests.chaos.checker import RULES, check
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.faults import KINDS, inflict, plan_faults
@@ -15,19 +15,20 @@ from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
 from tests.chaos.waits import until
 
 SEED = 1
+# Turns, moves out of turn, bots, a crowded table and prizes, in short rounds.
+GAMES = ["doudizhu", "dog_race", "liars_dice", "lianliankan"]
 
 
 @pytest.fixture(scope="module")
 async def evidence(start_playing):
     async with AsyncExitStack() as owner:
-        patrons = await start_playing(owner, game_ids(), think_seconds=0.2, varied=True)
+        patrons = await start_playing(owner, GAMES, think_seconds=0.1, varied=True)
         stack = patrons.stack
+        await until(lambda: set(patrons.dealt.values()) == set(GAMES))
         faults = await inflict(plan_faults(SEED, len(KINDS), stack, longest_seconds=2), patrons)
         assert set(faults) == set(KINDS)
-        await until(lambda: patrons.are_connected("climbing"))
         await kill_game_replicas(patrons, 1)
         await roll_to_the_next_rules(stack)
-        patrons.think_seconds = 0
         await patrons.play_on()
         return await gather_evidence(patrons)
 
@@ -38,7 +39,7 @@ def test_every_guarantee_holds(evidence):
 
 def test_every_game_was_played_under_both_rules_versions(evidence):
     played = {(r.game.id, r.game.rules_version) for r in evidence.rounds if r.outcome}
-    versions = [(game.id, game.rules_version) for game in map(find_game, game_ids())]
+    versions = [(game.id, game.rules_version) for game in map(find_game, GAMES)]
     assert played == {(game_id, version + n) for game_id, version in versions for n in (0, 1)}
 
 
