@@ -71,6 +71,8 @@ async def _start(
     process.server.add(contract, servicer_type(process, host, response_type))
     process.sample(host.measure)
     process.on_stopping.append(host.send_clients_away)
+    # Or its heartbeats would keep them here, where they hear nothing of their turns.
+    process.health.on_unready.append(host.send_clients_away)
 
     await patiently(
         lambda: streams.declare_consumer(bus, subjects.PATROL_STREAM, name, subjects.patrol(name))
