@@ -34,11 +34,8 @@ async def rounds(
 @operator_command("round")
 async def shares(operator: Operator, round_id: RoundId) -> Found:
     """Show what a round settled for each of its players."""
-    found = await operator.round(round_id)
-    return [
-        {**round_row(found.round), "player": share.player_id, "bot": share.bot, **share_row(share)}
-        for share in found.shares
-    ]
+    found = (await operator.round(round_id)).shares
+    return [{"player": share.player_id, "bot": share.bot, **share_row(share)} for share in found]
 
 
 @operator_command("replay")
