@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 rooms = typer.Typer(help="Work with room files.", no_args_is_help=True)
 app.add_typer(rooms, name="rooms")
+Profile = Annotated[str, typer.Option(metavar="NAME", help="Another name is another player.")]
 
 
 @app.command()
@@ -89,9 +90,7 @@ def play(
     server: Server = None,
     tls: Tls = False,
     ca_file: CaFile = None,
-    profile: Annotated[
-        str, typer.Option(metavar="NAME", help="Another name is another player.")
-    ] = "default",
+    profile: Profile = "default",
     language: Annotated[
         str | None, typer.Option(metavar="en|zh", help="By default as last time, or your locale's.")
     ] = None,
@@ -101,6 +100,44 @@ def play(
     from teahouse.cli.play import run_play
 
     raise typer.Exit(run_play(game, Target(data, server, None, tls, ca_file), profile, language))
+
+
+@app.command()
+def history(
+    round_id: Annotated[
+        str | None, typer.Argument(metavar="[ROUND]", help="Replay it as you saw it.")
+    ] = None,
+    last: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="By default 20, or with --export all.")
+    ] = None,
+    export: Annotated[bool, typer.Option("--export", help="Print records, oldest first.")] = False,
+    report: Annotated[
+        str | None,
+        typer.Option(metavar="KIND", help="Report ROUND: deal, gold, cheating, conduct or other."),
+    ] = None,
+    text: Annotated[str, typer.Option(help="What the report says.")] = "",
+    as_json: Json = False,
+    profile: Profile = "default",
+    login: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Sign in with this name and a password.")
+    ] = None,
+    refresh_token: Annotated[
+        str | None, typer.Option(envvar="TEAHOUSE_REFRESH_TOKEN", help="Sign in with this.")
+    ] = None,
+    data: Data = None,
+    server: Server = None,
+    tls: Tls = False,
+    ca_file: CaFile = None,
+) -> None:
+    """List, replay, export or report your rounds: by default, as the player of `teahouse play`."""
+    from teahouse.cli.halls import Target
+    from teahouse.cli.history import Asked, Who, run_history
+
+    run_history(
+        Asked(round_id, last, export, report, text, as_json),
+        Who(profile, login, refresh_token),
+        Target(data, server, None, tls, ca_file),
+    )
 
 
 @app.command()
@@ -173,6 +210,16 @@ def referee(
     from teahouse.cli.referee import run_referee
 
     raise typer.Exit(run_referee(files, as_json))
+
+
+@app.command()
+def verify(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")], as_json: Json = False
+) -> None:
+    """Check records' deals against their commitments. Exits 1 unless every round passes."""
+    from teahouse.cli.verify import run_verify
+
+    raise typer.Exit(run_verify(files, as_json))
 
 
 @app.command()
