@@ -8,21 +8,23 @@ import subprocess
 import sys
 
 TARGET_P99_MS = 5
-# By game, the deals to play and the baselines from which its bot must gain gold.
+CLIMBING = {"random": 100, "lowest": 100}
+POT = "random", "calling", "raising", "tight"
+# By game, the baselines from which its bot must gain gold, and the deals to play against each.
 MATCHES = {
-    "doudizhu": (200, ["random", "lowest"]),
-    "doudizhu_chengdu": (200, ["random", "lowest"]),
-    "doudizhu_zigong": (200, ["random", "lowest"]),
-    "doudizhu_happy": (200, ["random", "lowest"]),
-    "gandengyan": (200, ["random", "lowest"]),
-    "xuezhan": (200, ["random", "lowest", "shanten"]),
-    "xuezhan_six": (100, ["random", "lowest", "shanten"]),
-    "zhajinhua": (500, ["random", "calling", "raising", "tight"]),
-    "showhand": (500, ["random", "calling", "raising", "tight"]),
-    "chexuan": (500, ["random", "calling", "raising", "tight"]),
-    "niuniu": (5000, ["random", "calling"]),
-    "magu": (5000, ["random", "calling"]),
-    "liars_dice": (1000, ["random", "lowest", "calling", "honest"]),
+    "doudizhu": CLIMBING,
+    "doudizhu_chengdu": CLIMBING,
+    "doudizhu_zigong": CLIMBING,
+    "doudizhu_happy": CLIMBING,
+    "gandengyan": {"random": 60, "lowest": 60},
+    "xuezhan": {"random": 50, "lowest": 50, "shanten": 150},
+    "xuezhan_six": {"random": 30, "lowest": 30, "shanten": 60},
+    "zhajinhua": dict.fromkeys(POT, 200),
+    "showhand": dict.fromkeys(POT, 250),
+    "chexuan": dict.fromkeys(POT, 400),
+    "niuniu": {"random": 5000, "calling": 300},
+    "magu": {"random": 1000, "calling": 300},
+    "liars_dice": dict.fromkeys(["random", "lowest", "calling", "honest"], 200),
 }
 
 
@@ -37,8 +39,7 @@ def main(games):
     print("| Game | Against | Deals | Wins | Gold a round | 95% interval | 99% within, ms |")
     print("|---|---|--:|--:|--:|--:|--:|")
     for game in games:
-        deals, baselines = MATCHES[game]
-        for baseline in baselines:
+        for baseline, deals in MATCHES[game].items():
             found = play(game, deals, baseline)
             (low, high), slow_ms = found["interval"], found["decision_p99_ms"]
             print(

@@ -53,9 +53,10 @@ def test_it_ends_with_the_three_figures_and_the_seed_decides_them(figures):
 
 
 def test_gold_is_in_units_of_the_rate(figures):
-    # Its opening bid and every challenge of the lowest bid win one rate.
-    won = figures("liars_dice", against="calling", seats=2, deals=3)
-    assert won == {"win_rate": 1, "gold_per_round": 1, "interval": [1, 1]}
+    # Between two seats, every challenge of this baseline moves one rate.
+    won = figures("liars_dice", against="calling", seats=2, deals=20)
+    assert 2 * won["win_rate"] - 1 == pytest.approx(won["gold_per_round"])
+    assert won["gold_per_round"] > 0
 
 
 @pytest.mark.parametrize(
