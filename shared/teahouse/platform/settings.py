@@ -108,6 +108,7 @@ class Settings(BaseSettings):
     word_list_file: FilePath | None = None
 
     guests: bool = True
+    passwords: bool = True
     studio_issuer: str | None = None
     studio_audience: str | None = None
     studio_keys_url: Annotated[str, AfterValidator(_http_url)] | None = None
