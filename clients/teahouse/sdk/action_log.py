@@ -3,19 +3,14 @@
 from collections.abc import AsyncIterator
 
 from teahouse.sdk.operator_base import OperatorBase
+from teahouse.sdk.pages import every_item
 from teahouse.v1.action_log_pb2 import ListActionsRequest, OperatorAction
 from teahouse.v1.action_log_pb2_grpc import ActionLogServiceStub
 
 
 class ActionLogCalls(OperatorBase):
-    async def actions(self, target: str = "", page_size: int = 0) -> AsyncIterator[OperatorAction]:
+    def actions(self, target: str = "", page_size: int = 0) -> AsyncIterator[OperatorAction]:
         """Newest first: all of them, or those on one player, table, room or round."""
         list_actions = ActionLogServiceStub(self._settlement.grpc).ListActions
         request = ListActionsRequest(target=target, page_size=page_size)
-        while True:
-            page = await self._ask_settlement(list_actions, request)
-            for action in page.actions:
-                yield action
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return every_item(self._ask_settlement, list_actions, request, "actions")

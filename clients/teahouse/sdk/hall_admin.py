@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from teahouse.sdk.operator_base import OperatorBase
+from teahouse.sdk.pages import every_item
 from teahouse.v1 import hall_admin_pb2 as pb
 from teahouse.v1.hall_admin_pb2_grpc import HallAdminServiceStub
 
@@ -20,18 +21,12 @@ class HallAdminCalls(OperatorBase):
     async def hall(self) -> pb.HallStatus:
         return (await self._ask_matchmaking(self._hall.GetHall, pb.GetHallRequest())).hall
 
-    async def tables(
+    def tables(
         self, room_id: str = "", player_id: str = "", page_size: int = 0
     ) -> AsyncIterator[pb.TableStatus]:
         """Oldest first: all of them, or one room's, or the one where a player sits."""
         request = pb.ListTablesRequest(room_id=room_id, player_id=player_id, page_size=page_size)
-        while True:
-            page = await self._ask_matchmaking(self._hall.ListTables, request)
-            for table in page.tables:
-                yield table
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return every_item(self._ask_matchmaking, self._hall.ListTables, request, "tables")
 
     async def void_table(self, table_id: str, reason: str) -> pb.TableStatus:
         request = pb.VoidTableRequest(table_id=table_id, reason=reason)

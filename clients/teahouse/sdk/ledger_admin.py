@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from google.protobuf.duration_pb2 import Duration
 
 from teahouse.sdk.operator_base import OperatorBase
+from teahouse.sdk.pages import every_item
 from teahouse.v1 import ledger_admin_pb2 as pb
 from teahouse.v1.announcements_pb2 import Announcement, SendAnnouncementRequest
 from teahouse.v1.announcements_pb2_grpc import AnnouncementAdminServiceStub
@@ -34,16 +35,10 @@ class LedgerAdminCalls(OperatorBase):
         request = pb.GetPlayerWalletRequest(player_id=player_id)
         return (await self._ask_settlement(self._ledger.GetPlayerWallet, request)).wallet
 
-    async def statement(self, player_id: str, page_size: int = 0) -> AsyncIterator[StatementLine]:
+    def statement(self, player_id: str, page_size: int = 0) -> AsyncIterator[StatementLine]:
         """Newest first."""
         request = pb.ListPlayerStatementRequest(player_id=player_id, page_size=page_size)
-        while True:
-            page = await self._ask_settlement(self._ledger.ListPlayerStatement, request)
-            for line in page.lines:
-                yield line
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return every_item(self._ask_settlement, self._ledger.ListPlayerStatement, request, "lines")
 
     async def adjust_gold(
         self, player_id: str, change_gold: int, reason: str, *, note: str = "", request_id: str = ""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from teahouse.sdk.base import ClientBase
 from teahouse.sdk.errors import NoSeat, TeahouseError
+from teahouse.sdk.pages import every_item
 from teahouse.v1 import lobby_pb2
 from teahouse.v1.lobby_pb2 import (
     ChangeTableRequest,
@@ -35,13 +36,8 @@ class LobbyCalls(ClientBase):
 
     async def rooms(self, game_id: str = "") -> list[Room]:
         request = lobby_pb2.ListRoomsRequest(game_id=game_id)
-        rooms: list[Room] = []
-        while True:
-            page = await self._ask_matchmaking(self._lobby.ListRooms, request)
-            rooms += page.rooms
-            if not page.next_page_token:
-                return rooms
-            request.page_token = page.next_page_token
+        listed = every_item(self._ask_matchmaking, self._lobby.ListRooms, request, "rooms")
+        return [room async for room in listed]
 
     async def place(self) -> Place:
         """Where am I, and how did my last seat end?"""
@@ -57,16 +53,10 @@ class LobbyCalls(ClientBase):
                 return place
             await asyncio.sleep(0.05)
 
-    async def room_tables(self, room_id: str, page_size: int = 0) -> AsyncIterator[OpenTable]:
+    def room_tables(self, room_id: str, page_size: int = 0) -> AsyncIterator[OpenTable]:
         """The room's public tables, oldest first, for a spectator."""
         request = lobby_pb2.ListRoomTablesRequest(room_id=room_id, page_size=page_size)
-        while True:
-            page = await self._ask_matchmaking(self._lobby.ListRoomTables, request)
-            for table in page.tables:
-                yield table
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return every_item(self._ask_matchmaking, self._lobby.ListRoomTables, request, "tables")
 
     async def join_queue(self, room_id: str, buy_in_gold: int = 0) -> Place:
         request = JoinQueueRequest(room_id=room_id, buy_in_gold=buy_in_gold)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from teahouse.sdk.base import ClientBase
+from teahouse.sdk.pages import every_item
 from teahouse.v1 import wallet_pb2
 from teahouse.v1.announcements_pb2 import Announcement
 from teahouse.v1.wallet_pb2 import StatementLine, Wallet
@@ -70,16 +71,10 @@ class WalletCalls(ClientBase):
                 for last in reversed(new):
                     yield last
 
-    async def statement(self, page_size: int = 0) -> AsyncIterator[StatementLine]:
+    def statement(self, page_size: int = 0) -> AsyncIterator[StatementLine]:
         """Newest first."""
         request = wallet_pb2.ListStatementRequest(page_size=page_size)
-        while True:
-            page = await self._ask_settlement(self._wallets.ListStatement, request)
-            for line in page.lines:
-                yield line
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return every_item(self._ask_settlement, self._wallets.ListStatement, request, "lines")
 
     async def points(self) -> dict[str, int]:
         """By game id."""
