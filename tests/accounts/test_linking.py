@@ -127,6 +127,17 @@ async def test_with_guests_off_players_sign_up_in_the_other_ways(hall):
     await hall.stop("matchmaking 3")
 
 
+async def test_with_passwords_off_only_a_studios_account_links_a_player(hall):
+    earlier = await (await hall.client()).sign_up("from-before", PASSWORD)
+    await hall.run("matchmaking 3", passwords=False)
+    guest = await hall.guest("matchmaking 3")
+    assert await reason(guest.link_password("made-up", PASSWORD)) == "PASSWORDS_OFF"
+    assert await reason(guest.sign_up("made-up", PASSWORD)) == "PASSWORDS_OFF"
+    assert (await guest.link_studio(hall.studio.token("vouched"))).studio_account_id == "vouched"
+    assert await guest.sign_in("from-before", PASSWORD) == earlier
+    await hall.stop("matchmaking 3")
+
+
 async def test_a_later_run_resumes_the_session_from_the_last_token_stored(hall):
     stored = []
     first_run = await hall.client()

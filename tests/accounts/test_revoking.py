@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
+from teahouse.matchmaking.accounts import STUDIO_LINKS
 from teahouse.matchmaking.schema.accounts import revocations
 from teahouse.platform import subjects
 from teahouse.platform.database import Database
@@ -94,6 +95,25 @@ async def test_a_new_password_signs_out_every_other_session(hall):
     assert await tablet.sign_in("changes", "a new password") == phone.player
 
 
+async def test_an_operator_resets_a_password_and_signs_its_player_out(hall):
+    phone, tablet = await two_devices(hall, "forgets")
+    stream, player_id = await wallet_stream(hall, tablet), phone.player.id
+    reset = hall.operator("players").reset_password
+    assert await reason(reset(player_id, "short", "why")) == "INVALID_FIELD"
+    assert await reason(reset((await hall.guest()).player.id, PASSWORD, "why")) == "LINK_REQUIRED"
+    reading = hall.operator("read").reset_password(player_id, PASSWORD, "why")
+    assert await reason(reading) == "SCOPE_MISSING"
+
+    await reset(player_id, "a new password", "it wrote in")
+    assert await cause(read_to_end(stream)) == "signed_out"
+    assert await cause(phone.sign_in_guest(phone.secret)) == "signed_out"
+    assert await reason(tablet.sign_in("forgets", PASSWORD)) == "WRONG_PASSWORD"
+    assert await tablet.sign_in("forgets", "a new password") == phone.player
+    operator = hall.operator()
+    logged = await eventually(lambda: anext(operator.actions(player_id), None))
+    assert (logged.verb, logged.details) == ("reset_password", {})
+
+
 async def test_deleting_an_account_ends_its_play_and_frees_its_names(hall):
     phone, tablet = await two_devices(hall, "gone")
     await phone.link_studio(hall.studio.token("gone"))
@@ -110,6 +130,16 @@ async def test_deleting_an_account_ends_its_play_and_frees_its_names(hall):
     assert left.account.player.name == left.account.login_name == ""
     for table in others:
         await table.leave()
+
+
+async def test_a_studio_account_cannot_farm_starting_gold_by_deleting_its_players(hall):
+    client, token = await hall.client(), hall.studio.token("farms")
+    for _ in range(STUDIO_LINKS.most):
+        await client.sign_in_studio(token)
+        await client.sign_in_studio(token)  # which is not counted
+        await client.delete_account()
+    for call in client.sign_in_studio, (await hall.guest()).link_studio:
+        assert (await refusal(call(token))).parameters["limit"] == "players_of_a_studio_account"
 
 
 async def follow(table):

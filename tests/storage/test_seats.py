@@ -9,6 +9,7 @@ from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking import (
     closures,
     companions,
+    moderation,
     orders,
     places,
     private_tables,
@@ -16,7 +17,9 @@ from teahouse.matchmaking import (
     seats,
     table_views,
 )
+from teahouse.matchmaking.done_requests import Once
 from teahouse.matchmaking.matcher import one_pass
+from teahouse.matchmaking.players import NO_END_MS
 from teahouse.matchmaking.queues import MOST_IN_A_PASS
 from teahouse.matchmaking.schema import accounts, lobby
 from teahouse.platform.actions import operator_action
@@ -43,6 +46,11 @@ def in_one_transaction(scenario):
         await database.transact(scenario)
 
     return test
+
+
+def ban(sql, player_id):
+    action = operator_action("me", "ban", player_id, "why")
+    moderation.ban(sql, Once.of("me", player_id), action, NO_END_MS)
 
 
 def rows_in(sql, table):
@@ -237,6 +245,32 @@ def test_a_private_table_takes_no_stranger_and_is_forgotten_with_its_last_friend
     assert table_views.people_by_room(sql) == {}
     free_all(sql, request)
     assert (rows_in(sql, lobby.open_tables), rows_in(sql, lobby.private_tables)) == (0, 0)
+
+
+@in_one_transaction
+def test_a_player_whose_ban_overtook_its_request_gets_to_no_private_table(sql):
+    code = private_tables.create(sql, "a", "request", ROOM).private_table.code
+    ban(sql, "b")
+    with pytest.raises(Refusal, match="banned"):
+        private_tables.join(sql, "b", code)
+    with pytest.raises(Refusal, match="banned"):
+        private_tables.create(sql, "b", "request", ROOM)
+
+
+async def test_a_ban_that_races_a_join_leaves_nobody_at_the_private_table(database):
+    def host(sql):
+        return private_tables.create(sql, "host", "request", ROOM).private_table.code
+
+    await database.transact(sign_up, "host", *map(str, range(10)))
+    code = await database.transact(host)
+    for player_id in map(str, range(10)):
+        joining = database.transact(private_tables.join, player_id, code)
+        banned, _ = await asyncio.gather(
+            database.transact(ban, player_id), joining, return_exceptions=True
+        )
+        assert banned is None
+        table = await database.transact(private_tables.look_up, code)
+        assert [player.id for player in table.players] == ["host"]
 
 
 async def test_a_pass_does_no_more_work_for_a_longer_queue(database):

@@ -212,7 +212,7 @@ async def test_friends_vote_to_end_and_everybody_gets_the_sheet(new_hall):
         await table.vote_to_end()
     await eventually(lambda: all(table.end for table in [*tables, watching]))
     sheet = watching.end.score_sheet
-    assert (sheet.final, sheet.rounds_played) == (True, 1)
+    assert (sheet.is_final, sheet.rounds_played) == (True, 1)
     assert {line.player.id: line.score for line in sheet.lines} == {
         seat.player.id: seat.gold for seat in result.seats
     }

@@ -58,8 +58,8 @@ async def test_friends_play_by_their_own_options_and_keep_the_score_sheet(hall):
     await play_to_the_end(tables)
     await eventually(lambda: tables[1].end)
     last = (await friend.place()).last_seat
-    assert (last.reason, last.private) == (StandUpReason.STAND_UP_REASON_ROUNDS_PLAYED, True)
-    assert last.score_sheet.final and len(last.score_sheet.lines) == 3
+    assert (last.reason, last.is_private) == (StandUpReason.STAND_UP_REASON_ROUNDS_PLAYED, True)
+    assert last.score_sheet.is_final and len(last.score_sheet.lines) == 3
     assert (await friend.wallet()).available_gold == 10_000
     assert await reason_for(friend.change_table()) == "NOT_SEATED"
     await eventually(lambda: tables[0].end)

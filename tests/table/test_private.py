@@ -65,7 +65,7 @@ def test_friends_play_their_rounds_for_score_and_end_with_the_sheet(game_id):
     assert not any(ended.HasField("daily_prize_cap_gold") for ended in results)
     assert not any(seat.fee_gold for ended in results for seat in ended.seats)
     sheet = table.news("seat_freed")[0].score_sheet
-    assert (sheet.final, sheet.rounds, sheet.rounds_played) == (True, 2, 2)
+    assert (sheet.is_final, sheet.rounds, sheet.rounds_played) == (True, 2, 2)
     assert sheet == table.latest(1).table.private_table.score_sheet or game_id == "dog_race"
     assert len(sheet.lines) == max(2, 1 + bots)
     for line in sheet.lines:
@@ -102,7 +102,7 @@ def test_a_table_that_nobody_returns_to_deals_no_more_and_ends():
     assert table.do_next_chore()[:2] == (rested_ms + 600_000, Job.ABANDON)
     assert why_it_ended(table) == "ABANDONED"
     sheet = table.news("seat_freed")[0].score_sheet
-    assert (sheet.final, sheet.rounds_played) == (True, 1)
+    assert (sheet.is_final, sheet.rounds_played) == (True, 1)
 
 
 def test_absent_friends_stay_for_every_race():
@@ -129,7 +129,7 @@ def test_a_majority_ends_the_table_at_once_and_voids_the_round():
     table.vote(2)
     assert why_it_ended(table) == "VOTED_TO_END"
     assert [ended.void for ended in table.news("round_ended")] == [True]
-    assert table.news("seat_freed")[0].score_sheet.final
+    assert table.news("seat_freed")[0].score_sheet.is_final
 
 
 @pytest.mark.parametrize("refusers", [[2, 3], [1]])
@@ -181,7 +181,7 @@ def test_a_friend_who_leaves_keeps_its_line_and_a_bot_makes_up_the_number():
     play_round(table)
     table.leave(3)
     table.do_due_chores()
-    assert not table.news("seat_freed")[0].score_sheet.final
+    assert not table.news("seat_freed")[0].score_sheet.is_final
     play_round(table)
     lines = {line.player.name: line for line in table.news("seat_freed")[1].score_sheet.lines}
     assert [name for name, line in lines.items() if line.left_early] == ["P3"]

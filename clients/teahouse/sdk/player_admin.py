@@ -9,14 +9,14 @@ from teahouse.sdk.pages import every_item
 from teahouse.v1 import player_admin_pb2 as pb
 from teahouse.v1.key_admin_pb2 import RevokeKeysRequest
 from teahouse.v1.key_admin_pb2_grpc import KeyAdminServiceStub
-from teahouse.v1.player_admin_pb2 import PlayerStanding
+from teahouse.v1.player_admin_pb2 import PlayerStatus
 from teahouse.v1.player_admin_pb2_grpc import PlayerAdminServiceStub
 
 
 class PlayerAdminCalls(OperatorBase):
     def find_players(
         self, query: str = "", *, banned_only: bool = False, page_size: int = 0
-    ) -> AsyncIterator[PlayerStanding]:
+    ) -> AsyncIterator[PlayerStatus]:
         """By id, login name, studio account id or part of a nickname."""
         find = PlayerAdminServiceStub(self._matchmaking.grpc).FindPlayers
         request = pb.FindPlayersRequest(query=query, banned_only=banned_only, page_size=page_size)
@@ -24,7 +24,7 @@ class PlayerAdminCalls(OperatorBase):
 
     async def ban(
         self, player_id: str, reason: str, duration: timedelta | None = None
-    ) -> PlayerStanding:
+    ) -> PlayerStatus:
         ban = PlayerAdminServiceStub(self._matchmaking.grpc).BanPlayer
         request = pb.BanPlayerRequest(
             request_id=uuid.uuid4().hex, player_id=player_id, reason=reason
@@ -33,12 +33,23 @@ class PlayerAdminCalls(OperatorBase):
             request.duration.FromTimedelta(duration)
         return (await self._ask_matchmaking(ban, request)).player
 
-    async def unban(self, player_id: str, reason: str) -> PlayerStanding:
+    async def unban(self, player_id: str, reason: str) -> PlayerStatus:
         unban = PlayerAdminServiceStub(self._matchmaking.grpc).UnbanPlayer
         request = pb.UnbanPlayerRequest(
             request_id=uuid.uuid4().hex, player_id=player_id, reason=reason
         )
         return (await self._ask_matchmaking(unban, request)).player
+
+    async def reset_password(self, player_id: str, new_password: str, reason: str) -> PlayerStatus:
+        """It signs the player out everywhere."""
+        reset = PlayerAdminServiceStub(self._matchmaking.grpc).ResetPassword
+        request = pb.ResetPasswordRequest(
+            request_id=uuid.uuid4().hex,
+            player_id=player_id,
+            new_password=new_password,
+            reason=reason,
+        )
+        return (await self._ask_matchmaking(reset, request)).player
 
     async def revoke_keys(self, name: str, reason: str) -> None:
         """Every key made for the name until now."""

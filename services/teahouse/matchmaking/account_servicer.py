@@ -31,6 +31,7 @@ class AccountServicer:
         database: Database,
         signer: Signer,
         studio: StudioTokens,
+        passwords: Passwords,
         sender: RevocationSender,
     ) -> None:
         self._settings = process.settings
@@ -41,8 +42,7 @@ class AccountServicer:
         self._signer = signer
         self._studio = studio
         self._sender = sender
-        self._passwords = Passwords()
-        process.closing_last.callback(self._passwords.close)
+        self._passwords = passwords
 
     async def SignInGuest(
         self, request: pb.SignInGuestRequest, context: Context
@@ -151,6 +151,7 @@ class AccountServicer:
         return pb.DeleteAccountResponse()
 
     async def _new_login(self, login_name: str, password: str, address: str) -> Login:
+        accounts.check_passwords_on(self._settings)
         login_name = checked_login_name(login_name)
         check_new_password("password", password)
         await self._transact(password_guesses.count_new_name, address)

@@ -22,6 +22,8 @@ from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 CHANGES = Allowance("account changes", 20, 3_600_000)
+# Or deleting the player and starting again would be a tap of starting gold, relief and prizes.
+STUDIO_LINKS = Allowance("players of a studio account", 3, 30 * 86_400_000)
 _players = schema.players.c
 
 
@@ -36,7 +38,7 @@ def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str
     player = players.locked(sql, _players.id == own.scalar_subquery())
     if player is None:
         if not settings.guests:
-            message = "this hall takes no new guests: sign up with a password or a studio's account"
+            message = "this hall takes no new guests: sign in or sign up with an account"
             raise Refusal(Reason.REASON_GUESTS_OFF, message)
         _count_sign_up(sql, settings, address)
         player = players.create(sql, "Guest")
@@ -45,6 +47,12 @@ def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str
     elif sql.scalar(own.where(devices.c.spent)) and not player.deleted:
         raise sessions.signed_out()
     return sessions.start(sql, settings, player, by_device=True)
+
+
+def check_passwords_on(settings: Settings) -> None:
+    if not settings.passwords:
+        message = "this hall takes no new login names: use a studio's account"
+        raise Refusal(Reason.REASON_PASSWORDS_OFF, message)
 
 
 def sign_up(
@@ -72,6 +80,7 @@ def sign_in_with_studio(
 ) -> SignedIn:
     if (player := players.locked(sql, _players.studio_account_id == account_id)) is None:
         _count_sign_up(sql, settings, address)
+        attempts.take(sql, STUDIO_LINKS, account_id)
         player = players.create(sql, "Player", studio_account_id=account_id)
     return sessions.start(sql, settings, player, by_device=False)
 
@@ -96,6 +105,7 @@ def link_studio(sql: Connection, token: Token, account_id: str) -> PlayerRow:
         raise Refusal(Reason.REASON_LINK_CONFLICT, "you have linked another studio account")
     if sql.scalar(select(_players.id).where(_players.studio_account_id == account_id)):
         raise Refusal(Reason.REASON_LINK_CONFLICT, "that studio account is another player's")
+    attempts.take(sql, STUDIO_LINKS, account_id)
     return players.change(sql, player, studio_account_id=account_id)
 
 

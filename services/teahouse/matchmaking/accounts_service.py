@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from teahouse.matchmaking import expiry
 from teahouse.matchmaking.account_servicer import AccountServicer
+from teahouse.matchmaking.passwords import Passwords
 from teahouse.matchmaking.player_admin_servicer import PlayerAdminServicer
 from teahouse.matchmaking.revocations import RevocationSender
 from teahouse.matchmaking.studio_tokens import StudioTokens
@@ -24,14 +25,15 @@ def prepare_accounts(
     studio = StudioTokens(settings)
 
     async def start(process: Process) -> None:
-        sender = RevocationSender(process, database)
+        sender, passwords = RevocationSender(process, database), Passwords()
+        process.closing_last.callback(passwords.close)
         process.tasks.repeat(sender.keep_stream_whole)
         process.tasks.repeat(lambda: expiry.clean_up(database))
         process.server.add(
             accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],
-            AccountServicer(process, database, signer, studio, sender),
+            AccountServicer(process, database, signer, studio, passwords, sender),
         )
-        admin = PlayerAdminServicer(process, database, sender)
+        admin = PlayerAdminServicer(process, database, passwords, sender)
         process.server.add(
             player_admin_pb2.DESCRIPTOR.services_by_name["PlayerAdminService"], admin
         )

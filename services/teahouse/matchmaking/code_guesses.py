@@ -6,7 +6,7 @@ from teahouse.matchmaking import attempts, private_tables
 from teahouse.matchmaking.attempts import Allowance
 
 FOR_A_PLAYER = Allowance("wrong codes", most=10, window_ms=600_000)
-FOR_AN_ADDRESS = Allowance("wrong codes from this address", most=30, window_ms=600_000)
+FOR_AN_ADDRESS = Allowance("wrong codes from an address", most=30, window_ms=600_000)
 
 
 def guess(sql: Connection, player_id: str, address: str, code: str) -> bool:

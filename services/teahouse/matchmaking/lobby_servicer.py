@@ -89,7 +89,7 @@ class LobbyServicer:
         last = (await self._once_stood_up(player_id)).last_seat
 
         def rooms() -> list[pb.Room]:
-            if not last.table_id or last.private:
+            if not last.table_id or last.is_private:
                 message = "your last seat was not at a public table"
                 raise Refusal(Reason.REASON_NOT_SEATED, message)
             return [self._rooms.find(last.room_id)]

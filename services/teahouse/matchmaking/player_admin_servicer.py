@@ -1,7 +1,8 @@
 """PlayerAdminService and KeyAdminService."""
 
-from teahouse.matchmaking import standings
+from teahouse.matchmaking import moderation
 from teahouse.matchmaking.done_requests import Once
+from teahouse.matchmaking.passwords import Passwords, check_new_password
 from teahouse.matchmaking.players import NO_END_MS
 from teahouse.matchmaking.revocations import RevocationSender
 from teahouse.platform import paging
@@ -21,9 +22,12 @@ _LONGEST_BAN_SECONDS = 100 * 366 * 86_400
 
 
 class PlayerAdminServicer:
-    def __init__(self, process: Process, database: Database, sender: RevocationSender) -> None:
+    def __init__(
+        self, process: Process, database: Database, passwords: Passwords, sender: RevocationSender
+    ) -> None:
         self._caller = process.verifier.caller
         self._transact = database.transact
+        self._passwords = passwords
         self._sender = sender
 
     async def FindPlayers(
@@ -34,7 +38,7 @@ class PlayerAdminServicer:
         listing = f"players {request.banned_only} {query}"
         skip = paging.page_position(listing, request.page_token) or 0
         count = paging.page_size(request.page_size)
-        found = await self._transact(standings.find, query, request.banned_only, skip, count + 1)
+        found = await self._transact(moderation.find, query, request.banned_only, skip, count + 1)
         token = paging.page_token(listing, skip + count) if len(found) > count else ""
         return pb.FindPlayersResponse(players=found[:count], next_page_token=token)
 
@@ -51,7 +55,7 @@ class PlayerAdminServicer:
             until = timestamp(until_ms).ToJsonString()
         action = operator_action(operator, "ban", player_id, request.reason, until=until)
         once = Once.of(f"key {operator}", request.request_id, "ban", player_id, seconds)
-        player, revocation = await self._transact(standings.ban, once, action, until_ms)
+        player, revocation = await self._transact(moderation.ban, once, action, until_ms)
         await self._sender.hurry(revocation)
         return pb.BanPlayerResponse(player=player)
 
@@ -62,13 +66,26 @@ class PlayerAdminServicer:
         player_id = checked_id("player_id", request.player_id)
         action = operator_action(operator, "unban", player_id, request.reason)
         once = Once.of(f"key {operator}", request.request_id, "unban", player_id)
-        player, revocation = await self._transact(standings.unban, once, action)
+        player, revocation = await self._transact(moderation.unban, once, action)
         await self._sender.hurry(revocation)
         return pb.UnbanPlayerResponse(player=player)
+
+    async def ResetPassword(
+        self, request: pb.ResetPasswordRequest, context: Context
+    ) -> pb.ResetPasswordResponse:
+        operator = self._caller(context, PLAYERS)
+        player_id = checked_id("player_id", request.player_id)
+        action = operator_action(operator, "reset_password", player_id, request.reason)
+        once = Once.of(f"key {operator}", request.request_id, "reset password", player_id)
+        check_new_password("new_password", request.new_password)
+        new_hash = await self._passwords.hash(request.new_password)
+        player, revocation = await self._transact(moderation.reset_password, once, action, new_hash)
+        await self._sender.hurry(revocation)
+        return pb.ResetPasswordResponse(player=player)
 
     async def RevokeKeys(self, request: RevokeKeysRequest, context: Context) -> RevokeKeysResponse:
         operator, name = self._caller(context, OPERATOR), checked_id("name", request.name)
         action = operator_action(operator, "revoke_keys", name, request.reason)
         once = Once.of(f"key {operator}", request.request_id, "revoke keys", name)
-        await self._sender.hurry(await self._transact(standings.revoke_keys, once, action))
+        await self._sender.hurry(await self._transact(moderation.revoke_keys, once, action))
         return RevokeKeysResponse()

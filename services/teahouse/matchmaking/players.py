@@ -58,6 +58,12 @@ def account(player: PlayerRow) -> Account:
     )
 
 
+def lock_if_welcome(sql: Connection, player_id: str) -> None:
+    """A ban or deletion then comes either before this transaction, and refuses it, or after it."""
+    if player := locked(sql, players.c.id == player_id):
+        check_welcome(player)
+
+
 def check_welcome(player: PlayerRow) -> None:
     if player.deleted:
         raise deleted()

@@ -1,6 +1,6 @@
 """Friends gathering at a private table. Once it starts, it is a table like any other.
 
-Each change locks the table before any place, and gives the players who should hear of it.
+Locks are taken in the order player, table, place. A change gives those who should hear of it.
 """
 
 import secrets
@@ -9,7 +9,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import places, seats, table_views
+from teahouse.matchmaking import places, players, seats, table_views
 from teahouse.matchmaking.places import GATHERING, AnyRow
 from teahouse.matchmaking.schema import lobby
 from teahouse.matchmaking.schema.lobby import private_tables
@@ -25,6 +25,7 @@ _place = lobby.places.c
 
 
 def create(sql: Connection, player_id: str, request_id: str, settings: RoomSettings) -> Place:
+    players.lock_if_welcome(sql, player_id)
     if places.repeated_join(sql, player_id, request_id) is None:
         settings.private.code = code = _unused_code(sql)
         settings.private.host_player_id = player_id
@@ -50,6 +51,7 @@ def look_up(sql: Connection, code: str) -> PrivateTable:
 
 
 def join(sql: Connection, player_id: str, code: str) -> list[str]:
+    players.lock_if_welcome(sql, player_id)
     if (table := _locked(sql, code)) is None:
         raise wrong_code()
     if (own := places.locked(sql, player_id)).code == code:

@@ -114,7 +114,7 @@ def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
     last_seat = LastSeat(
         table_id=table_id,
         room_id=row.room_id,
-        private=row.code is not None,
+        is_private=row.code is not None,
         reason=freed.reason,
         last_round=freed.last_round if freed.HasField("last_round") else None,
         score_sheet=freed.score_sheet if freed.HasField("score_sheet") else None,

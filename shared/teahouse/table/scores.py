@@ -35,7 +35,10 @@ class Scores:
     def ranked(self, final: bool) -> ScoreSheet:
         lines = sorted(self.kept.lines, key=lambda line: -line.score)
         sheet = ScoreSheet(
-            rounds=self.kept.rounds, rounds_played=self.kept.rounds_played, lines=lines, final=final
+            rounds=self.kept.rounds,
+            rounds_played=self.kept.rounds_played,
+            lines=lines,
+            is_final=final,
         )
         places: dict[int, int] = {}
         for place, line in enumerate(sheet.lines, start=1):

@@ -1,5 +1,6 @@
-"""Finding and banning players."""
+"""Finding players, banning them and resetting their passwords."""
 
+import secrets
 from datetime import timedelta
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from teahouse.cli import flags
 from teahouse.cli.admin.command import Found, Last, first, operator_command
 from teahouse.cli.figures import Figures
 from teahouse.sdk import Operator
-from teahouse.v1.player_admin_pb2 import PlayerStanding
+from teahouse.v1.player_admin_pb2 import PlayerStatus
 
 PlayerId = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
 
@@ -47,7 +48,15 @@ async def unban(operator: Operator, player: PlayerId, reason: flags.Why) -> Foun
     return _figures(await operator.unban(player, reason))
 
 
-def _figures(player: PlayerStanding) -> Figures:
+@operator_command("reset-password")
+async def reset_password(operator: Operator, player: PlayerId, reason: flags.Why) -> Found:
+    """Give a player a random password, print it, and end the player's sessions."""
+    password = "-".join(secrets.token_hex(2) for _ in range(4))
+    account = (await operator.reset_password(player, password, reason)).account
+    return {"id": account.player.id, "login_name": account.login_name, "password": password}
+
+
+def _figures(player: PlayerStatus) -> Figures:
     account, ban = player.account, player.ban
     return {
         "id": account.player.id,

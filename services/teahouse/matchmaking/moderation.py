@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, case, or_, select
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
-from teahouse.matchmaking import outbox, players, revocations
+from teahouse.matchmaking import outbox, players, revocations, sessions
 from teahouse.matchmaking.done_requests import Once
 from teahouse.matchmaking.players import NO_END_MS, PlayerRow
 from teahouse.matchmaking.schema import accounts as schema
@@ -14,14 +14,14 @@ from teahouse.platform.user_text import folded
 from teahouse.rules.errors import Refusal
 from teahouse.v1.action_log_pb2 import OperatorAction
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.player_admin_pb2 import Ban, PlayerStanding
+from teahouse.v1.player_admin_pb2 import Ban, PlayerStatus
 
 _players = schema.players.c
 
 
 def find(
     sql: Connection, query: str, banned_only: bool, skip: int, count: int
-) -> list[PlayerStanding]:
+) -> list[PlayerStatus]:
     found = select(schema.players)
     if query:
         name = folded(query)
@@ -32,31 +32,44 @@ def find(
     if banned_only:
         found = found.where(_players.banned_until_ms > now_ms())
     page = found.order_by(_players.created_ms, _players.id).offset(skip).limit(count)
-    return [_standing(player) for player in sql.execute(page)]
+    return [_status(player) for player in sql.execute(page)]
 
 
 def ban(
     sql: Connection, once: Once, action: OperatorAction, until_ms: int
-) -> tuple[PlayerStanding, Revocation | None]:
+) -> tuple[PlayerStatus, Revocation | None]:
     player = _target(sql, action)
     if not once.begin(sql):
-        return _standing(player), None
+        return _status(player), None
     outbox.tell(sql, action=action)
     withdraw(sql, player.id)
     player = players.change(sql, player, banned_until_ms=until_ms, ban_reason=action.reason)
     refusal = players.banned(until_ms)
-    return _standing(player), revocations.revoke_player(sql, player, refusal, lifted_ms=until_ms)
+    return _status(player), revocations.revoke_player(sql, player, refusal, lifted_ms=until_ms)
 
 
 def unban(
     sql: Connection, once: Once, action: OperatorAction
-) -> tuple[PlayerStanding, Revocation | None]:
+) -> tuple[PlayerStatus, Revocation | None]:
     player = _target(sql, action)
     if not once.begin(sql) or player.banned_until_ms <= now_ms():
-        return _standing(player), None
+        return _status(player), None
     outbox.tell(sql, action=action)
     player = players.change(sql, player, banned_until_ms=0, ban_reason=None)
-    return _standing(player), revocations.revoke_player(sql, player, expired())
+    return _status(player), revocations.revoke_player(sql, player, expired())
+
+
+def reset_password(
+    sql: Connection, once: Once, action: OperatorAction, password_hash: str
+) -> tuple[PlayerStatus, Revocation | None]:
+    player = _target(sql, action)
+    if not once.begin(sql):
+        return _status(player), None
+    if player.password_hash is None:
+        raise Refusal(Reason.REASON_LINK_REQUIRED, f"{player.id} has no login name and password")
+    outbox.tell(sql, action=action)
+    player = players.change(sql, player, password_hash=password_hash)
+    return _status(player), sessions.end_all(sql, player, sessions.signed_out())
 
 
 def revoke_keys(sql: Connection, once: Once, action: OperatorAction) -> Revocation | None:
@@ -74,12 +87,12 @@ def _target(sql: Connection, action: OperatorAction) -> PlayerRow:
     return player
 
 
-def _standing(player: PlayerRow) -> PlayerStanding:
+def _status(player: PlayerRow) -> PlayerStatus:
     ban = None
     if player.banned_until_ms > now_ms():
         end = None if player.banned_until_ms == NO_END_MS else timestamp(player.banned_until_ms)
         ban = Ban(end_time=end, reason=player.ban_reason)
-    return PlayerStanding(
+    return PlayerStatus(
         account=players.account(player),
         last_seen_time=timestamp(player.seen_ms),
         ban=ban,
