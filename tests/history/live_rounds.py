@@ -27,14 +27,15 @@ def room(game_id):
         rate = 10
         min_stack = 4000
         max_stack = 5000
+        seconds = {{ ready = 600 }}  # so that a table stays open until its players leave
         {terms}
         {SMALL_PUZZLES.get(game_id, "")}
     """
 
 
-async def play(hall, guest, game_id, everybody_is_here):
+async def play(hall, guest, finding_seat, everybody_is_here):
     """One round. The guest stays at its table."""
-    seat = await guest.client.find_seat(game_id)
+    seat = await finding_seat
     guest.at = table = await hall.enter_async_context(guest.table(seat))
     guest.sent = []
     await everybody_is_here.wait()
@@ -49,12 +50,24 @@ async def play(hall, guest, game_id, everybody_is_here):
     raise AssertionError("it was stood up")
 
 
-async def play_round(hall, game_id):
+async def start_privately(host, *friends, room_id):
+    code = (await host.client.create_private_table(room_id=room_id, rounds=2)).code
+    for friend in friends:
+        await friend.client.join_private_table(code)
+    await host.client.start_private_table(code)
+
+
+async def play_round(hall, game_id, private=False):
     guests = [Guest(await hall.client(), find_game(game_id)) for _ in range(seats_for(game_id))]
     for guest in guests:
         await guest.sign_in()
     everybody_is_here = asyncio.Barrier(len(guests))
-    round_ids = await asyncio.gather(*(play(hall, g, game_id, everybody_is_here) for g in guests))
+    if private:
+        await start_privately(*guests, room_id=game_id)
+    seats = [g.client.wait_for_seat() if private else g.client.find_seat(game_id) for g in guests]
+    round_ids = await asyncio.gather(
+        *(play(hall, *each, everybody_is_here) for each in zip(guests, seats, strict=True))
+    )
 
     async def settled(guest, round_id):
         return [each async for each in guest.client.rounds() if each.id == round_id]

@@ -8,13 +8,23 @@ import pytest
 from teahouse.cli.catalog import find_game
 from teahouse.cli.referee import run_referee
 from teahouse.cli.verify import run_verify
+from teahouse.internal.v1.notices_pb2 import RoundEnded
+from teahouse.platform.clock import now_ms
+from teahouse.platform.database import Database
+from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import READ
+from teahouse.rules.deal_check import fault_in
+from teahouse.rules.records import read_records
 from teahouse.sdk import Refused, ShuffleMismatch
 from teahouse.sdk.history import update_of
+from teahouse.settlement import service
+from teahouse.settlement.days import DAY_MS
+from teahouse.settlement.history import rounds
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING
 from tests.history.live_rounds import close_table, play_round
 from tests.history.simulated_rounds import each_game, unnumbered
+from tests.waiting import eventually
 
 
 async def refused(call):
@@ -124,3 +134,31 @@ async def test_only_a_rounds_players_read_or_report_it_and_only_operators_see_re
     await hall.operator("players", "mei").resolve_report(report_id, "nothing in it")
     [action] = [each async for each in reader.actions(round_id)]
     assert (action.operator, action.verb, action.reason) == ("mei", "resolve", "nothing in it")
+
+
+async def test_a_private_round_is_in_the_history_as_score(hall):
+    played = await play_round(hall, "niuniu", private=True)
+    round_, own = played.round, played.guest.results[played.round.id]
+    assert round_.for_score and (round_.share.gold, round_.share.fee_gold) == (own.gold, 0)
+    replayed = [step.betting async for step in played.client.replay(round_.id)]
+    assert unnumbered(replayed)[-1] == unnumbered(played.guest.sent)[-1]
+    exported = await played.client.export_round(round_.id)
+    [record] = read_records(exported.record.encode(), find_game)
+    assert fault_in(record) is None and record.expect["gold"][exported.seat] == own.gold
+
+
+async def test_settlement_deletes_the_rounds_that_are_older_than_its_setting(new_hall):
+    hall = new_hall(round_keep_days=2)
+    database = Database(Settings(**hall.settings), service.NAME)
+    hall.push_async_callback(database.close)
+    await database.migrate(service.MIGRATIONS)
+    for days in 1, 3:
+        ended = RoundEnded(round_id=f"t-{days}", ended_ms=now_ms() - days * DAY_MS)
+        await database.transact(rounds.keep_round, "t", ended)
+    await hall.run("settlement")
+    operator = hall.operator(READ)
+
+    async def only_the_newer_is_left():
+        return [each.id async for each in operator.rounds()] == ["t-1"]
+
+    await eventually(only_the_newer_is_left)

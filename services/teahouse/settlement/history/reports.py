@@ -13,6 +13,7 @@ from teahouse.platform.rate_limit import rate_limited
 from teahouse.platform.user_text import checked_text
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import actions
+from teahouse.settlement.days import DAY_MS
 from teahouse.settlement.history import rounds
 from teahouse.settlement.schema.history import round_reports
 from teahouse.v1 import history_admin_pb2 as pb
@@ -21,7 +22,6 @@ from teahouse.v1.history_pb2 import ReportKind, ReportRoundRequest
 
 MOST_CHARACTERS = 500
 MOST_IN_A_DAY = 20
-_DAY_MS = 86_400_000
 _COLUMNS = round_reports.c
 
 
@@ -41,9 +41,9 @@ def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
             raise Refusal(Reason.REASON_REQUEST_ID_REUSED, message)
         return str(earlier.id)
     now = now_ms()
-    recent = sql.execute(own.where(_COLUMNS.time_ms > now - _DAY_MS)).all()
+    recent = sql.execute(own.where(_COLUMNS.time_ms > now - DAY_MS)).all()
     if len(recent) >= MOST_IN_A_DAY:
-        raise rate_limited("reports", min(row.time_ms for row in recent) + _DAY_MS - now)
+        raise rate_limited("reports", min(row.time_ms for row in recent) + DAY_MS - now)
     report_id = secrets.token_hex(6)
     made = {"id": report_id, "player_id": player_id, "request_id": request_id, "time_ms": now}
     unresolved = {"resolved_ms": 0, "resolved_by": "", "resolution": ""}
