@@ -14,8 +14,7 @@ from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.table import TableScreen
 from teahouse.terminal.texts import say
 from teahouse.terminal.visit import Visit
-
-_PATIENCE_SECONDS = 20
+from tests.waiting import PATIENCE_SECONDS
 
 
 class Person:
@@ -43,11 +42,13 @@ class Person:
         return {action.key: action.label for action in self.screen.buttons()}
 
     async def until(self, probe):
+        pause = 0.001
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(PATIENCE_SECONDS):
                 while not (answer := probe()):
                     assert self.app.is_running, "the client has stopped"
-                    await asyncio.sleep(0.02)
+                    await asyncio.sleep(pause)
+                    pause = min(0.05, 2 * pause)
         except TimeoutError:
             raise AssertionError(f"it never happened. The screen:\n{self.text}") from None
         return answer
@@ -57,6 +58,8 @@ class Person:
 
     async def reaches(self, screen_type):
         await self.until(lambda: isinstance(self.screen, screen_type) and self.screen.is_mounted)
+        if self.screen.AUTO_FOCUS != "":
+            await self.until(lambda: self.screen.focused)
         await self.pilot.pause(0)
 
     async def sits(self):
@@ -68,12 +71,19 @@ class Person:
         """As the pilot does, but without its wait for the whole process to be idle."""
         for key in keys:
             character = " " if key == "space" else key if len(key) == 1 else None
-            self.app.post_message(events.Key(key, character))
-            await self.pilot.pause(0)
+            await self._send(events.Key(key, character))
 
     async def type(self, text):
-        self.app.post_message(events.Paste(text))
-        await self.pilot.pause(0)
+        await self._send(events.Paste(text))
+
+    async def _send(self, event):
+        """Returns once it has gone down to the focused widget, and bubbled up again."""
+        path = [self.screen, *(self.screen.focused or self.screen).ancestors_with_self]
+        self.app.post_message(event)
+        for node in self.app, *path:
+            reached = asyncio.Event()
+            if node.call_later(reached.set):
+                await self.until(lambda: reached.is_set() or not node.is_running)  # noqa: B023
 
     def find(self, text):
         """Its last place on the screen, as a column and a line."""
@@ -87,25 +97,26 @@ class Person:
         if isinstance(place, str):
             place = await self.until(lambda: self.find(place))
         await self.pilot.click(offset=place)
+        await self.pilot.pause(0)
 
     async def leave(self):
-        """Twice, if it is warned."""
+        """Again, if it is warned."""
         table = self.screen
-        await self.press("escape")
-        if table.board.advice:
+        while not table._parting:
             await self.press("escape")
         await self.reaches(LobbyScreen)
 
     async def play_round(self, look=None):
-        """Until a result that counts. `look` is awaited before each move, and may make it."""
+        """Until a result that counts. `look` is awaited before each move."""
         while True:
             await self.until(lambda: self._ended() or self._is_asked())
             if ended := self._ended():
                 return ended.table
             before = self.update
-            if not (look and await look()) and self.update.prompt.id == before.prompt.id:
-                await self._answer()
-            await self.until(lambda: self.update.prompt.id != before.prompt.id)  # noqa: B023
+            if look:
+                await look()
+            if self.update.prompt.id == before.prompt.id:
+                await self.answer()
 
     def _ended(self):
         """The update that has the result."""
@@ -124,8 +135,9 @@ class Person:
         waited_for = update.prompt.HasField("deadline") or not self.screen.board.takes_turns
         return waited_for and self.buttons()
 
-    async def _answer(self):
+    async def answer(self):
         """The hint, and then the most eager of the buttons."""
+        prompt_id = self.update.prompt.id
         await self.press("h")
         buttons = self.buttons()
         if buttons.get("enter") == say("pick_for_me"):
@@ -133,13 +145,15 @@ class Person:
         preferred = ["w", "o", "enter", "3", "1", "g", "c", "p", "a", "f"]
         if self.update.table.game_id == "zhajinhua":
             preferred.insert(0, "c")
-        await self.press(next(key for key in preferred if key in buttons))
+        if self.update.prompt.id == prompt_id:
+            await self.press(next(key for key in preferred if key in buttons))
+        await self.until(lambda: self.update.prompt.id != prompt_id)
 
 
 @asynccontextmanager
 async def person_at(address, profile_path, game_id="", language="en", size=(80, 24)):
     profile = Profile.load(profile_path)
-    profile.language = language
+    profile.language = language or profile.language
     async with Client(address, platform="terminal", retry_seconds=math.inf) as client:
         app = TeahouseApp(Visit(client, profile), game_id)
         async with app.run_test(size=size, notifications=True) as pilot:

@@ -5,7 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from teahouse.platform.logs import configure_logs
 from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.screens.chat import ChatScreen
+from teahouse.terminal.screens.lobby import LobbyScreen
+from teahouse.terminal.screens.table import TableScreen
 from teahouse.terminal.texts import LANGUAGES, say
 from tests.terminal.person import person_at
 from tests.terminal.photograph import photograph
@@ -34,7 +38,16 @@ async def play(person, path):
             await take(person, path)
             person.screen.board.begin_prompt()
 
-    await person.play_round(look)
+    async def while_it_moves():
+        board = person.screen.board
+        await person.until(lambda: board.is_moving)
+        await person.pilot.pause(2 if game_id == "dog_race" else 0.1)
+        photograph(person.strips(), f"{path}".replace("turn", "moving"))
+
+    if game_id in ("dog_race", "lianliankan"):
+        await asyncio.gather(person.play_round(look), while_it_moves())
+    else:
+        await person.play_round(look)
 
 
 async def tour_game(person, prefix):
@@ -54,9 +67,10 @@ async def tour_hall(person, prefix):
     await person.sits()
     await visit("rules", "question_mark")
     await person.press("t")
+    await person.reaches(ChatScreen)
     await person.type("大家好 [bold]hello[/bold]")
     await person.press("enter")
-    await person.sees("hello")
+    await person.reaches(TableScreen)
     await visit("chat", "t")
     await person.play_round()
     await person.leave()
@@ -67,8 +81,11 @@ async def tour_hall(person, prefix):
     await person.sees("Home")
     await visit("replay", *["right"] * 8, back=2)
     await visit("leaders", "l")
-    await visit("account", "a")
-    await visit("code", "c", "1", "enter")
+    await visit("account", "a", back=0)
+    await visit("door", "o", back=0)
+    await person.press("g")
+    await person.reaches(LobbyScreen)
+    await visit("code", "c", "enter")
     await visit("private-options", *["down"] * 5, "p", back=0)
     await person.press("enter")
     await person.sees(say("add_bot"))
@@ -79,10 +96,11 @@ async def tour_hall(person, prefix):
     await person.press("enter")
     await person.sits()
     await person.play_round()
-    await visit("score-sheet", "v", back=0)
+    await visit("score-sheet", "v", "v", back=0)
 
 
 async def main(folder=None, *only):
+    configure_logs("warning")
     with tempfile.TemporaryDirectory() as data:
         async with whole_hall(Path(data), _SECONDS, hurry=False) as hall:
 

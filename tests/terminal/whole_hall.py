@@ -15,12 +15,13 @@ _PATIENT_SECONDS = 120
 
 
 def write_rooms(folder, **seconds):
-    """Bots come at once, and no turn runs out on a busy machine."""
+    """Each person gets a table of its own, at once, and no turn runs out on a busy machine."""
     for family in families():
         rooms = tomllib.loads((files(f"teahouse.{family.name}") / "rooms.toml").read_text())
         for room in rooms["room"]:
             deadlines = find_game(room["game"]).deadlines
             turns = [name for name, each in deadlines.items() if each.hurried_seconds is None]
+            room["max_people"] = 1
             room["seconds"] = {
                 **dict.fromkeys([*turns, "ready"], _PATIENT_SECONDS),
                 **{name: value for name, value in seconds.items() if name in deadlines},
@@ -47,6 +48,6 @@ class WholeHall(Hall):
 @asynccontextmanager
 async def whole_hall(folder, seconds=None, **settings):
     write_rooms(folder, **seconds or {})
-    async with WholeHall(folder, **settings) as hall:
+    async with WholeHall(folder, sign_ups_per_address_hour=1_000, **settings) as hall:
         await hall.open()
         yield hall

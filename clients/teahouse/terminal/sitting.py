@@ -105,7 +105,7 @@ class Sitting:
         before, self.view, self.prompt = self.view, update.table, update.prompt
         self.board.show(update)
         if self.view.round_id != before.round_id and self.is_in_round:
-            self._attempt(self.board.fetch(self._visit.client))
+            self._attempt(self._fetch())
         if self.view.HasField("result") and self.view.result != before.result:
             if self.table.is_verified(self.view.round_id):
                 self.board.shuffle = "shuffle_verified"
@@ -114,6 +114,10 @@ class Sitting:
                 self.board.shuffle = "shuffle_unchecked" if known else "shuffle_sealed"
         if self.is_asked_if_ready and not (self._said_ready or self.view.HasField("seat")):
             self.ready()  # for its first round, sitting down has said as much
+        self._on_change()
+
+    async def _fetch(self) -> None:
+        await self.board.fetch(self._visit.client)
         self._on_change()
 
     async def _listen(self) -> None:

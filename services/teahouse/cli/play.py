@@ -2,19 +2,15 @@
 
 import asyncio
 import math
-import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import nullcontext
 
 import grpc
 
 from teahouse.cli.catalog import find_game
-from teahouse.cli.children import child
-from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
 from teahouse.cli.halls import Target
+from teahouse.cli.local_hall import local_hall
 from teahouse.cli.player_profile import load_profile, profile_path
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.sdk import Client
@@ -36,7 +32,7 @@ def run_play(game: str | None, target: Target, profile_name: str, language: str 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CommandError("play needs a terminal")
     interrupt_on_stop_signals()
-    with nullcontext(target.server) if target.server else _local_hall(target.data) as address:
+    with nullcontext(target.server) if target.server else local_hall(target.data) as address:
         profile = load_profile(path)
         if language in LANGUAGES:
             profile.language = language
@@ -63,26 +59,3 @@ async def _check_answers(address: str, tls: grpc.ChannelCredentials | None) -> N
     except TimeoutError:
         doubt = "is its certificate trusted?" if tls else "is it running, and does it need --tls?"
         raise CommandError(f"no answer from {address}: {doubt}") from None
-
-
-@contextmanager
-def _local_hall(data: Path | None) -> Iterator[str]:
-    """The `up` that is running in the folder, or else one that lasts as long as this command."""
-    folder = DataFolder(data)
-    if address := folder.running_address():
-        yield address
-        return
-    print(f"Starting a hall in {folder.path} …")
-    log_path = folder.path / "play.log"  # anything that it printed would land on the table
-    try:
-        folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        log = log_path.open("w")
-    except OSError as error:
-        raise CommandError(f"can't use {folder.path} for data: {error.strerror}") from error
-    up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(folder.path)]
-    with log, child([*up, "--listen", "127.0.0.1:0"], stdout=subprocess.PIPE, stderr=log) as hall:
-        assert hall.stdout is not None
-        if not hall.stdout.readline() or not (address := folder.running_address()):
-            cause = log_path.read_text(errors="replace").strip().removeprefix("teahouse: ")
-            raise CommandError(f"the hall did not start: {cause}")
-        yield address

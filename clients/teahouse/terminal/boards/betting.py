@@ -143,8 +143,9 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
         ]
         lines = 2 if spot.area.height > 3 else 1
         canvas.write(spot.area, self._nameplate(seat), spot.align)
-        if public.status not in _OUT:
-            cards.draw_small(canvas, below(spot.area, 1, lines), held, spot.align)
+        if public.status in _OUT:
+            held = []
+        cards.draw_small(canvas, below(spot.area, 1, lines), held, spot.align)
         standing = self._standing(public, public.shown_hand)
         if seat == self._opponent:
             standing = Text.assemble((say("compare_target"), palette.IN_TURN), " ", standing)
@@ -159,8 +160,8 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
         raised = [place for place, card in enumerate(held) if split and card in split.cards]
         for spot in cards.draw_hand(canvas, area, held, raised):
             canvas.on_click(spot, partial(self.press, "right"))
-        canvas.write(below(area, 4), self._standing(public, split.hand if split else view.hand))
-        canvas.write(below(area, 5), self._nameplate(seat))
+        standing = self._standing(public, split.hand if split else view.hand)
+        canvas.write(below(area, 5), Text.assemble(self._nameplate(seat), "  ", standing))
         for verb in _WITH_AMOUNT.intersection(self.update.choices.verbs):
             self.amount.draw(canvas, below(area, 6), term(pb.BettingVerb, verb))
         if len(self.update.choices.splits) > 1:
@@ -168,7 +169,7 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
 
     def _standing(self, public: pb.BettingSeat, hand: pb.BettingHand) -> Text:
         parts = [Text(_hand_name(hand), "bold")] if hand.kind else []
-        if public.stake_gold:
+        if public.stake_gold or public.basket_gold:
             basket = f"/{public.basket_gold:,}" if public.basket_gold else ""
             parts.append(Text(f"● {public.stake_gold:,}{basket}", palette.GOLD))
         if public.status != pb.BETTING_STATUS_IN:
@@ -213,7 +214,7 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
         for seat, public in enumerate(view.seats):
             hand = view.hand if seat == self.seat else public.shown_hand
             parts = cards.in_line(_shown_cards(hand)), self._standing(public, hand)
-            name = say("said", name=self.name(seat), what="")
+            name = self.name_column(seat)
             yield Text.assemble(name, Text(" ").join(part for part in parts if part))
         yield from map(self._comparison, view.comparisons)
         yield from map(self.payment, view.transfers)

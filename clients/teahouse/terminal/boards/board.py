@@ -12,6 +12,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Generic
 
+from rich.cells import set_cell_size
 from rich.text import Text
 
 from teahouse.sdk import Client
@@ -31,10 +32,9 @@ class Board(ABC, Generic[UpdateT, MoveT]):
     update: UpdateT
     controls = ""  # the key of the text that explains its keys
     takes_turns = True  # or else a move may follow the last before its update has come
-    drags = False  # letting go of the mouse over another target clicks that too
 
-    def __init__(self, play: Callable[[MoveT], object] = lambda move: None) -> None:
-        self.play = play
+    def __init__(self, on_move: Callable[[MoveT], object] | None = None) -> None:
+        self._on_move = on_move  # a replay has none
         self.advice = ""  # the last hint, or what is wrong with the selection
         self._players: dict[int, Player] = {}  # by seat, kept for those who stand up
         self.shuffle = ""  # the key of the text that says how the last deal's check came out
@@ -113,12 +113,23 @@ class Board(ABC, Generic[UpdateT, MoveT]):
     def seat(self) -> int | None:
         return self.update.table.seat if self.update.table.HasField("seat") else None
 
+    @property
+    def is_live(self) -> bool:
+        return self._on_move is not None and self.update.table.playing
+
+    def play(self, move: MoveT) -> None:
+        if self._on_move:
+            self._on_move(move)
+
     def offer(self, key: str, label: str, move: MoveT) -> Action:
         return Action(key, label, partial(self.play, move))
 
     def name(self, seat: int) -> str:
         player = self._players.get(seat)
         return player_name(player) if player else say("seat_number", number=seat + 1)
+
+    def name_column(self, seat: int) -> str:
+        return set_cell_size(self.name(seat), _NAME_COLUMNS) + "  "
 
     def nameplate(self, seat: int, in_turn: bool, *badges: str, staked_gold: int = 0) -> Text:
         table = self.update.table

@@ -137,7 +137,7 @@ class ClimbingBoard(Board[pb.ClimbingUpdate, pb.ClimbingMove]):
         self._draw_last_move(canvas, below(area, 0, 2), public, "center")
         hand = self.selection.hand or [cards.FACE_DOWN] * public.card_count
         spots = cards.draw_hand(canvas, below(area, 2), hand, self.selection.places)
-        if self.selection.hand and self.update.table.playing:
+        if self.selection.hand and self.is_live:
             self.selection.draw_cursor(canvas, spots)
             for place, spot in enumerate(spots):
                 canvas.on_click(spot, partial(self.selection.toggle, place))
@@ -146,8 +146,11 @@ class ClimbingBoard(Board[pb.ClimbingUpdate, pb.ClimbingMove]):
     def _draw_last_move(
         self, canvas: Canvas, area: Region, public: pb.ClimbingSeat, align: Align
     ) -> None:
-        if public.last_move.cards:
-            cards.draw_small(canvas, area, public.last_move.cards, align)
+        if played := public.last_move.cards:
+            to_beat = played[0] in self.update.view.to_beat.combination.cards
+            cards.draw_small(
+                canvas, area, played, align, palette.CHOSEN if to_beat else palette.IVORY
+            )
         elif public.last_move.verb:
             canvas.write(area, Text(f" {self._words(public.last_move)} ", palette.SPEECH), align)
 

@@ -19,7 +19,7 @@ from teahouse.v1 import dice_pb2 as pb
 
 _COATS = "#ff7a68", "#7db4ff", "#f5f1e6", "#d9a5ff", "#ffb347", "#ffe95e"
 _STRIDES = (
-    ("#     ## ", " ########", " ######  ", "#      # "),
+    ("      ## ", "#########", " ######  ", "##    ## "),
     ("      ## ", "#########", " ######  ", "  #  #   "),
 )
 _DOG_COLUMNS = 9
@@ -64,13 +64,12 @@ class DogRaceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
         return 0 < self._amount.least <= self._amount.most
 
     def actions(self) -> Iterator[Action]:
-        if self._can_bet:
+        if self._can_bet and time.monotonic() >= self._last_race_until:
             bet = pb.DogBet(pair=self._view.markets[self._market].pair, gold=self._amount.value)
             label = say("bet_on", gold=bet.gold, pair=_words(bet.pair))
             yield self.offer("enter", label, pb.DiceMove(bet=bet))
 
     def press(self, key: str) -> None:
-        self._last_race_until = min(self._last_race_until, time.monotonic())
         steps = {"left": -1, "right": 1, "up": -_MARKETS_ACROSS, "down": _MARKETS_ACROSS}
         if key in steps:
             self._choose(self._market + steps[key])
@@ -156,6 +155,7 @@ class DogRaceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
                 canvas.put(finish, y + line, "▀▄")
             run = (before + (after - before) * part) / _TRACK_LENGTH
             x = start + round(run * (finish - start - _DOG_COLUMNS))
+            canvas.put(start, y + 1, "·" * (x - start), _COATS[dog])
             draw_image(canvas, x, y, _dog(_COATS[dog], x % 2))
             if dog + 1 in view.finish[:2]:
                 canvas.put(finish + 3, y, say("places").split()[view.finish[1] == dog + 1], "bold")

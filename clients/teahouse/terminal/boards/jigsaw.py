@@ -25,7 +25,6 @@ _HELD_PIXELS, _TRAY_PIXELS, _COMPARED_PIXELS = 12, 6, 16
 
 class JigsawBoard(RaceBoard):
     controls = "controls_jigsaw"
-    drags = True
 
     def begin_round(self) -> None:
         super().begin_round()
@@ -105,6 +104,7 @@ class JigsawBoard(RaceBoard):
         if self._can_place:
             held = draw_image(canvas, rest.x, rest.y + 1, self._held(_HELD_PIXELS, self._turns))
             canvas.on_click(held, self._turn)
+            canvas.on_drag(held, lambda: None)  # it is held already
             count = Text(f"↻ {self._place_in_tray + 1}/{len(self._loose)}", palette.GOLD)
             canvas.write(Region(held.right + 1, held.y, 9, 1), count, "left")
             self._draw_tray(canvas, below(rest, held.height + 2))
@@ -142,6 +142,7 @@ class JigsawBoard(RaceBoard):
             image = _scaled(self._pieces[self._loose[place]], _TRAY_PIXELS)
             spot = draw_image(canvas, area.x + columns * column, area.y + lines * row, image)
             canvas.on_click(spot, partial(self._hold, place))
+            canvas.on_drag(spot, partial(self._hold, place))
 
 
 def _scaled(image: Image.Image, pixels: int) -> Image.Image:

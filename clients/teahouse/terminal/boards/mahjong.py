@@ -138,7 +138,7 @@ class MahjongBoard(Board[pb.MahjongUpdate, pb.MahjongMove]):
                 hand += Text("+"), tiles.chip(public.win.tile), Text(_worth(public.win.value))
             elif public.standing:
                 hand.append(Text(term(pb.MahjongStanding, public.standing)))
-            yield Text.assemble(say("said", name=self.name(seat), what=""), Text(" ").join(hand))
+            yield Text.assemble(self.name_column(seat), Text(" ").join(hand))
         for payment in self.update.view.payments:
             cause = term(pb.MahjongCause, payment.cause)
             if payment.handed_over_gold:

@@ -34,7 +34,7 @@ def draw_table(
     spots = _draw_hand(canvas, below(places.near, 1), board.update, selection)
     for place, tile_spot in enumerate(spots):
         canvas.on_click(tile_spot, partial(click, place))
-    if board.update.table.playing:
+    if board.is_live:
         selection.draw_cursor(canvas, spots)
     own = [_nameplate(board, near_seat), *_face_up(view.seats[near_seat])]
     canvas.write(below(places.near, 6), Text(" ").join([*own, *_waits(board.update, selection)]))

@@ -9,10 +9,11 @@ from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 from textual.strip import Strip
 
 Align = Literal["left", "center", "right"]
+_Spot = tuple[Region, Callable[[], object]]
 
 _CONSOLE = Console()
 _COVERED = ""  # the second cell of a wide character
@@ -23,7 +24,8 @@ class Canvas:
         self.area = Region(0, 0, width, height)
         self._style = Style.parse(style)
         self._rows = [[(" ", self._style)] * width for _ in range(height)]
-        self._targets: list[tuple[Region, Callable[[], object]]] = []
+        self._targets: list[_Spot] = []
+        self._sources: list[_Spot] = []
 
     def put(self, x: int, y: int, text: str, style: str | Style = "") -> Region:
         """Gives the cells that it took. Whatever falls off the canvas is left out."""
@@ -65,8 +67,17 @@ class Canvas:
     def on_click(self, area: Region, act: Callable[[], object]) -> None:
         self._targets.append((area, act))
 
-    def target_at(self, x: int, y: int) -> tuple[Region, Callable[[], object]] | None:
-        return next((t for t in reversed(self._targets) if t[0].contains(x, y)), None)
+    def on_drag(self, area: Region, pick_up: Callable[[], object]) -> None:
+        """A drag from here picks something up, and then clicks where it ends."""
+        self._sources.append((area, pick_up))
+
+    def release(self, pressed_at: Offset, released_at: Offset) -> None:
+        source, target = _at(self._sources, pressed_at), _at(self._targets, released_at)
+        if target and pressed_at in target[0]:
+            target[1]()
+        elif target and source:
+            source[1]()
+            target[1]()
 
     def strips(self) -> list[Strip]:
         return [Strip(_segments(row), self.area.width) for row in self._rows]
@@ -81,6 +92,10 @@ def below(area: Region, lines: int, height: int | None = None) -> Region:
 def aligned(area: Region, width: int, align: Align) -> int:
     spare = max(0, area.width - width)
     return area.x + {"left": 0, "center": spare // 2, "right": spare}[align]
+
+
+def _at(spots: list[_Spot], point: Offset) -> _Spot | None:
+    return next((spot for spot in reversed(spots) if point in spot[0]), None)
 
 
 def _blank_cut_halves(row: list[tuple[str, Style]], start: int, end: int) -> None:

@@ -29,31 +29,35 @@ def rank_name(rank: int) -> str:
     return RANK_NAMES[rank].replace("T", "10")
 
 
-def chips(cards: Sequence[int]) -> list[Text]:
-    faces = map(_face, cards)
-    return [Text(top + bottom, f"{ink} on {palette.IVORY}") for top, bottom, ink in faces]
+def chip(card: int, paper: str = palette.IVORY, with_suit: bool = True) -> Text:
+    if card == FACE_DOWN:
+        return Text("░░", _BACK)
+    top, bottom, ink = _face(card)
+    return Text(top + bottom * with_suit, f"{ink} on {paper}")
 
 
 def in_line(cards: Sequence[int]) -> Text:
-    return Text(" ").join(chips(cards))
+    return Text(" ").join(map(chip, cards))
 
 
 def backs(count: int) -> Text:
     return Text.assemble(("▏" * count, _BACK), f" {count}" if count else "")
 
 
-def draw_small(canvas: Canvas, area: Region, cards: Sequence[int], align: Align) -> None:
+def draw_small(
+    canvas: Canvas, area: Region, cards: Sequence[int], align: Align, paper: str = palette.IVORY
+) -> None:
     """As chips, where there is no room for more."""
     width = 3 * len(cards)
     if area.height >= 2 and width <= area.width:
         for place, card in enumerate(cards):
             x = aligned(area, width, align) + 3 * place
-            _draw_card(canvas, Region(x, area.y, 3, 2), card, palette.IVORY)
-    elif 4 * len(cards) <= area.width * area.height:
-        canvas.flow(area, chips(cards), align)
+            _draw_card(canvas, Region(x, area.y, 3, 2), card, paper)
     else:
-        faces = map(_face, cards)
-        canvas.flow(area, [Text(top, f"{ink} on {palette.IVORY}") for top, _, ink in faces], align)
+        with_suit = 4 * len(cards) <= area.width * area.height
+        chips = [chip(card, paper, with_suit) for card in cards]
+        roomy = with_suit or width <= area.width * area.height
+        canvas.flow(area, chips, align, gap=" " if roomy else "")
 
 
 def draw_hand(
@@ -83,8 +87,6 @@ def _draw_card(canvas: Canvas, area: Region, card: int, paper: str) -> None:
 
 def _face(card: int) -> tuple[str, str, str]:
     """Its upper and lower marks, and their colour."""
-    if card == FACE_DOWN:
-        return "░", "░", palette.BLUE
     if (rank := rank_of(card)) in _SUITLESS:
         key, ink = _SUITLESS[rank]
         top, bottom = say(key).split()

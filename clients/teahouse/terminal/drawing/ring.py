@@ -6,7 +6,6 @@ from textual.geometry import Region
 
 from teahouse.terminal.drawing.canvas import Align
 
-_TOP_LINES = 3
 _MIDDLE_COLUMNS = 14
 
 
@@ -25,11 +24,11 @@ class Ring(NamedTuple):
 def ring(area: Region, seat_count: int, near_seat: int, near_lines: int) -> Ring:
     """Play goes anticlockwise, so the next seat is on the right."""
     far, near = area.shrink((0, 1, 0, 1)).split_horizontal(-near_lines)
-    top, sides = far.split_horizontal(_TOP_LINES)
+    each_side, at_top = divmod(seat_count - 1, 2)
+    top, sides = far.split_horizontal(4 if each_side <= 1 else 3)
     side_columns = (sides.width - _MIDDLE_COLUMNS) // 2
     left, rest = sides.split_vertical(side_columns)
     middle, right = rest.split_vertical(-side_columns)
-    each_side, at_top = divmod(seat_count - 1, 2)
     spots = [
         *(Spot(part, "right") for part in reversed(_stacked(right, each_side))),
         *[Spot(top, "center")] * at_top,

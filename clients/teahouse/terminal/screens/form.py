@@ -10,7 +10,7 @@ from textual.widgets import Checkbox, Input, Label, Static
 
 from teahouse.terminal.action import Action
 from teahouse.terminal.screens.page import Page, ResultT
-from teahouse.terminal.texts import option_name, say
+from teahouse.terminal.texts import option_name, option_value, say
 from teahouse.terminal.visit import Visit
 
 
@@ -47,6 +47,11 @@ class FormScreen(Page[ResultT]):
         self.query_one(".card").border_title = self.heading()
         for label, field in zip(self.query(Label), self._fields, strict=True):
             label.update(Text(option_name(field.name) if field.is_option else say(field.name)))
+        for tick in self.query(Checkbox):
+            tick.label = option_value(str(tick.value).lower())
+
+    def on_checkbox_changed(self) -> None:
+        self.fill()
 
     def buttons(self) -> Iterator[Action]:
         yield Action("enter", say("confirm"), self._confirm)
@@ -80,7 +85,11 @@ class FormScreen(Page[ResultT]):
         self.query_one("#problem", Static).update(Text(text))
 
 
+class _Tick(Checkbox):
+    BUTTON_INNER = "✓"
+
+
 def _input(field: Field) -> Input | Checkbox:
     if field.is_option and field.value in ("true", "false"):
-        return Checkbox(value=field.value == "true", compact=True)
+        return _Tick(value=field.value == "true", compact=True)
     return Input(field.value, password=field.name.endswith("password"), compact=True)

@@ -12,9 +12,10 @@ from teahouse.sdk import NoSeat
 from teahouse.terminal.action import Action
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.page import Page
-from teahouse.terminal.texts import explain, game_name, option_name, option_value, player_name, say
+from teahouse.terminal.texts import explain, game_name, player_name, say
 from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
+from teahouse.terminal.widgets.rooms import room_options, seat_range
 from teahouse.v1.lobby_pb2 import TICKET_END_CANCELLED, PrivateTable, Seat
 
 
@@ -46,18 +47,13 @@ class FriendsScreen(Page[Seat]):
 
     def fill(self) -> None:
         table, room = self._table, self._table.room
-        options = [
-            say("said", name=option_name(name), what=option_value(value))
-            for name, value in sorted(room.options.items())
-        ]
-        seats = "–".join(map(str, sorted({room.min_seats, room.max_seats})))
         terms = Text.assemble(
             "\n",
             say("tell_friends"),
             (f" {table.code} ", palette.IN_TURN),
             "\n\n",
-            say("private_terms", rounds=table.rounds, seats=seats),
-            (f"\n{' · '.join(options)}\n", palette.FAINT),
+            say("private_terms", rounds=table.rounds, seats=seat_range(room)),
+            (f"\n{room_options(room)}\n", palette.FAINT),
         )
         self.query_one("#terms", Static).update(terms)
         names = [

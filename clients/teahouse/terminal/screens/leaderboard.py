@@ -40,7 +40,8 @@ class LeaderboardScreen(Page[None]):
         return _PERIODS[self._period_turns % len(_PERIODS)]
 
     def heading(self) -> str:
-        return say("leaders")
+        terms = term(pb.Measure, self._measure), term(pb.Period, self._period)
+        return " · ".join([say("leaders"), *terms])
 
     def body(self) -> ComposeResult:
         with Horizontal(classes="body"):
@@ -54,8 +55,8 @@ class LeaderboardScreen(Page[None]):
 
     def buttons(self) -> Iterator[Action]:
         if self._game_id:
-            yield Action("m", term(pb.Measure, self._measure), lambda: self._turn(measure=1))
-        yield Action("p", term(pb.Period, self._period), lambda: self._turn(period=1))
+            yield Action("m", say("next_measure"), lambda: self._turn(measure=1))
+        yield Action("p", say("next_period"), lambda: self._turn(period=1))
 
     def press(self, key: str) -> bool:
         if key in ("left", "right"):

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList, Static
@@ -14,7 +13,6 @@ from textual.widgets import OptionList, Static
 from teahouse.sdk import Refused, TeahouseError
 from teahouse.terminal.action import Action
 from teahouse.terminal.boards.by_game import GAMES
-from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.account import AccountScreen
 from teahouse.terminal.screens.form import Field, FormScreen
 from teahouse.terminal.screens.friends import FriendsScreen
@@ -25,10 +23,11 @@ from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.screens.table import TableScreen
 from teahouse.terminal.screens.waiting import WaitingScreen
 from teahouse.terminal.screens.wallet import WalletScreen
-from teahouse.terminal.texts import game_name, name_of, player_name, say
+from teahouse.terminal.texts import game_name, player_name, say
 from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
-from teahouse.terminal.widgets.listing import Listing, Value
+from teahouse.terminal.widgets.listing import Listing
+from teahouse.terminal.widgets.rooms import about_room, room_row
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import OpenTable, Place, Room, Seat
 
@@ -93,9 +92,11 @@ class LobbyScreen(Page[str]):
         self._fill_rooms()
 
     def _fill_rooms(self) -> None:
-        self._listing.show(("room", "rate", "entry", "fee", "people"), map(_row, self._rooms))
-        about = say(f"about_{self._game_id}") if self._rooms else say("no_rooms")
-        self.query_one("#blurb", Static).update(Text(about))
+        self._listing.show(("room", "rate", "entry", "fee", "people"), map(room_row, self._rooms))
+        self.on_data_table_row_highlighted()
+
+    def on_data_table_row_highlighted(self) -> None:
+        self.query_one("#blurb", Static).update(about_room(self._room))
 
     def on_option_list_option_highlighted(self) -> None:
         self._fill_rooms()
@@ -210,9 +211,3 @@ class LobbyScreen(Page[str]):
             self.warn(say("unknown_game"))
         elif await self.app.push_screen_wait(TableScreen(self.visit, place)) == "change table":
             self.attempt(self._queue(place.game_id, self.client.change_table))
-
-
-def _row(room: Room) -> list[Value]:
-    name = Text(name_of(room), f"strike {palette.FAINT}" if room.closed else "")
-    name.truncate(25, overflow="ellipsis")
-    return [name, room.rate_gold, room.min_entry_gold, room.fee_gold, room.people_count]

@@ -8,8 +8,9 @@ from textual.widgets import Static
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.page import Page
-from teahouse.terminal.texts import game_name, name_of, option_name, option_value, say
+from teahouse.terminal.texts import game_name, name_of, say
 from teahouse.terminal.visit import Visit
+from teahouse.terminal.widgets.rooms import room_options
 
 
 class RulesScreen(Page[None]):
@@ -36,11 +37,7 @@ class RulesScreen(Page[None]):
             _titled(say("keys"), say(GAMES[self._game_id].board.controls)),
         ]
         if self._room:
-            terms = [say("rate_is", rate=self._room.rate_gold)] + [
-                say("said", name=option_name(name), what=option_value(value))
-                for name, value in sorted(self._room.options.items())
-            ]
-            parts.append(_titled(name_of(self._room), " · ".join(terms)))
+            parts.append(_titled(name_of(self._room), room_options(self._room)))
         self.query_one("#rules", Static).update(Text("\n\n").join(parts))
 
 

@@ -40,7 +40,7 @@ class TableScreen(Page[Parting]):
         self.table, self.board = self.sitting.table, self.sitting.board
         self._top = TableTop(self.board)
         self._result_wanted = self._stale = False
-        self._ended_round_id = self._leaving_warning = ""
+        self._ended_round_id = ""
         self._parting: Parting | None = None
 
     def body(self) -> ComposeResult:
@@ -74,7 +74,7 @@ class TableScreen(Page[Parting]):
             self._stale = False
             page.redraw()
         elif self.is_active and self.board.is_open and self.board.is_moving:
-            self._top.felt.repaint()
+            self.repaint()
 
     def buttons(self) -> Iterator[Action]:
         sitting = self.sitting
@@ -108,9 +108,9 @@ class TableScreen(Page[Parting]):
         if sitting.is_seated and sitting.is_private:
             is_open = sitting.view.private_table.HasField("vote")
             label = say("vote_yes" if is_open else "call_vote")
-            yield Action("v", label, lambda: self.attempt(table.vote_to_end(True)))
+            yield Action("v", label, partial(self._vote, True))
             if is_open:
-                yield Action("e", say("vote_no"), lambda: self.attempt(table.vote_to_end(False)))
+                yield Action("e", say("vote_no"), partial(self._vote, False))
         yield Action("question_mark", say("rules"), self._open_rules)
         yield Action("escape", say("leave"), self._leave)
 
@@ -131,13 +131,20 @@ class TableScreen(Page[Parting]):
         sitting = self.sitting
         if not sitting.is_seated:
             self.close()
-        elif (warning := self._cost_of_leaving()) and warning != self._leaving_warning:
-            self._leaving_warning = warning
-            self.warn(warning)
-        else:
+        elif self._is_meant(self._cost_of_leaving()):
             self._parting = parting
-            self.board.advice = self._leaving_warning = ""
             self.attempt(self.table.leave())
+
+    def _vote(self, agree: bool) -> None:
+        is_open = self.sitting.view.private_table.HasField("vote")
+        if is_open or self._is_meant(say("calling_vote")):
+            self.attempt(self.table.vote_to_end(agree))
+
+    def _is_meant(self, warning: str) -> bool:
+        """A key with a warning shows it, and acts when it is pressed again."""
+        is_meant = warning in ("", self.board.advice)
+        self.warn("" if is_meant else warning)
+        return is_meant
 
     def _cost_of_leaving(self) -> str:
         if self.sitting.is_in_round:
@@ -161,7 +168,7 @@ class TableScreen(Page[Parting]):
         room = self.visit.rooms.get(self._place.room_id)
         title = name_of(room) if room and not private.code else game_name(self._place.game_id)
         if private.code:
-            number = min(private.rounds, private.rounds_played + self.sitting.view.playing)
+            number = max(1, private.rounds_played + self.sitting.view.playing)
             title += say("private_heading", code=private.code, number=number, of=private.rounds)
         return title + say("watching") * self.sitting.is_watching
 

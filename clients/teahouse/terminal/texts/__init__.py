@@ -87,7 +87,8 @@ def plain(text: str) -> str:
 
 
 def _parameters(refused: Refused) -> dict[str, str]:
-    return {k: option_name(v) if k == "option" else v for k, v in refused.parameters.items()}
+    values = {k: f"{int(v):,}" if v.isdecimal() else v for k, v in refused.parameters.items()}
+    return values | {"option": option_name(values.get("option", ""))}
 
 
 def explain(error: TeahouseError) -> str:

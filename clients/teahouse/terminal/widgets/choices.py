@@ -9,5 +9,5 @@ from textual.widgets import OptionList
 def set_choices(choices: OptionList, labels: Iterable[str]) -> None:
     """The highlight stays where it was."""
     highlighted = choices.highlighted or 0
-    choices.set_options(Text(label, no_wrap=True, overflow="ellipsis") for label in labels)
+    choices.set_options(map(Text, labels))
     choices.highlighted = highlighted

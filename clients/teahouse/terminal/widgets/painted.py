@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -13,17 +13,16 @@ from teahouse.terminal.drawing.canvas import Canvas
 
 class Painted(Widget):
     class Acted(Message):
-        """A click has done something."""
+        """A click may have changed something."""
 
     def __init__(
         self, draw: Callable[[Canvas], None], style: str, id: str, classes: str = ""
     ) -> None:
         super().__init__(id=id, classes=classes)
-        self.drags = False
         self._draw, self._style = draw, style
         self._canvas = Canvas(0, 0, style)
         self._strips: list[Strip] = []
-        self._pressed: Region | None = None
+        self._pressed_at: Offset | None = None
 
     def repaint(self) -> None:
         if not self.size:
@@ -42,19 +41,10 @@ class Painted(Widget):
         self.repaint()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._pressed = None
-        if event.button == 1:
-            self._pressed = self._act_at(event)
+        self._pressed_at = event.offset if event.button == 1 else None
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
-        if self.drags and self._pressed and not self._pressed.contains_point(event.offset):
-            self._act_at(event)
-        self._pressed = None
-
-    def _act_at(self, event: events.MouseEvent) -> Region | None:
-        if not (target := self._canvas.target_at(event.x, event.y)):
-            return None
-        area, act = target
-        act()
-        self.post_message(self.Acted())
-        return area
+        if self._pressed_at is not None:
+            self._canvas.release(self._pressed_at, event.offset)
+            self._pressed_at = None
+            self.post_message(self.Acted())

@@ -44,7 +44,7 @@ def score_sheet(sheet: ScoreSheet) -> Table:
 
 def _grid(*headings: str) -> Table:
     grid = Table(box=None, header_style=palette.FAINT, pad_edge=False)
-    grid.add_column(no_wrap=True, max_width=24)
+    grid.add_column(no_wrap=True, max_width=30)
     for heading in headings:
         grid.add_column(heading, justify="right")
     return grid

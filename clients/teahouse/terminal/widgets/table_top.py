@@ -19,13 +19,11 @@ class TableTop(Widget):
     def __init__(self, board: AnyBoard) -> None:
         super().__init__()
         self._board = board
-        self.felt = Painted(self._draw, palette.FELT, "felt")
-        self.felt.drags = board.drags
         self._words = Static()
         self._result = VerticalScroll(self._words, id="result", classes="card", can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield self.felt
+        yield Painted(self._draw, palette.FELT, "felt")
         yield self._result
 
     @property

@@ -1,0 +1,113 @@
+"""`teahouse play` itself, on a pseudo-terminal."""
+
+import asyncio
+import fcntl
+import os
+import pty
+import struct
+import subprocess
+import termios
+from contextlib import asynccontextmanager, suppress
+
+import pytest
+
+from teahouse.cli.data_folder import DataFolder
+from teahouse.terminal.profile import Profile, UnusableProfile
+from tests.halls import TEAHOUSE, teahouse
+from tests.ports import free_port
+from tests.waiting import eventually
+
+
+class Terminal:
+    def __init__(self, descriptor, process):
+        self._descriptor, self.process, self.output = descriptor, process, b""
+
+    def _read(self):
+        with suppress(OSError):
+            self.output += os.read(self._descriptor, 1 << 20)
+        return self.output.decode(errors="replace")
+
+    async def shows(self, text):
+        await eventually(lambda: text in self._read())
+
+    def press(self, keys):
+        os.write(self._descriptor, keys)
+
+    async def exit_status(self):
+        await eventually(lambda: (self._read(), self.process.poll())[1] is not None)
+        assert "Traceback" not in self._read()
+        return self.process.returncode
+
+
+@asynccontextmanager
+async def play(home, *arguments):
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    os.set_blocking(ours, False)
+    process = subprocess.Popen(
+        [*TEAHOUSE, "play", *map(str, arguments)],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=os.environ | {"XDG_CONFIG_HOME": str(home), "LC_ALL": "C.UTF-8", "TERM": "xterm"},
+    )
+    try:
+        yield Terminal(ours, process)
+    finally:
+        process.kill()
+        await asyncio.to_thread(process.wait)
+        os.close(ours)
+        os.close(theirs)
+
+
+async def test_it_starts_a_hall_that_a_second_player_finds_and_stops_it_on_leaving(tmp_path):
+    data = tmp_path / "data"
+    async with play(tmp_path, "jigsaw", "--data", data) as first:
+        await first.shows("Next piece")
+        async with play(tmp_path, "--data", data, "--profile", "b", "--language", "zh") as second:
+            await second.shows("快速开始")
+            second.press(b"q")
+            assert await second.exit_status() == 0
+            assert b"Starting a hall" not in second.output
+        assert DataFolder(data).running_address()
+        first.press(b"\x03")
+        assert await first.exit_status() == 0
+    assert DataFolder(data).running_address() is None
+    profiles = sorted((data / "profiles").iterdir())
+    assert [(p.name, p.stat().st_mode & 0o777) for p in profiles] == [
+        ("b.json", 0o600),
+        ("default.json", 0o600),
+    ]
+
+
+async def test_it_plays_at_a_named_server_and_says_when_there_is_none(hall, tmp_path):
+    async with (
+        play(tmp_path, "--server", hall.address) as found,
+        play(tmp_path, "--server", f"127.0.0.1:{free_port()}") as lost,
+    ):
+        await found.shows("10,000 gold")
+        assert await lost.exit_status() == 2
+        assert b"teahouse: no answer from 127.0.0.1:" in lost.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["doudizu"], "doudizhu"),
+        (["--profile", "../x"], "--profile must be"),
+        (["--language", "fr"], "--language must be en or zh"),
+        ([], "play needs a terminal"),
+    ],
+)
+def test_bad_input_is_named(arguments, cause):
+    done = teahouse("play", *arguments)
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format_version": 1}', '{"format_version": 2}'])
+def test_a_profile_that_can_not_be_read_is_named_and_left_alone(tmp_path, text):
+    (path := tmp_path / "default.json").write_text(text)
+    with pytest.raises(UnusableProfile, match=r"default\.json"):
+        Profile.load(path)
+    assert path.read_text() == text
