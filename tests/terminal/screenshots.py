@@ -17,7 +17,7 @@ from tests.terminal.whole_hall import whole_hall
 
 README_PICTURES = Path("docs/screenshots")
 _SECONDS = {"betting": 5, "race": 3, "turn": 20, "play": 25}
-_MOVES_BEFORE = {"xuezhan": 10, "xuezhan_six": 5, "lianliankan": 8, "jigsaw": 6, "showhand": 3}
+_MOVES_BEFORE = {"xuezhan": 7, "xuezhan_six": 5, "lianliankan": 8, "jigsaw": 6, "showhand": 3}
 _SETTLE_SECONDS = 0.4  # for the title bar's next tick
 
 
@@ -48,6 +48,18 @@ async def play(person, path):
         await asyncio.gather(person.play_round(look), while_it_moves())
     else:
         await person.play_round(look)
+
+
+async def pose(person, path):
+    """At a turn, some way into a round, in which the player has a card or a tile to play."""
+    await person.sits()
+    moves = _MOVES_BEFORE.get(person.update.table.game_id, 3)
+    while True:
+        await person.until(lambda: person.update.prompt.HasField("deadline"))
+        if (moves := moves - 1) < 0 and person.update.table.playing and "enter" in person.buttons():
+            await person.press("h")
+            return await take(person, path)
+        await person.answer()
 
 
 async def tour_game(person, prefix):
@@ -111,7 +123,7 @@ async def main(folder=None, *only):
                 README_PICTURES.mkdir(exist_ok=True)
                 for game_id, language in ("doudizhu", "en"), ("xuezhan", "zh"):
                     async with visit(game_id, game_id, language) as person:
-                        await play(person, README_PICTURES / f"{game_id}.png")
+                        await pose(person, README_PICTURES / f"{game_id}.png")
                 return
             Path(folder).mkdir(parents=True, exist_ok=True)
             for name in only or [*GAMES, "hall"]:

@@ -7,6 +7,7 @@ from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.screens.table import TableScreen
 from teahouse.v1.climbing_pb2 import CLIMBING_PHASE_PLAYING
+from teahouse.v1.mahjong_pb2 import MAHJONG_SUIT_DOTS
 
 
 async def become_landlord(person):
@@ -138,7 +139,7 @@ async def test_the_rules_and_the_language_are_a_key_away_and_the_clock_stays_in_
         await person.reaches(RulesScreen)
         await person.sees("multiple of 10", "Highest bet: 10", "Your turn")
         await person.press("f2")
-        await person.sees("牛牛 3 倍", "下注上限：10")
+        await person.sees("牛牛3倍", "下注上限：10")
         await person.press("escape")
         await person.sees("斗牛 初级场", "Esc 离开")
     async with visit(language=None) as person:
@@ -174,3 +175,27 @@ async def test_a_window_that_is_too_small_says_so(visit):
         await person.sees("at least 80×24")
         await person.pilot.resize_terminal(130, 40)
         await person.sees("Wall ")
+
+
+async def test_three_tiles_are_swapped_and_a_void_suit_is_named(visit):
+    async with visit() as person:
+        await person.sees("Quick start")
+        await person.click("Xuezhan mahjong")
+        await person.click("modern, begin")
+        await person.press("enter")
+        await person.sees("Pick for me")
+        await person.press("space", "enter")
+        await person.sees("Pick three tiles of one suit.")
+        await person.press("h", "enter")
+        await person.click("Void dots")
+        await person.sees("no ●")
+        view = person.update.view
+        assert view.seats[view.seat].void_suit == MAHJONG_SUIT_DOTS
+
+
+async def test_a_deal_that_fails_its_check_is_marked_and_play_goes_on(visit, monkeypatch):
+    monkeypatch.setattr("teahouse.sdk.shuffle_check.shuffle.commitment", lambda secret: b"other")
+    async with visit("liars_dice") as person:
+        await person.sits()
+        await person.play_round()
+        await person.sees("✗ The deal failed its check", "Ready")

@@ -1,6 +1,7 @@
 """What every screen shares: the connection, who the player is, and its gold."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 
 from teahouse.sdk import Client, Refused, new_device_secret
 from teahouse.terminal.profile import Profile
@@ -43,4 +44,5 @@ class Visit:
 
     def _keep_refresh_token(self, token: str) -> None:
         self.profile.refresh_token = token
-        self.profile.save()
+        with suppress(OSError):  # then the next run asks for the password
+            self.profile.save()

@@ -73,7 +73,7 @@ class Canvas:
 
     def release(self, pressed_at: Offset, released_at: Offset) -> None:
         source, target = _at(self._sources, pressed_at), _at(self._targets, released_at)
-        if target and pressed_at in target[0]:
+        if target and target[0].contains_point(pressed_at):
             target[1]()
         elif target and source:
             source[1]()
@@ -95,7 +95,7 @@ def aligned(area: Region, width: int, align: Align) -> int:
 
 
 def _at(spots: list[_Spot], point: Offset) -> _Spot | None:
-    return next((spot for spot in reversed(spots) if point in spot[0]), None)
+    return next((spot for spot in reversed(spots) if spot[0].contains_point(point)), None)
 
 
 def _blank_cut_halves(row: list[tuple[str, Style]], start: int, end: int) -> None:

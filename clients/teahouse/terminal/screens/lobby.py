@@ -2,13 +2,14 @@
 
 import asyncio
 import unicodedata
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList, Static
+from textual.worker import Worker
 
 from teahouse.sdk import Refused, TeahouseError
 from teahouse.terminal.action import Action
@@ -42,6 +43,7 @@ class LobbyScreen(Page[str]):
         super().__init__(visit)
         self._first_game_id = first_game_id
         self._games, self._listing = OptionList(id="games"), Listing("rooms")
+        self._outing: Worker[None] | None = None
 
     def heading(self) -> str:
         return f"{say('teahouse')} · {player_name(self.visit.player)}"
@@ -61,7 +63,7 @@ class LobbyScreen(Page[str]):
         if self._first_game_id:
             self._games.highlighted = _GAME_IDS.index(self._first_game_id)
         if place.WhichOneof("current"):
-            self.attempt(self._go_to(place))
+            self._set_out(self._go_to(place))
         elif self._first_game_id:
             self._quick_start()
         while True:
@@ -122,7 +124,7 @@ class LobbyScreen(Page[str]):
             yield Action("p", say("private_table"), partial(self._invite, room))
         yield Action("c", say("enter_code"), self._ask_for_code)
         if room:
-            yield Action("w", say("watch"), lambda: self.attempt(self._watch(room), "watch"))
+            yield Action("w", say("watch"), lambda: self._set_out(self._watch(room)))
 
     def keys(self) -> Iterator[Action]:
         room_id = self._room.id if self._room else None
@@ -142,11 +144,11 @@ class LobbyScreen(Page[str]):
         self.app.push_screen(AccountScreen(self.visit), lambda out: self.close() if out else None)
 
     def _quick_start(self) -> None:
-        self.attempt(self._queue(self._game_id, partial(self.client.quick_start, self._game_id)))
+        self._set_out(self._queue(self._game_id, partial(self.client.quick_start, self._game_id)))
 
     def _sit(self) -> None:
         if room := self._room:
-            self.attempt(self._queue(room.game_id, partial(self.client.find_seat, room.id)))
+            self._set_out(self._queue(room.game_id, partial(self.client.find_seat, room.id)))
 
     def _invite(self, room: Room) -> None:
         names = sorted(room.options)
@@ -161,7 +163,7 @@ class LobbyScreen(Page[str]):
             return Place(private_table=table)
 
         fields = [Field("rounds", "8"), *(Field(n, room.options[n], is_option=True) for n in names)]
-        self.attempt(self._go_by(FormScreen(self.visit, "private_table", fields, create)))
+        self._set_out(self._go_by(FormScreen(self.visit, "private_table", fields, create)))
 
     def _ask_for_code(self) -> None:
         async def join(typed: str) -> Place | OpenTable:
@@ -176,7 +178,7 @@ class LobbyScreen(Page[str]):
                     raise
                 return table.table  # too late to play, so it watches
 
-        self.attempt(self._go_by(FormScreen(self.visit, "enter_code", [Field("code")], join)))
+        self._set_out(self._go_by(FormScreen(self.visit, "enter_code", [Field("code")], join)))
 
     async def _watch(self, room: Room) -> None:
         if table := await anext(self.client.room_tables(room.id, page_size=1), None):
@@ -185,6 +187,13 @@ class LobbyScreen(Page[str]):
             self.warn(say("nothing_to_watch"))
 
     # From a ticket or a code, to a table, and back here.
+
+    def _set_out(self, outing: Coroutine[Any, Any, None]) -> None:
+        """One at a time, however often the key is pressed."""
+        if self._outing and not self._outing.is_finished:
+            outing.close()
+        else:
+            self._outing = self.attempt(outing)
 
     async def _go_by(self, form: FormScreen[Any]) -> None:
         place = await self.app.push_screen_wait(form)
@@ -210,4 +219,4 @@ class LobbyScreen(Page[str]):
         if place.game_id not in GAMES:
             self.warn(say("unknown_game"))
         elif await self.app.push_screen_wait(TableScreen(self.visit, place)) == "change table":
-            self.attempt(self._queue(place.game_id, self.client.change_table))
+            await self._queue(place.game_id, self.client.change_table)

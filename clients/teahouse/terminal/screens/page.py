@@ -1,6 +1,7 @@
 """What every screen has: a title bar, buttons, and a line of keys."""
 
 from collections.abc import Coroutine, Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from rich.text import Text
@@ -92,6 +93,8 @@ class Page(Screen[ResultT | None]):
         self.repaint()
 
     def on_key(self, event: events.Key) -> None:
+        if self.app.screen is not self:  # typed ahead of the page that now covers this one
+            return
         key = event.key.lower()
         action = next((a for a in (*self.buttons(), *self._all_keys()) if a.key == key), None)
         if action:
@@ -129,7 +132,8 @@ class Page(Screen[ResultT | None]):
     def _switch_language(self) -> None:
         profile = self.visit.profile
         profile.language = "zh" if profile.language == "en" else "en"
-        profile.save()
+        with suppress(OSError):  # it is only not remembered
+            profile.save()
         texts.use_language(profile.language)
         self.redraw()
 

@@ -190,7 +190,7 @@ class TableScreen(Page[Parting]):
         if has_result := sitting.view.HasField("result"):
             parts += result_parts(self.board)
         mark = self.board.shuffle_mark() if has_result else Text()
-        self._top.cover(sitting.farewell or say("result"), parts, mark)
+        self._top.cover(sitting.farewell or say("result"), parts or [Text(sitting.farewell)], mark)
 
     def _draw_log(self, canvas: Canvas) -> None:
         draw_log(canvas, self.board, list(self.sitting.chat), advice(self.sitting))

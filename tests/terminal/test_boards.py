@@ -1,0 +1,71 @@
+"""Every board, on rounds of random play with any number of seats, under random keys and clicks."""
+
+import random
+import re
+
+import pytest
+from rich.console import Console
+from textual.geometry import Offset
+
+from teahouse.rules.cards import read_cards
+from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.boards.climbing import ClimbingBoard
+from teahouse.terminal.drawing.canvas import Canvas
+from teahouse.terminal.texts import LANGUAGES, use_language
+from teahouse.terminal.widgets.result import result_parts
+from teahouse.v1 import climbing_pb2 as pb
+from tests.conformance.random_play import dealt_table, entrants, play_out
+
+KEYS = ["left", "right", "up", "down", "space", "backspace", "plus", "minus", "1", "5", "0", "k"]
+
+
+def try_out(board, rng):
+    canvas = Canvas(80, 18, "white")
+    board.draw(canvas)
+    pressed, released = (Offset(rng.randrange(80), rng.randrange(18)) for _ in range(2))
+    canvas.release(pressed, rng.choice([pressed, released]))
+    board.press(rng.choice(KEYS))
+    if board.update.HasField("choices") and rng.random() < 0.3:
+        board.hint()
+    actions = list(board.actions())
+    keys = [action.key for action in actions]
+    assert len(set(keys)) == len(keys) and not set(keys) & set("htuv")
+    assert actions or not board.update.prompt.HasField("deadline") or not board.update.table.playing
+    if actions:
+        rng.choice(actions).act()
+    assert not [line for line in board.latest_news(2) if re.search(r"\?|_[A-Z]", str(line))]
+
+
+@pytest.mark.parametrize("entrant", list(entrants()), ids=lambda entrant: entrant.game.id)
+def test_a_board_draws_every_update_and_offers_a_move_whenever_one_is_awaited(entrant):
+    for seed in range(len(entrant.rooms)):
+        use_language(LANGUAGES[seed % 2])
+        rng, table = random.Random(seed), dealt_table(entrant, seed)
+        arrival = table.state.round.arrivals[-1]
+        play_out(table)
+        board = GAMES[entrant.game.id].board(lambda move: None)
+        for update in table.updates[arrival]:
+            board.show(update)
+            if update.HasField("view"):
+                try_out(board, rng)
+        assert board.update.table.HasField("result")
+        Console(width=74, quiet=True).print(*result_parts(board))
+
+
+def test_cards_that_a_wild_one_makes_ambiguous_get_a_button_for_each_reading():
+    hand = read_cards("4s 5s 6s 7s W")
+    update = pb.ClimbingUpdate(table={"playing": True, "seat": 0}, view={"hand": hand})
+    update.choices.verbs.append(pb.CLIMBING_VERB_PLAY)
+    for stands_for, top in (3, 7), (8, 8):
+        wilds = [{"card": hand[-1], "rank": stands_for}]
+        update.choices.hints.add(
+            kind="COMBINATION_KIND_STRAIGHT", rank=top, cards=hand, wilds=wilds
+        )
+    board = ClimbingBoard((moves := []).append)
+    board.show(update)
+    for key in "4", "5", "6", "7", "right", "space":
+        board.press(key)
+    low, high = board.actions()
+    assert (low.label, high.label) == ("Play: straight 7", "Play: straight 8")
+    high.act()
+    assert [(list(move.cards), move.wilds[0].rank) for move in moves] == [(hand, 8)]
