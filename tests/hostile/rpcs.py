@@ -1,0 +1,149 @@
+"""Every public RPC, who may call it, and a call of it that succeeds."""
+
+import pkgutil
+import uuid
+from importlib import import_module
+from typing import NamedTuple
+
+from google.protobuf.message_factory import GetMessageClass
+
+from teahouse import v1
+from teahouse.v1.history_pb2 import REPORT_KIND_OTHER
+from teahouse.v1.ranking_pb2 import MEASURE_GOLD
+from tests.hostile.arbitrary import Alteration, Real
+
+METHODS = {
+    f"{service.name}.{method.name}": method
+    for module in pkgutil.iter_modules(v1.__path__)
+    if module.name.endswith("_pb2")
+    for service in import_module(f"teahouse.v1.{module.name}").DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+}
+PASSWORD = "correct horse"
+
+
+class Entry(NamedTuple):
+    scopes: tuple  # none if it needs no token
+    role: str  # the method of Scene that makes the player whom the call is by, or about
+    fields: dict
+    to_stranger: str | None = None  # the refusal, when another player sends the same request
+    public: bool = False  # whether another player may see or join what the request names
+
+
+def anybody(role="newcomer", **fields):
+    return Entry((), role, {"client.platform": "test", **fields})
+
+
+def player(role="newcomer", to_stranger=None, public=False, **fields):
+    return Entry(("player",), role, fields, to_stranger, public)
+
+
+def operator(scopes, role="bystander", **fields):
+    return Entry((*scopes.split(), "operator"), role, fields)
+
+
+def play(family):
+    return Entry(
+        ("player",), f"at_{family}", {"table.join.table_id": Real("table_id")}, "NOT_SEATED"
+    )
+
+
+def own(*names):
+    return {name: Real(name) for name in names}
+
+
+_NEW_LOGIN = {"login_name": Real("unique"), "password": PASSWORD}
+_ROUND, _CODE, _PLAYER = own("round_id"), own("code"), own("player_id")
+
+ENTRIES = {
+    "AccountService.SignInGuest": anybody(**own("device_secret")),
+    "AccountService.SignUpWithPassword": anybody(**_NEW_LOGIN),
+    "AccountService.SignInWithPassword": anybody("member", **own("login_name"), password=PASSWORD),
+    "AccountService.SignInWithStudio": anybody(**own("studio_token")),
+    "AccountService.RefreshTokens": anybody(**own("refresh_token")),
+    "AccountService.GetAccount": player(),
+    "AccountService.LinkPassword": player(**_NEW_LOGIN),
+    "AccountService.LinkStudio": player(**own("studio_token")),
+    "AccountService.ChangePassword": player("member", old_password=PASSWORD, new_password="x" * 8),
+    "AccountService.SetNickname": player(nickname="茶客"),
+    "AccountService.SignOut": player(everywhere=True),
+    "AccountService.DeleteAccount": player("member", password=PASSWORD),
+    "LobbyService.ListRooms": player("bystander"),
+    "LobbyService.ListRoomTables": player("bystander", public=True, room_id="lianliankan"),
+    "LobbyService.JoinQueue": player(room_id="lianliankan"),
+    "LobbyService.QuickStart": player(game_id="lianliankan"),
+    "LobbyService.ChangeTable": player("just_left"),
+    "LobbyService.LeaveQueue": player("queued", **own("ticket_id")),
+    "LobbyService.WaitForSeat": player("queued"),
+    "LobbyService.GetPlace": player("at_dice"),
+    "PrivateTableService.CreatePrivateTable": player(game_id="doudizhu"),
+    "PrivateTableService.JoinPrivateTable": player("invited", public=True, **_CODE),
+    "PrivateTableService.GetPrivateTable": player("host", public=True, **_CODE),
+    "PrivateTableService.LeavePrivateTable": player("host", **_CODE),
+    "PrivateTableService.SetBots": player("host", "NOT_HOST", **_CODE, bots=1),
+    "PrivateTableService.RemovePlayer": player(
+        "host", "NOT_HOST", **_CODE, player_id=Real("friend_id")
+    ),
+    "PrivateTableService.StartPrivateTable": player("host", "NOT_HOST", **_CODE),
+    "BettingService.Play": play("betting"),
+    "ClimbingService.Play": play("climbing"),
+    "DiceService.Play": play("dice"),
+    "MahjongService.Play": play("mahjong"),
+    "PuzzleService.Play": play("puzzle"),
+    "PuzzleService.GetJigsawImages": player(
+        "at_puzzle", "NOT_SEATED", **own("table_id", "round_id")
+    ),
+    "WalletService.GetWallet": player("veteran"),
+    "WalletService.WatchWallet": player("veteran"),
+    "WalletService.ListStatement": player("veteran"),
+    "WalletService.GetPoints": player("veteran"),
+    "WalletService.GetRelief": player("broke"),
+    "WalletService.ClaimRelief": player("broke"),
+    "RankingService.GetStatistics": player("veteran", public=True, **_PLAYER),
+    "RankingService.GetLeaderboard": player("veteran", public=True, measure=MEASURE_GOLD),
+    "HistoryService.ListRounds": player("veteran"),
+    "HistoryService.GetRound": player("veteran", "ROUND_NOT_FOUND", **_ROUND),
+    "HistoryService.ReplayRound": player("veteran", "ROUND_NOT_FOUND", **_ROUND),
+    "HistoryService.ExportRound": player("veteran", "ROUND_NOT_FOUND", **_ROUND),
+    "HistoryService.ReportRound": player(
+        "veteran", "ROUND_NOT_FOUND", **_ROUND, kind=REPORT_KIND_OTHER
+    ),
+    "ActionLogService.ListActions": operator("read"),
+    "AnnouncementAdminService.SendAnnouncement": operator("hall", text="Tea is served"),
+    "HallAdminService.GetHall": operator("read"),
+    "HallAdminService.ListTables": operator("read"),
+    "HallAdminService.VoidTable": operator("hall", "seated", **own("table_id")),
+    "HallAdminService.Close": operator("hall", room_id="dog_race"),
+    "HallAdminService.Reopen": operator("hall", room_id="dog_race"),
+    "HistoryAdminService.SearchRounds": operator("read"),
+    "HistoryAdminService.InspectRound": operator("read", "veteran", **_ROUND),
+    "HistoryAdminService.GetRecord": operator("read", "veteran", **_ROUND),
+    "HistoryAdminService.ReplayAllHands": operator("read", "veteran", **_ROUND),
+    "HistoryAdminService.ReplaySeat": operator("read", "veteran", **_ROUND, **_PLAYER),
+    "HistoryAdminService.ListReports": operator("read", include_resolved=True),
+    "HistoryAdminService.ResolveReport": operator("players", "veteran", **own("report_id")),
+    "HoldRecoveryService.ReturnLostHolds": operator("hall"),
+    "KeyAdminService.RevokeKeys": operator("", name="leaver"),
+    "LedgerAdminService.Audit": operator("read"),
+    "LedgerAdminService.GetPlayerWallet": operator("read", "veteran", **_PLAYER),
+    "LedgerAdminService.ListPlayerStatement": operator("read", "veteran", **_PLAYER),
+    "LedgerAdminService.AdjustGold": operator("gold", "bystander", **_PLAYER, change_gold=5),
+    "LedgerAdminService.GetGoldReport": operator("read"),
+    "LedgerAdminService.GetOneWayReport": operator("read"),
+    "LedgerAdminService.ReadLeaderboard": operator("read", **{"query.measure": MEASURE_GOLD}),
+    "PlayerAdminService.FindPlayers": operator("read players"),
+    "PlayerAdminService.BanPlayer": operator("players", "newcomer", **_PLAYER),
+    "PlayerAdminService.UnbanPlayer": operator("players", "banned", **_PLAYER),
+    "SeatRecoveryService.FreeLostSeats": operator("hall"),
+    "StudioService.ChangeWallet": operator("studio", "bystander", **_PLAYER, change_gold=5),
+    "StudioService.ReadFeed": operator("studio"),
+}
+
+
+def good_request(name, facts, **changed):
+    """`facts` are those of a player in the entry's role."""
+    blank = GetMessageClass(METHODS[name].input_type)()
+    facts = facts | {"unique": uuid.uuid4().hex}
+    usual = {"request_id": Real("unique"), "reason": "a test"}
+    usual = {field: value for field, value in usual.items() if hasattr(blank, field)}
+    return Alteration(usual | ENTRIES[name].fields | changed).of(blank, facts)

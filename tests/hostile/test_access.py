@@ -1,0 +1,73 @@
+"""Who may call what."""
+
+import pytest
+
+from teahouse.platform.tokens import OPERATOR_SCOPES, PLAYER, Signer, new_signing_key
+from tests.hostile.rpcs import ENTRIES, METHODS, good_request
+
+_OTHER_HALL = Signer(new_signing_key())
+_PRIVATE_FACTS = "player_id", "table_id", "round_id", "ticket_id", "code", "login_name"
+
+
+def those(holds):
+    return pytest.mark.parametrize("name", [name for name in ENTRIES if holds(ENTRIES[name])])
+
+
+def test_every_rpc_has_an_entry():
+    assert set(ENTRIES) == set(METHODS)
+
+
+@those(lambda entry: not entry.scopes)
+async def test_a_way_to_sign_in_ignores_the_token(scene, name):
+    for lifetime_seconds in None, -60, 60:
+        player, other = await scene.cast(name), await scene.bystander()
+        token = lifetime_seconds and scene.hall.signer.sign(
+            other["player_id"], PLAYER, lifetime_seconds
+        )
+        answer = await scene.wire.call(name, token, good_request(name, player))
+        assert answer.response.player.id not in ("", other["player_id"])
+
+
+@those(lambda entry: entry.scopes)
+async def test_only_a_live_token_with_the_right_scope_gets_through(scene, name):
+    player, scopes, sign = await scene.cast(name), ENTRIES[name].scopes, scene.hall.signer.sign
+    # An operator's key may have any name, even a player's id.
+    subject = player["player_id"]
+    tokens = {scope: sign(subject, scope, 600) for scope in OPERATOR_SCOPES}
+    tokens[PLAYER] = (await scene.bystander())["token"] if PLAYER not in scopes else player["token"]
+    refused = {
+        None: "TOKEN_MISSING",
+        sign(subject, scopes[0], -60): "TOKEN_EXPIRED",
+        _OTHER_HALL.sign(subject, scopes[0], 600): "TOKEN_INVALID",
+        player["refresh_token"]: "TOKEN_INVALID",
+        **{token: "SCOPE_MISSING" for scope, token in tokens.items() if scope not in scopes},
+    }
+    before = await scene.belongings(player)
+    for token, reason in refused.items():
+        assert (await scene.wire.call(name, token, good_request(name, player))).refusal == reason
+    assert await scene.belongings(player) == before
+
+    for scope in scopes:
+        player = player if scope == scopes[0] else await scene.cast(name)
+        answer = await scene.wire.call(name, tokens[scope], good_request(name, player))
+        assert answer.refusal is None
+
+
+@those(lambda entry: PLAYER in entry.scopes)
+async def test_another_player_gets_nothing_of_mine_and_changes_nothing(scene, name):
+    """The stranger has a table, round or ticket of its own, as I have."""
+    me, stranger, entry = await scene.cast(name), await scene.cast(name), ENTRIES[name]
+    before = await scene.belongings(me)
+    answer = await scene.wire.call(name, stranger["token"], good_request(name, me))
+    assert answer.refusal == entry.to_stranger
+    assert await scene.belongings(me) == before
+    mine = [me[fact] for fact in _PRIVATE_FACTS if me.get(fact) != stranger.get(fact)]
+    assert entry.public or not [fact for fact in mine if f'"{fact}"' in str(answer.response)]
+
+
+@those(lambda entry: entry.to_stranger == "NOT_HOST")
+async def test_a_friend_at_my_table_is_not_its_host(scene, name):
+    me = await scene.host()
+    before = await scene.belongings(me)
+    answer = await scene.wire.call(name, me["friend_token"], good_request(name, me))
+    assert (answer.refusal, await scene.belongings(me)) == ("NOT_HOST", before)

@@ -1,0 +1,74 @@
+"""Calls by name, with any token and any request, and no SDK to put them right."""
+
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import grpc
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from teahouse.platform.serving import MAX_REQUEST_BYTES
+from teahouse.sdk import Refused
+from teahouse.sdk.errors import from_status
+from teahouse.v1.errors_pb2 import Reason
+from tests.hostile.rpcs import METHODS
+
+_TRIES = 4
+
+
+class Answer(NamedTuple):
+    response: Message | None = None
+    refusal: str | None = None
+
+
+def shown(request):
+    return ascii(str(request))[:600]
+
+
+def is_too_large(request):
+    return request.ByteSize() > MAX_REQUEST_BYTES
+
+
+class Wire:
+    def __init__(self, channel):
+        self._channel = channel
+
+    async def call(self, name, token, request):
+        """A stream's first response is its answer. A failure with no reason fails the test."""
+        for _ in range(_TRIES):
+            try:
+                with self.opened(name, token, request) as call:
+                    return Answer(await (call.read() if METHODS[name].server_streaming else call))
+            except grpc.aio.AioRpcError as error:
+                refused = from_status(error)
+            assert isinstance(refused, Refused), f"{name}: {refused}: {shown(request)}"
+            if refused.reason != Reason.REASON_UNAVAILABLE:  # which a busy machine may cause
+                return Answer(refusal=Reason.Name(refused.reason).removeprefix("REASON_"))
+        raise AssertionError(f"{name} is never answered: {shown(request)}")
+
+    @contextmanager
+    def opened(self, name, token, request, later=None):
+        """`later` is a queue of a stream's further requests."""
+
+        async def requests():
+            yield request
+            while later and (another := await later.get()) is not None:
+                yield another
+
+        method = METHODS[name]
+        kinds = (
+            "stream" if s else "unary" for s in (method.client_streaming, method.server_streaming)
+        )
+        rpc = getattr(self._channel, "_".join(kinds))(
+            f"/{method.containing_service.full_name}/{method.name}",
+            lambda message: message.SerializeToString(),
+            GetMessageClass(method.output_type).FromString,
+        )
+        metadata = [("authorization", f"Bearer {token}")] if token else []
+        call = rpc(requests() if method.client_streaming else request, metadata=metadata)
+        try:
+            yield call
+        finally:
+            call.cancel()
+            if later:
+                later.put_nowait(None)
