@@ -13,6 +13,8 @@ from google.protobuf.message_factory import GetMessageClass
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from teahouse.cli.catalog import sdk_family
+
 # HOSTILE_EFFORT=20 searches twenty times as long.
 EFFORT = int(os.environ.get("HOSTILE_EFFORT", "1"))
 # It marks a client's text, wherever that turns up.
@@ -169,3 +171,11 @@ def examples(strategy, count):
 
     draw()
     return drawn
+
+
+@cache
+def play_alterations(family_name):
+    """Most are of the move alone, so that they reach the rules."""
+    request = sdk_family(family_name).request_type.DESCRIPTOR
+    moves, whole = (alterations(request, under, real=False) for under in ("move.", ""))
+    return [*each_awkward_value(request), *examples(moves, 60), *examples(whole, 20)]

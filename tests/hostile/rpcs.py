@@ -133,6 +133,9 @@ ENTRIES = {
     "LedgerAdminService.ReadLeaderboard": operator("read", **{"query.measure": MEASURE_GOLD}),
     "PlayerAdminService.FindPlayers": operator("read players"),
     "PlayerAdminService.BanPlayer": operator("players", "newcomer", **_PLAYER),
+    "PlayerAdminService.ResetPassword": operator(
+        "players", "member", **_PLAYER, new_password="x" * 8
+    ),
     "PlayerAdminService.UnbanPlayer": operator("players", "banned", **_PLAYER),
     "SeatRecoveryService.FreeLostSeats": operator("hall"),
     "StudioService.ChangeWallet": operator("studio", "bystander", **_PLAYER, change_gold=5),

@@ -42,10 +42,11 @@ async def test_only_a_live_token_with_the_right_scope_gets_through(scene, name):
         player["refresh_token"]: "TOKEN_INVALID",
         **{token: "SCOPE_MISSING" for scope, token in tokens.items() if scope not in scopes},
     }
-    before = await scene.belongings(player)
+    may_write = "read" not in scopes and not METHODS[name].name.startswith(("Get", "List"))
+    before = may_write and await scene.belongings(player)
     for token, reason in refused.items():
         assert (await scene.wire.call(name, token, good_request(name, player))).refusal == reason
-    assert await scene.belongings(player) == before
+    assert not may_write or await scene.belongings(player) == before
 
     for scope in scopes:
         player = player if scope == scopes[0] else await scene.cast(name)

@@ -2,7 +2,6 @@
 
 import pickle
 from collections import Counter
-from functools import cache
 
 import pytest
 
@@ -11,7 +10,7 @@ from teahouse.rules.errors import Refusal
 from teahouse.table.requests import player_entry
 from teahouse.v1.errors_pb2 import Reason
 from tests.conformance.random_play import dealt_table, entrants, offers, play_out
-from tests.hostile.arbitrary import EFFORT, alterations, each_awkward_value, examples
+from tests.hostile.arbitrary import EFFORT, play_alterations
 from tests.hostile.wire import shown
 
 _REQUESTS = 100 * EFFORT
@@ -28,14 +27,6 @@ _FIXED = {
     "_deadlines_ms",
 }
 _BEFORE_THE_RULES = {"INVALID_FIELD", "NOT_YOUR_SEAT", "LATE", "UNKNOWN_PROMPT", "NOT_SEATED"}
-
-
-@cache
-def play_alterations(family_name):
-    """Most are of the move alone, so that they reach the rules."""
-    request = sdk_family(family_name).request_type.DESCRIPTOR
-    moves, whole = (alterations(request, under, real=False) for under in ("move.", ""))
-    return [*each_awkward_value(request), *examples(moves, 60), *examples(whole, 20)]
 
 
 def picture(state):

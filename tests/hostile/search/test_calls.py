@@ -26,7 +26,7 @@ def paths(name, *endings):
 
 
 def first_message(name):
-    """What follows a Join is in test_games.py."""
+    """What follows a Join is in test_play_streams.py."""
     return "table.join" if METHODS[name].client_streaming else ""
 
 
@@ -64,7 +64,7 @@ async def test_no_request_makes_a_call_fail(scene, name):
         reached_sql = [shown(each) for each in scene.watch.parameters if TRACER in str(each)]
         assert not reached_sql, "what is not an id must not even be a parameter"
         yield from (each for each in awkward if not each.values.keys() & ids)
-        yield from examples(alterations(request_type, under), 6)
+        yield from examples(alterations(request_type, under), 20)
 
     await send_each(scene, name, changes())
 

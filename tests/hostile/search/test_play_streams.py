@@ -11,9 +11,8 @@ from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Ready, TableAction
-from tests.hostile.arbitrary import EFFORT
+from tests.hostile.arbitrary import EFFORT, play_alterations
 from tests.hostile.rpcs import good_request
-from tests.hostile.test_games import play_alterations
 from tests.hostile.wire import is_too_large, shown
 from tests.table.shipped import FAMILIES
 
@@ -82,11 +81,7 @@ def would_hold_up_the_test(request):
     )
 
 
-# The games of a family share their stream's code, so one of each will usually do.
-_ONE_OF_EACH = {family.name: family.game_ids[0] for family in FAMILIES.values()}.values()
-
-
-@pytest.mark.parametrize("game_id", FAMILIES if EFFORT > 1 else _ONE_OF_EACH)
+@pytest.mark.parametrize("game_id", FAMILIES)
 async def test_the_log_has_what_was_taken_and_nothing_that_was_refused(scene, game_id):
     players, game = await scene.at_private_table(game_id), FAMILIES[game_id].game(game_id)
     rng, taken, refused = random.Random(game_id), set(), set()

@@ -1,0 +1,7 @@
+.PHONY: test-hostile
+
+# On both databases, since each refuses values that the other takes. HOSTILE_EFFORT=20 searches longer.
+test-hostile: install
+	.ci/need-debian postgresql
+	$(BIN)/pytest -q -n 2 --timeout 1800 tests/hostile/search
+	$(BIN)/pytest -q -n 2 --timeout 1800 --postgres tests/hostile
