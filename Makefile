@@ -15,7 +15,7 @@ demo: install
 	@$(BIN)/teahouse demo
 
 test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos bench terminal)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos hostile/search bench terminal)
 
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
