@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 STUBS := .venv/stubs
 PROTOS := $(shell find protos -name '*.proto')
 
-.PHONY: install run demo test lint format test-postgres test-package test-current-nats playthroughs contract-bytes constraints
+.PHONY: install run demo test lint format test-load test-postgres test-package test-current-nats playthroughs contract-bytes constraints
 
 install: $(STUBS)
 
@@ -15,21 +15,27 @@ demo: install
 	@$(BIN)/teahouse demo
 
 test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos hostile/search bench terminal)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos hostile/search bench terminal load)
+
+test-load: install
+	$(BIN)/pytest -q -n 2 tests/load
 
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 2 --postgres tests/postgresql tests/storage tests/contract tests/system/test_accounts.py tests/system/test_lobby*.py tests/system/test_gold.py
+	$(BIN)/pytest -q -n 2 --postgres tests/postgresql tests/storage tests/contract tests/accounts \
+		$(wildcard $(addprefix tests/system/test_,accounts.py lobby*.py gold.py))
 
 # Builds the wheel and installs from git, so it needs a package index.
 test-package: install
 	$(BIN)/pytest -q -n 2 tests/package
 
-# The suites that use NATS, on the nats-server of Debian's next release.
+# The tests that lean on how NATS behaves, on the nats-server of Debian's next release.
 test-current-nats: install
 	.ci/fetch-current-nats .venv/current-nats
-	PATH="$(CURDIR)/.venv/current-nats:$$PATH" $(BIN)/pytest -q -n auto --maxprocesses 4 tests/system tests/contract
+	PATH="$(CURDIR)/.venv/current-nats:$$PATH" $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal \
+		tests/contract tests/accounts/test_revoking.py \
+		$(addprefix tests/system/test_,live_tables.py separate_processes.py backups.py company_at_tables.py)
 
 lint: install
 	$(BIN)/ruff check
@@ -65,4 +71,4 @@ $(STUBS): $(INSTALLED) $(PROTOS) hatch_build.py
 
 include clients/targets.mk
 include deploy/targets.mk
-include $(wildcard tests/*/targets.mk)
+include tests/*/targets.mk
