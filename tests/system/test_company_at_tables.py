@@ -153,6 +153,8 @@ async def test_chat_crosses_replicas_as_text_with_words_masked_and_mutes_kept(ne
     for bad in "", " ", "a" * 201, "two\nlines", "\x1b[2J", 0, 99:
         assert (await refusal_of(ann.say(bad))).reason == Reason.REASON_INVALID_FIELD
 
+    await bo.set_muted(ann_id)
+    assert bo.latest.table.muted.player_ids == [ann_id]
     await bo.set_muted([ann_id, "nobody"])
     bo = await open_table(hall, bo.client, bo.seat)
     assert bo.latest.table.muted.player_ids == [ann_id]

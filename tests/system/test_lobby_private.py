@@ -25,7 +25,7 @@ async def hall(request):
 async def gather(hall, count, **terms):
     """Gives the code, the host and its friends."""
     host, *friends = await guests(hall, count)
-    code = (await host.create_private_table("doudizhu", **terms)).code
+    code = (await host.create_private_table(**terms or {"game_id": "doudizhu"})).code
     for friend in friends:
         await friend.join_private_table(code)
     return code, host, *friends
@@ -38,7 +38,7 @@ async def unused_code(hall):
 
 
 async def test_friends_play_by_their_own_options_and_keep_the_score_sheet(hall):
-    terms = {"room_id": "high", "options": {"trio_with_pair": "false"}, "rounds": 1}
+    terms = {"room_id": "high", "options": {"trio_with_pair": False}, "rounds": 1}
     code, host, friend = await gather(hall, 2, **terms)
     places = friend.watch_place()
     gathering = (await anext(places)).private_table

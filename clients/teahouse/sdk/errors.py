@@ -35,14 +35,16 @@ class Unreachable(TeahouseError):
 
 
 class NoSeat(TeahouseError):
-    """A ticket ended without a seat to go to."""
+    """A ticket, or a wait at a private table, ended without a seat to go to."""
 
     def __init__(self, place: Place) -> None:
         if place.ticket_end:
             cause = TicketEnd.Name(place.ticket_end)
-        else:
+        elif place.HasField("last_seat"):
             cause = StandUpReason.Name(place.last_seat.reason)
-        super().__init__(f"the ticket ended without a seat: {cause}")
+        else:
+            cause = "the player has no ticket, and is at no private table"
+        super().__init__(f"the wait ended without a seat: {cause}")
         self.place = place
 
 

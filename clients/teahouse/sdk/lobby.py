@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from teahouse.sdk.base import ClientBase
 from teahouse.sdk.errors import NoSeat, TeahouseError
+from teahouse.sdk.ids import listed_ids
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import lobby_pb2
 from teahouse.v1.lobby_pb2 import (
@@ -93,7 +94,7 @@ class LobbyCalls(ClientBase):
 
     async def quick_start(self, game_id: str = "", room_ids: Iterable[str] = ()) -> Seat:
         """`find_seat` in the room that fits the wallet, of the game's or of those named."""
-        request = QuickStartRequest(game_id=game_id, room_ids=room_ids)
+        request = QuickStartRequest(game_id=game_id, room_ids=listed_ids(room_ids))
         return await self._queue_for_seat(self._lobby.QuickStart, request)
 
     async def change_table(self, buy_in_gold: int = 0) -> Seat:

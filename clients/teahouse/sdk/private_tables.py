@@ -1,5 +1,6 @@
 """Gathering friends at a table of their own."""
 
+import json
 import uuid
 from collections.abc import Mapping
 from functools import cached_property
@@ -26,12 +27,15 @@ class PrivateTableCalls(LobbyCalls):
         game_id: str = "",
         *,
         room_id: str = "",
-        options: Mapping[str, str] | None = None,
+        options: Mapping[str, str | bool | float | list[int] | list[str]] | None = None,
         rounds: int = 0,
     ) -> PrivateTable:
-        """Based on the room, or else on the game's room with the lowest rate."""
+        """Based on the room, or on the game's room with the lowest rate."""
+        if game_id and room_id:
+            raise ValueError("give a game or a room, not both")
+        texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in (options or {}).items()}
         request = pb.CreatePrivateTableRequest(
-            request_id=uuid.uuid4().hex, game_id=game_id, options=options, rounds=rounds
+            request_id=uuid.uuid4().hex, game_id=game_id, options=texts, rounds=rounds
         )
         if room_id:
             request.room_id = room_id

@@ -12,6 +12,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from teahouse.sdk.channel import Channel, Credentials
 from teahouse.sdk.errors import Refused, ShuffleMismatch, TeahouseError
 from teahouse.sdk.family import Family, MoveT, UpdateT
+from teahouse.sdk.ids import listed_ids
 from teahouse.sdk.play_stream import PlayStream
 from teahouse.sdk.shuffle_check import ShuffleCheck
 from teahouse.v1.errors_pb2 import Reason
@@ -164,7 +165,7 @@ class Table(Generic[UpdateT, MoveT]):
 
     async def set_muted(self, player_ids: Iterable[str] = (), *, everybody: bool = False) -> None:
         """Replaces the list of those who are muted; with no arguments, nobody is."""
-        muted = Muted(player_ids=player_ids, everybody=everybody)
+        muted = Muted(player_ids=listed_ids(player_ids), everybody=everybody)
         await self._request(table=TableAction(set_muted=muted))
 
     async def vote_to_end(self, agree: bool = True) -> None:
