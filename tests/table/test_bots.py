@@ -145,7 +145,7 @@ def test_a_table_does_without_bots_that_the_house_will_not_stake():
     assert table.state.seating.departed[1] == StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
 
 
-@pytest.mark.parametrize(("person_gold", "bot_gold"), [(200, 400), (1234, 1234), (9000, 5000)])
+@pytest.mark.parametrize(("person_gold", "bot_gold"), [(200, 200), (1234, 1234), (9000, 5000)])
 def test_a_bots_stack_matches_the_richest_persons_within_the_rooms_range(person_gold, bot_gold):
     table = public_table("doudizhu")
     table.arrive(None, waited=True)
@@ -153,6 +153,12 @@ def test_a_bots_stack_matches_the_richest_persons_within_the_rooms_range(person_
     table.hold(1, person_gold)
     table.do_due_chores()
     assert [bot.stack_gold for bot in table.state.seating.bots] == [bot_gold] * 2
+
+
+@pytest.mark.parametrize("game_id", ["niuniu", "magu"])
+def test_the_smallest_stack_cannot_bet_a_bot_much_more_than_it_can_pay(game_id):
+    for room in (settings.room for settings in shipped_rooms(game_id)):
+        assert room.min_stack_gold >= 5 * int(room.options["max_bet"]) * room.rate_gold
 
 
 def test_a_bot_whose_stack_is_short_fills_it_with_house_gold():

@@ -86,9 +86,9 @@ def _wanted(seating: Seating) -> int:
 
 
 def _stack_gold(seating: Seating) -> int:
-    """No more than the game needs, since a bot's stack counts against the house's daily limit."""
+    """With more than the people's, they could win more from a bot than they can lose to it."""
     richest_gold = max((person.stack_gold for person in seating.people), default=0)
-    return min(max(richest_gold, 2 * seating.room.min_stack_gold), seating.room.max_stack_gold)
+    return min(max(richest_gold, seating.room.min_stack_gold), seating.room.max_stack_gold)
 
 
 def _player(table_id: str, number: int) -> Player:
