@@ -24,9 +24,10 @@ _OPTIONS = {
     "grpc.use_local_subchannel_pool": 1,  # a connection of its own, as on a device
     "grpc.initial_reconnect_backoff_ms": 200,
     "grpc.max_reconnect_backoff_ms": 1_000,
-    "grpc.keepalive_time_ms": 10_000,
-    "grpc.keepalive_timeout_ms": 5_000,
-    "grpc.http2.ping_timeout_ms": 5_000,
+    # A dead connection is dropped within the shortest turn, since new streams would use it too.
+    "grpc.keepalive_time_ms": 6_000,
+    "grpc.keepalive_timeout_ms": 3_000,
+    "grpc.http2.ping_timeout_ms": 3_000,
 }
 _PASSING = (
     grpc.StatusCode.UNAVAILABLE,

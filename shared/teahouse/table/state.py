@@ -36,8 +36,14 @@ class TableState:
 
     @property
     def game(self) -> AnyGame | None:
-        """The rules that the table needs next, if this release has them."""
-        return self.round.game if self.round and self.playing else self._newest_game
+        """The rules that the table needs next, if this release has them.
+
+        Without a finished round's rules, its record and its players' prompts are unknown too.
+        """
+        round_ = self.round
+        if round_ and (round_.playing or (round_.game is None and not round_.voided)):
+            return round_.game
+        return self._newest_game
 
     def is_playing(self, sitter: Sitter) -> bool:
         return self.round is not None and self.playing and sitter.arrival in self.round.seats
