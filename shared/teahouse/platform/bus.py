@@ -2,6 +2,7 @@
 
 import asyncio
 import ssl
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
@@ -22,6 +23,8 @@ from teahouse.platform.tracing import span, trace_headers
 RequestT = TypeVar("RequestT", bound=Message)
 AnswerT = TypeVar("AnswerT", bound=Message)
 TIMEOUT_SECONDS = 2
+# For each subject. Few, so that callers who keep asking leave time for the work that they wait for.
+CALLS_AT_ONCE = 4
 
 log = structlog.get_logger()
 
@@ -107,6 +110,13 @@ class Bus:
         handle: Callable[[RequestT], Awaitable[Message]],
     ) -> None:
         """One replica gets each call. If it can't answer, the caller times out and asks again."""
+        room = asyncio.Semaphore(CALLS_AT_ONCE)
+
+        async def respond_in_turn(message: Msg, received: float) -> None:
+            async with room:
+                # Any later, and the caller would have given up before the answer was ready.
+                if time.monotonic() < received + TIMEOUT_SECONDS / 2:
+                    await respond(message)
 
         async def respond(message: Msg) -> None:
             try:
@@ -118,7 +128,7 @@ class Bus:
                 log.warning("left a call unanswered", subject=subject, cause=str(error))
 
         async def receive(message: Msg) -> None:
-            self._tasks.spawn(respond(message))
+            self._tasks.spawn(respond_in_turn(message, time.monotonic()))
 
         await self.client.subscribe(subject, queue="replicas", cb=receive)
 
