@@ -11,6 +11,7 @@ from tests.chaos.waits import cancel, together, until
 from tests.chaos.witness import witnessed
 
 _WALK_OUT_CHANCE = 0.002  # at each update of a round
+_FRIENDS_REST_SECONDS = 3
 
 
 class Patron:
@@ -83,7 +84,9 @@ class Patron:
         # By the table's id, so that its players leave together and it closes.
         rounds = 1 + int(view.table_id, 16) % 3
         played = int(view.round_id.rpartition("-")[2] or 0) - view.playing
-        return played >= rounds or self._patrons.closing.is_set()
+        # Not before it has played, or latecomers would come and go as fast as they can.
+        has_played = any(round_id.startswith(view.table_id) for round_id in self._guest.results)
+        return (has_played and played >= rounds) or self._patrons.closing.is_set()
 
 
 async def meet_as_friends(host, *others):
@@ -106,3 +109,4 @@ async def meet_as_friends(host, *others):
         if any(r.reason != Reason.REASON_WRONG_CODE for r in refusals.exceptions):
             raise
     await together(*map(play, [host, *others]))
+    await asyncio.sleep(_FRIENDS_REST_SECONDS)
