@@ -10,6 +10,7 @@ from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.screens.chat import ChatScreen
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.table import TableScreen
+from teahouse.terminal.screens.waiting import WaitingScreen
 from teahouse.terminal.texts import LANGUAGES, say
 from tests.terminal.person import person_at
 from tests.terminal.photograph import photograph
@@ -87,6 +88,10 @@ async def tour_hall(person, prefix):
     await person.play_round()
     await person.leave()
     await visit("lobby", back=0)
+    # Here the bots come too quickly for this screen to be seen otherwise.
+    person.app.push_screen(WaitingScreen(person.app.visit, "doudizhu", asyncio.Event().wait))
+    await visit("waiting")
+    await person.reaches(LobbyScreen)
     await visit("wallet", "g")
     await visit("history", "h", back=0)
     await person.press("enter")
@@ -94,7 +99,9 @@ async def tour_hall(person, prefix):
     await visit("replay", *["right"] * 8, back=2)
     await visit("leaders", "l")
     await visit("account", "a", back=0)
-    await visit("door", "o", back=0)
+    await person.press("o")
+    await person.sees(say("as_guest"))
+    await visit("door", back=0)
     await person.press("g")
     await person.reaches(LobbyScreen)
     await visit("code", "c", "enter")

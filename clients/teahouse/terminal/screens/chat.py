@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
 from teahouse.sdk import Table
@@ -39,8 +39,7 @@ class ChatScreen(Page[None]):
             with VerticalScroll(id="said", can_focus=False) as scroll:
                 scroll.anchor()
                 yield Static(id="lines")
-            yield OptionList(id="phrases")
-            yield OptionList(id="speakers")
+            yield Vertical(OptionList(id="phrases"), OptionList(id="speakers"), id="lists")
         yield Input(id="speech", max_length=_MOST_CHARACTERS, compact=True)
 
     def keys(self) -> Iterator[Action]:

@@ -48,7 +48,6 @@ class FriendsScreen(Page[Seat]):
     def fill(self) -> None:
         table, room = self._table, self._table.room
         terms = Text.assemble(
-            "\n",
             say("tell_friends"),
             (f" {table.code} ", palette.IN_TURN),
             "\n\n",

@@ -17,7 +17,7 @@ def room_options(room: Room) -> str:
         say("said", name=option_name(name), what=option_value(value))
         for name, value in sorted(room.options.items())
     ]
-    return " · ".join([say("rate_is", rate=room.rate_gold), *options])
+    return "\n".join([say("rate_is", rate=room.rate_gold), *options])
 
 
 def room_row(room: Room) -> list[Value]:
