@@ -3,6 +3,7 @@
 import re
 
 from teahouse.rules.cards import rank_of
+from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.screens.table import TableScreen
@@ -180,8 +181,8 @@ async def test_a_window_that_is_too_small_says_so(visit):
 async def test_three_tiles_are_swapped_and_a_void_suit_is_named(visit):
     async with visit() as person:
         await person.sees("Quick start")
-        await person.click("Xuezhan mahjong")
-        await person.click("modern, begin")
+        await person.press(*["down"] * list(GAMES).index("xuezhan"))
+        await person.click("Modern, beginners")
         await person.press("enter")
         await person.sees("Pick for me")
         await person.press("space", "enter")
