@@ -19,7 +19,7 @@ from teahouse.sdk import Refused, ShuffleMismatch
 from teahouse.sdk.history import update_of
 from teahouse.settlement import service
 from teahouse.settlement.days import DAY_MS
-from teahouse.settlement.history import rounds
+from teahouse.settlement.history import rounds, servicers
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING
 from tests.history.live_rounds import close_table, play_round
@@ -56,6 +56,9 @@ async def test_a_live_round_is_replayed_exported_refereed_and_verified(
     operator = hall.operator(READ)
     kept = await operator.record(round_id)
     assert kept.record == exported.record
+    [written] = tomllib.loads(exported.record)["round"]
+    assert exported.proof.secret.hex() == written["secret"]
+    assert [given.hex() for given in exported.proof.seat_bytes] == written["seat_bytes"]
     (path := tmp_path / "round.toml").write_text(exported.record)
     capsys.readouterr()
     assert (run_referee([path], as_json=True), run_verify([path], as_json=True)) == (0, 0)
@@ -134,6 +137,17 @@ async def test_only_a_rounds_players_read_or_report_it_and_only_operators_see_re
     await hall.operator("players", "mei").resolve_report(report_id, "nothing in it")
     [action] = [each async for each in reader.actions(round_id)]
     assert (action.operator, action.verb, action.reason) == ("mei", "resolve", "nothing in it")
+
+
+async def test_a_player_cannot_keep_a_game_service_busy_with_exports(new_hall, monkeypatch):
+    monkeypatch.setattr(servicers, "EXPORTS_AT_ONCE", 1)
+    monkeypatch.setattr(servicers, "EXPORTS_PER_SECOND", 0.001)
+    hall = new_hall()
+    for name in "matchmaking", "settlement":
+        await hall.run(name)
+    client = await hall.guest()
+    answers = [await refused(client.export_round("t-1")) for _ in range(2)]
+    assert answers == ["ROUND_NOT_FOUND", "RATE_LIMITED"]
 
 
 async def test_a_private_round_is_in_the_history_as_score(hall):

@@ -6,12 +6,14 @@ from contextlib import aclosing
 
 import pytest
 
-from teahouse.cli.admin import gold
+from teahouse.cli.admin import gold_reports, wallets
+from teahouse.cli.admin import studio as by_hand
+from teahouse.cli.admin.hall import announce
 from teahouse.climbing.service import CONTRACT, ROOMS
 from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
 from teahouse.platform import subjects
 from teahouse.platform.tokens import GOLD, HALL, READ, STUDIO
-from teahouse.sdk import Refused
+from teahouse.sdk import Refused, Unreachable
 from teahouse.table.service import game_service
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.ranking_pb2 import MEASURE_RATING, PERIOD_THIS_WEEK
@@ -68,8 +70,8 @@ async def test_a_round_reaches_the_statistics_the_boards_matchmaking_and_the_fee
     assert (best.place, best.name, best.score) == (1, winner.client.player.name, record.rating)
     operator = hall.operator()
     assert [each.player_id async for each in operator.standings()] == [winner_id, loser_id]
-    [pair] = await gold.one_way(operator, min_rounds=1)
-    assert (pair["from_player_id"], pair["to_player_id"]) == (loser_id, winner_id)
+    [pair] = await gold_reports.one_way(operator, min_rounds=1)
+    assert (pair["from_player"], pair["to_player"]) == (loser_id, winner_id)
     [fed] = [event.round async for event in operator.feed(page_size=2) if event.round.round_id]
     assert fed.round_id == winner.latest.table.round_id
 
@@ -144,7 +146,7 @@ async def test_an_announcement_reaches_every_replica_and_those_who_connect_in_ti
     assert [each.verb async for each in hall.operator().actions()] == ["announce"] * 2
 
 
-async def test_the_commands_show_what_was_done(new_hall):
+async def test_the_commands_show_what_was_done(new_hall, monkeypatch, capsys):
     hall = new_hall()
     for name in "matchmaking", "settlement":
         await hall.run(name)
@@ -156,23 +158,34 @@ async def test_the_commands_show_what_was_done(new_hall):
     assert json.loads(done.stdout)["balance_gold"] == 10_070
 
     # The rest in this process, since each run of the command costs a second.
-    await gold.grant(operator, player, 70, "again", request_id="case-1")
-    await gold.take(operator, player, 20, "too much", note="Sorry")
-    await gold.credit(operator, player, 9, "a", "a gift")
-    await gold.debit(operator, player, 4, "b", "a hat")
-    assert (await gold.wallet(operator, player))["balance_gold"] == 10_055
-    lines = await gold.statement(operator, player, last=3)
+    await wallets.grant(operator, player, 70, "again", request_id="case-1")
+    await wallets.take(operator, player, 20, "too much", note="Sorry")
+    await by_hand.credit(operator, player, 9, "a", "a gift")
+    await by_hand.debit(operator, player, 4, "b", "a hat")
+    assert (await wallets.wallet(operator, player))["balance_gold"] == 10_055
+    lines = await wallets.statement(operator, player, last=3)
     shown = [(line["kind"], line["change_gold"], line["note"]) for line in lines]
     assert shown == [("studio", -4, ""), ("studio", 9, ""), ("operator", -20, "Sorry")]
-    flows = {row["source"]: row["net_gold"] for row in await gold.flows(operator)}
+    flows = {row["source"]: row["net_gold"] for row in await gold_reports.flows(operator)}
     assert flows == {"starting": 10_000, "operators": 50, "studio": 5, "total": 10_055}
-    events = await gold.feed(operator, False, count=3)
+    events = await by_hand.feed(operator, False, limit=3)
     assert [event["about"] for event in events] == [player, "", "case-1"]
-    [last] = await gold.feed(operator, True, after=5)
+    [last] = await by_hand.feed(operator, True, after=5)
     assert (last["position"], last["operation"]["reference"]) == ("6", "b")
-    assert (await gold.announce(operator, "Tea is served", "a test"))["text"] == "Tea is served"
+    assert (await announce(operator, "Tea is served", "a test"))["text"] == "Tea is served"
 
     async def ranked():
-        return [row["score"] for row in await gold.leaderboard(operator)] == [10_055]
+        return [row["score"] for row in await gold_reports.leaderboard(operator)] == [10_055]
 
     await eventually(ranked)
+
+    async def lose_the_answer(*arguments, **named):
+        await hall.operator().adjust_gold(*arguments, **named)
+        raise Unreachable
+
+    with monkeypatch.context() as patch, pytest.raises(Unreachable):
+        patch.setattr(operator, "adjust_gold", lose_the_answer)
+        await wallets.grant(operator, player, 5, "a gift")
+    *_, flag, request_id = capsys.readouterr().err.split()
+    again = await wallets.grant(operator, player, 5, "a gift", request_id=request_id)
+    assert (flag, again["balance_gold"]) == ("--id", 10_060)

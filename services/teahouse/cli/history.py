@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import NamedTuple
 
-from teahouse.cli.admin.command import first
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
 from teahouse.cli.figures import print_figures, print_rows
 from teahouse.cli.halls import Target
+from teahouse.cli.listing import first, listed
 from teahouse.cli.local_hall import local_hall
 from teahouse.cli.player_profile import load_profile, profile_path
 from teahouse.cli.round_export import Exported, print_records
@@ -158,5 +158,5 @@ async def _answer(client: Client, player_id: str, asked: Asked) -> None:
         round_ids = [round_.id for round_ in reversed(latest)]
         await print_records(round_ids, record_of, as_json, each_is_needed=False)
     else:
-        latest = await first(asked.last or _USUAL_LIST, client.rounds())
+        latest = await listed(client.rounds(), "--last", asked.last, _USUAL_LIST)
         print_rows([round_row(round_) for round_ in latest], as_json)

@@ -20,8 +20,12 @@ def round_row(round_: FinishedRound) -> Figures:
         "game": round_.game_id,
         "room": round_.room_id,
         **(share_row(round_.share) if round_.HasField("share") else {}),
-        "notes": [note for field, note in _NOTES.items() if getattr(round_, field)],
+        "notes": round_notes(round_),
     }
+
+
+def round_notes(round_: FinishedRound) -> list[str]:
+    return [note for field, note in _NOTES.items() if getattr(round_, field)]
 
 
 def share_row(share: RoundShare) -> Figures:

@@ -17,7 +17,7 @@ def run_verify(files: Sequence[Path], as_json: bool) -> int:
     status = 0
     for path, tables in [(path, _read(path)) for path in files]:
         for number, table in enumerate(tables, start=1):
-            found = {"file": str(path), "round": number, **_verdict(table)}
+            found = {"file": str(path), "number": number, **_verdict(table)}
             print(json.dumps(found) if as_json else inert(_sentence(found)))
             status = status if found["verified"] else 1
     return status
@@ -46,7 +46,7 @@ def _verdict(table: Mapping[str, object]) -> dict[str, object]:
 
 
 def _sentence(found: Mapping[str, object]) -> str:
-    where = f"{found['file']}, round {found['round']}"
+    where = f"{found['file']}, round {found['number']}"
     where += f" {found['name']!r}" if found["name"] else ""
     if found["verified"]:
         return f"{where}: verified against the commitment {found['commitment']}"

@@ -9,6 +9,7 @@ from teahouse.rules.referee import write_line
 from teahouse.rules.round import AnyRound
 from teahouse.table.dealt_round import DealtRound, log_fault
 from teahouse.table.state import TableState
+from teahouse.v1.table_pb2 import ShuffleProof
 
 ARCHIVE_FORMAT_VERSION = 1
 # NATS takes a megabyte in a message, and a result that it refused would never be paid.
@@ -31,10 +32,12 @@ def archive(round_: DealtRound) -> RoundArchive:
         format_version=ARCHIVE_FORMAT_VERSION, entries=round_.entries, players=round_.players
     )
     try:
-        kept.record = write_record(record) if (record := _record(round_)) else ""
+        if record := _record(round_):
+            kept.record, chance = write_record(record), record.setup.chance
+            kept.proof.CopyFrom(ShuffleProof(secret=chance.secret, seat_bytes=chance.seat_bytes))
     except Exception as error:  # the gold must be settled all the same
         log_fault("could not write a round's record", round_.id, error)
-    for part in "entries", "record":
+    for part in "entries", "record", "proof":
         if kept.ByteSize() > MAX_ARCHIVE_BYTES:
             kept.ClearField(part)
             kept.cut_short = True

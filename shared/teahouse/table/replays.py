@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-import tomllib
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,7 +18,6 @@ from teahouse.table.dealt_round import log_fault
 from teahouse.table.replay_moments import CannotReplay
 from teahouse.table.replay_steps import all_hands_steps, seat_steps
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import ShuffleProof
 
 # A page ends at either, so that it fits one NATS message and is back before the call times out.
 PAGE_BYTES = 600_000
@@ -125,10 +123,4 @@ def _record(archive: RoundArchive) -> ReplayAnswer:
         raise CannotReplay(
             "it was too long to keep" if archive.cut_short else "the rules failed in it"
         )
-    # Not through the rules, so that a round of a version that has been dropped can be exported.
-    [written] = tomllib.loads(archive.record)["round"]
-    proof = ShuffleProof(
-        secret=bytes.fromhex(written["secret"]),
-        seat_bytes=map(bytes.fromhex, written["seat_bytes"]),
-    )
-    return ReplayAnswer(record=archive.record, proof=proof, players=archive.players)
+    return ReplayAnswer(record=archive.record, proof=archive.proof, players=archive.players)

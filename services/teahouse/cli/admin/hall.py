@@ -1,13 +1,15 @@
-"""Rooms and tables: looking at them, voiding, closing and reopening."""
+"""Rooms and tables: looking at them, voiding, closing, reopening and announcing."""
 
 from typing import Annotated
 
 import typer
 
-from teahouse.cli.admin.command import Found, first, operator_command
+from teahouse.cli.admin.arguments import RequestId, repeatable
+from teahouse.cli.admin.command import Found, operator_command
 from teahouse.cli.errors import CommandError
 from teahouse.cli.figures import Figures
 from teahouse.cli.flags import Why
+from teahouse.cli.listing import Limit, listed
 from teahouse.rules.text import enum_word
 from teahouse.sdk import Operator
 from teahouse.v1.hall_admin_pb2 import HallStatus, TableState, TableStatus
@@ -36,11 +38,14 @@ async def rooms(operator: Operator) -> Found:
 async def tables(
     operator: Operator,
     room: RoomId = "",
-    player: Annotated[str, typer.Option(metavar="ID", help="Only where this player sits.")] = "",
-    most: Annotated[int, typer.Option(min=1, metavar="N", help="How many to show.")] = 1000,
+    player: Annotated[
+        str, typer.Option(metavar="PLAYER", help="Only where this player sits.")
+    ] = "",
+    limit: Limit = None,
 ) -> Found:
     """List the tables in play, oldest first."""
-    return [_table(status) for status in await first(most, operator.tables(room, player))]
+    found = await listed(operator.tables(room, player), "--limit", limit)
+    return [_table(status) for status in found]
 
 
 @operator_command("void")
@@ -69,6 +74,22 @@ async def reopen(
     _check_one(room, hall)
     opening = operator.reopen_hall(reason) if hall else operator.reopen_room(room, reason)
     return _closure(await opening, room)
+
+
+@operator_command("announce")
+async def announce(
+    operator: Operator,
+    text: Annotated[str, typer.Argument(help="One line, for every player.")],
+    reason: Why,
+    minutes: Annotated[
+        int, typer.Option(min=1, max=1440, help="How long players who connect still get it.")
+    ] = 10,
+    request_id: RequestId = "",
+) -> Found:
+    """Send an announcement to every player."""
+    with repeatable(request_id) as id_:
+        sent = await operator.announce(text, reason, seconds=60 * minutes, request_id=id_)
+    return {"announcement": sent.id, "text": sent.text, "expires": sent.expire_time}
 
 
 def _check_one(room: str, hall: bool) -> None:

@@ -8,6 +8,7 @@ from teahouse.cli import flags
 from teahouse.cli.admin.command import Found, app, operator_command
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
+from teahouse.cli.figures import print_figures
 from teahouse.platform.errors import is_id
 from teahouse.platform.settings import load_settings
 from teahouse.platform.tokens import LONGEST_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
@@ -15,7 +16,7 @@ from teahouse.rules.text import quoted, unknown, words
 from teahouse.sdk import Operator
 
 
-@app.command()
+@app.command(rich_help_panel="Keys")
 def token(
     data: flags.Data = None,
     hours: Annotated[
@@ -26,6 +27,7 @@ def token(
         list[str] | None,
         typer.Option(help=f"What it may do; else all. Any of {', '.join(OPERATOR_SCOPES)}."),
     ] = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Print an operator token, signed with TEAHOUSE_SIGNING_KEY or the data folder's key."""
     scopes = words(" ".join(scope).lower()) if scope else [OPERATOR]
@@ -39,7 +41,11 @@ def token(
         signing_key = from_environment.get_secret_value()
     else:
         signing_key = DataFolder(data).keys().signing_key
-    print(Signer(signing_key).sign(name, " ".join(scopes), hours * 3600))
+    signed = Signer(signing_key).sign(name, " ".join(scopes), hours * 3600)
+    if as_json:
+        print_figures({"token": signed, "key_name": name, "scopes": scopes, "hours": hours}, True)
+    else:
+        print(signed)  # alone, for $(teahouse admin token)
 
 
 @operator_command("revoke")

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from teahouse.cli import flags
-from teahouse.cli.admin.command import Found, Last, first, operator_command
+from teahouse.cli.admin.arguments import Player
+from teahouse.cli.admin.command import Found, operator_command
 from teahouse.cli.figures import Figures
+from teahouse.cli.listing import Limit, listed
 from teahouse.sdk import Operator
 from teahouse.v1.player_admin_pb2 import PlayerStatus
-
-PlayerId = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
 
 
 @operator_command("players")
@@ -22,17 +22,17 @@ async def players(
         str, typer.Argument(help="An id, login name or studio account, or part of a nickname.")
     ] = "",
     banned: Annotated[bool, typer.Option("--banned", help="Only those banned now.")] = False,
-    most: Last = 50,
+    limit: Limit = None,
 ) -> Found:
     """Find players: exact matches first, then oldest first."""
-    found = await first(most, operator.find_players(query, banned_only=banned))
+    found = await listed(operator.find_players(query, banned_only=banned), "--limit", limit)
     return [_figures(player) for player in found]
 
 
 @operator_command("ban")
 async def ban(
     operator: Operator,
-    player: PlayerId,
+    player: Player,
     reason: flags.Why,
     hours: Annotated[
         int | None, typer.Option(min=1, max=876_000, help="How long for; else with no end.")
@@ -43,23 +43,23 @@ async def ban(
 
 
 @operator_command("unban")
-async def unban(operator: Operator, player: PlayerId, reason: flags.Why) -> Found:
+async def unban(operator: Operator, player: Player, reason: flags.Why) -> Found:
     """Lift a player's ban."""
     return _figures(await operator.unban(player, reason))
 
 
 @operator_command("reset-password")
-async def reset_password(operator: Operator, player: PlayerId, reason: flags.Why) -> Found:
+async def reset_password(operator: Operator, player: Player, reason: flags.Why) -> Found:
     """Give a player a random password, print it, and end the player's sessions."""
     password = "-".join(secrets.token_hex(2) for _ in range(4))
     account = (await operator.reset_password(player, password, reason)).account
-    return {"id": account.player.id, "login_name": account.login_name, "password": password}
+    return {"player": account.player.id, "login_name": account.login_name, "password": password}
 
 
 def _figures(player: PlayerStatus) -> Figures:
     account, ban = player.account, player.ban
     return {
-        "id": account.player.id,
+        "player": account.player.id,
         "nickname": account.player.name,
         "login_name": account.login_name,
         "studio_account": account.studio_account_id,

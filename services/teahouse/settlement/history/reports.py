@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select, update
 
-from teahouse.platform import paging
 from teahouse.platform.actions import operator_action
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.platform.errors import checked_id, invalid_field
@@ -15,6 +14,7 @@ from teahouse.rules.errors import Refusal
 from teahouse.settlement import actions
 from teahouse.settlement.days import DAY_MS
 from teahouse.settlement.history import rounds
+from teahouse.settlement.pages import newest_first
 from teahouse.settlement.schema.history import round_reports
 from teahouse.v1 import history_admin_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
@@ -52,15 +52,12 @@ def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
 
 
 def page(sql: Connection, request: pb.ListReportsRequest) -> pb.ListReportsResponse:
-    count, query_name = paging.page_size(request.page_size), f"reports {request.include_resolved}"
-    query = select(round_reports).order_by(_COLUMNS.number.desc()).limit(count + 1)
+    query, name = select(round_reports), f"reports {request.include_resolved}"
     if not request.include_resolved:
         query = query.where(_COLUMNS.resolved_ms == 0)
-    if (before := paging.page_position(query_name, request.page_token)) is not None:
-        query = query.where(_COLUMNS.number < before)
-    rows = sql.execute(query).all()
-    token = paging.page_token(query_name, rows[count - 1].number) if len(rows) > count else ""
-    return pb.ListReportsResponse(reports=map(_as_report, rows[:count]), next_page_token=token)
+    size, token = request.page_size, request.page_token
+    rows, token = newest_first(sql, name, query, _COLUMNS.number, size, token)
+    return pb.ListReportsResponse(reports=map(_as_report, rows), next_page_token=token)
 
 
 def resolve(sql: Connection, operator: str, request: pb.ResolveReportRequest) -> pb.RoundReport:

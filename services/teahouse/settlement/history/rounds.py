@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, insert, select, true, update
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded
-from teahouse.platform import paging
 from teahouse.platform.clock import timestamp
 from teahouse.platform.errors import checked_id
 from teahouse.rules.errors import Refusal
+from teahouse.settlement.pages import newest_first
 from teahouse.settlement.schema.history import round_archives, round_shares, rounds
 from teahouse.settlement.schema.players import profiles
 from teahouse.v1.errors_pb2 import Reason
@@ -44,14 +44,10 @@ def page(
     sql: Connection, player_id: str | None, page_size: int, page_token: str
 ) -> tuple[list[FinishedRound], str]:
     """One player's rounds, or with None the hall's, and the next page's token."""
-    count, query_name = paging.page_size(page_size), f"rounds {player_id or ''}"
     number = rounds.c.number if player_id is None else round_shares.c.round_number
-    query = _rounds_of(player_id).order_by(number.desc()).limit(count + 1)
-    if (before := paging.page_position(query_name, page_token)) is not None:
-        query = query.where(number < before)
-    rows = sql.execute(query).all()
-    token = paging.page_token(query_name, rows[count - 1].number) if len(rows) > count else ""
-    return [_as_round(row, player_id) for row in rows[:count]], token
+    name = f"rounds {player_id or ''}"
+    rows, token = newest_first(sql, name, _rounds_of(player_id), number, page_size, page_token)
+    return [_as_round(row, player_id) for row in rows], token
 
 
 def one(sql: Connection, round_id: str, player_id: str | None, lock: bool = False) -> FinishedRound:

@@ -10,9 +10,11 @@ from teahouse.settlement.history.archives import Archives
 from teahouse.v1 import history_admin_pb2 as admin
 from teahouse.v1 import history_pb2 as pb
 
-# Each player's pages of replays, which are drawn by the processes that run live tables.
+# Each player's. Both are read by the processes that run live tables.
 REPLAY_PAGES_PER_SECOND = 2
 REPLAY_PAGES_AT_ONCE = 30
+EXPORTS_PER_SECOND = 20
+EXPORTS_AT_ONCE = 200
 
 
 class HistoryServicer:
@@ -21,6 +23,7 @@ class HistoryServicer:
         self._database = database
         self._archives = Archives(process.bus, database)
         self._replays = RateLimit("replays", REPLAY_PAGES_PER_SECOND, REPLAY_PAGES_AT_ONCE)
+        self._exports = RateLimit("exports", EXPORTS_PER_SECOND, EXPORTS_AT_ONCE)
 
     async def ListRounds(
         self, request: pb.ListRoundsRequest, context: Context
@@ -48,6 +51,7 @@ class HistoryServicer:
         self, request: pb.ExportRoundRequest, context: Context
     ) -> pb.ExportRoundResponse:
         player_id = self._verifier.caller(context)
+        self._exports.take(player_id)
         answer = await self._archives.record(request.round_id, player_id)
         seat = [player.id for player in answer.players].index(player_id)
         return pb.ExportRoundResponse(record=answer.record, proof=answer.proof, seat=seat)

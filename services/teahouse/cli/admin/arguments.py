@@ -1,0 +1,32 @@
+"""The arguments that several of an operator's commands share."""
+
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from teahouse.sdk import Refused
+from teahouse.settlement.adjustments import MAX_CHANGE_GOLD
+
+Player = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
+Gold = Annotated[int, typer.Argument(min=1, max=MAX_CHANGE_GOLD)]
+Note = Annotated[str, typer.Option(help="What the player's statement says of it.")]
+_ID_HELP = "Your own id for this, so that running it again changes nothing."
+RequestId = Annotated[str, typer.Option("--id", metavar="ID", help=_ID_HELP)]
+
+
+@contextmanager
+def repeatable(given_id: str) -> Iterator[str]:
+    """Gives a request id. With no answer it is shown, since a new one could act twice."""
+    request_id = given_id or secrets.token_hex(12)
+    try:
+        yield request_id
+    except Refused:
+        raise
+    except BaseException:
+        advice = f"it may have been done: to do it just once, run it again with --id {request_id}"
+        print(f"teahouse: {advice}", file=sys.stderr)
+        raise

@@ -1,0 +1,93 @@
+"""Where the gold came from, between whom it flows, and who has most."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from teahouse.cli.admin.command import Found, operator_command
+from teahouse.cli.listing import Limit, listed
+from teahouse.rules.text import enum_word, enum_words
+from teahouse.sdk import Operator
+from teahouse.v1.ledger_admin_pb2 import GoldSource
+from teahouse.v1.ranking_pb2 import Measure, Period
+
+Days = Annotated[int, typer.Option(min=1, max=10_000, help="Days (UTC), ending with today.")]
+
+
+@operator_command("flows")
+async def flows(
+    operator: Operator,
+    days: Days = 7,
+    by_room: Annotated[bool, typer.Option("--by-room", help="A row for each room.")] = False,
+) -> Found:
+    """Show where the players' gold came from, and where it went."""
+    found = (await operator.gold_report(days, by_room)).flows
+    rows = [
+        (
+            enum_word(GoldSource.DESCRIPTOR, f.source),
+            f.room_id,
+            f.to_players_gold,
+            f.from_players_gold,
+        )
+        for f in found
+    ]
+    rows.append(("total", "", sum(row[2] for row in rows), sum(row[3] for row in rows)))
+    return [
+        {
+            "source": source,
+            **({"room": room_id} if by_room else {}),
+            "to_players_gold": given,
+            "from_players_gold": taken,
+            "net_gold": given - taken,
+        }
+        for source, room_id, given, taken in rows
+    ]
+
+
+@operator_command("one-way")
+async def one_way(
+    operator: Operator,
+    player: Annotated[str, typer.Argument(help="Only the pairs with this player.")] = "",
+    days: Days = 7,
+    min_rounds: Annotated[
+        int, typer.Option(min=1, max=10**9, help="The fewest rounds lost to the other.")
+    ] = 3,
+    min_percent: Annotated[
+        int, typer.Option(min=51, max=100, help="The least share of the gold that went one way.")
+    ] = 90,
+) -> Found:
+    """List the pairs of players between whom gold flows one way, largest flow first."""
+    pairs = await operator.one_way_pairs(
+        days, min_rounds=min_rounds, min_percent=min_percent, player_id=player
+    )
+    return [
+        {
+            "from_player": pair.from_player_id,
+            "to_player": pair.to_player_id,
+            "gold": pair.gold,
+            "rounds": pair.rounds,
+            "back_gold": pair.back_gold,
+            "back_rounds": pair.back_rounds,
+        }
+        for pair in pairs
+    ]
+
+
+@operator_command("leaderboard")
+async def leaderboard(
+    operator: Operator,
+    measure: Annotated[Literal["gold", "points", "rating"], typer.Argument()] = "gold",
+    game: Annotated[str, typer.Argument(help="Needed for points and ratings.")] = "",
+    period: Literal["all-time", "this-week", "last-week"] = "all-time",
+    limit: Limit = None,
+) -> Found:
+    """Show the top of a leaderboard."""
+    standings = operator.standings(
+        Measure.ValueType(enum_words(Measure.DESCRIPTOR)[measure]),
+        game,
+        Period.ValueType(enum_words(Period.DESCRIPTOR)[period.replace("-", "_")]),
+    )
+    return [
+        {"place": each.place, "score": each.score, "player": each.player_id, "nickname": each.name}
+        for each in await listed(standings, "--limit", limit)
+    ]
