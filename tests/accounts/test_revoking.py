@@ -171,7 +171,7 @@ async def test_a_ban_holds_everywhere_until_it_is_lifted(hall):
 
     async def logged():
         found = [a async for a in hall.operator().actions(phone.player.id)]
-        return len(found) == 2 and [(a.operator, a.verb, a.reason) for a in found]
+        return len(found) == 2 and [(a.key_name, a.verb, a.reason) for a in found]
 
     assert await eventually(logged) == [("mei", "unban", "an appeal"), ("mei", "ban", "collusion")]
 

@@ -36,10 +36,12 @@ async def test_an_unreadable_message_is_set_aside_and_holds_up_no_table(new_hall
     tables = await seat_all(hall, [await hall.guest() for _ in range(3)], "doudizhu-beginner")
     assert [wallet.available_gold for wallet in await leave_all(tables)] == [10_000] * 3
 
-    listed = await set_aside_command(hall, "--discard", 1)
+    listed = await set_aside_command(hall, "--discard", 1, "--reason", "no table sent it")
     assert {line["consumer"] for line in listed} == {"settlement", "matchmaking", "climbing"}
     assert [line["state"] for line in listed] == ["discarded", "kept", "kept"]
     await count_becomes(bus, 2)
+    [action] = [each async for each in hall.operator().actions()]
+    assert (action.verb, action.reason) == ("discard_message", "no table sent it")
 
 
 async def test_a_notice_that_was_set_aside_is_applied_when_it_is_replayed(
@@ -62,7 +64,7 @@ async def test_a_notice_that_was_set_aside_is_applied_when_it_is_replayed(
 
     # As a release that knows both formats would read them.
     monkeypatch.setattr("teahouse.settlement.service.read_notice", Notice.FromString)
-    [line] = await set_aside_command(hall, "--replay")
+    [line] = await set_aside_command(hall, "--replay", "--reason", "upgraded")
     assert (line["state"], "format 2" in line["cause"]) == ("replayed", True)
 
     async def settled():

@@ -136,7 +136,7 @@ async def test_only_a_rounds_players_read_or_report_it_and_only_operators_see_re
     )
     await hall.operator("players", "mei").resolve_report(report_id, "nothing in it")
     [action] = [each async for each in reader.actions(round_id)]
-    assert (action.operator, action.verb, action.reason) == ("mei", "resolve", "nothing in it")
+    assert (action.key_name, action.verb, action.reason) == ("mei", "resolve", "nothing in it")
 
 
 async def test_a_player_cannot_keep_a_game_service_busy_with_exports(new_hall, monkeypatch):

@@ -118,7 +118,7 @@ async def test_a_studio_credits_a_player_as_soon_as_the_feed_tells_of_it(new_hal
     )
     assert await refusal(studio.change_wallet("hat", player_id, -10_501, "x")) == "NOT_ENOUGH_GOLD"
     [action] = [each async for each in hall.operator().actions(player_id)]
-    assert (action.operator, action.verb, action.details["gold"]) == ("shop", "credit", "500")
+    assert (action.key_name, action.verb, action.details["gold"]) == ("shop", "credit", "500")
 
 
 async def test_an_announcement_reaches_every_replica_and_those_who_connect_in_time(new_hall):

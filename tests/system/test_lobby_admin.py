@@ -29,7 +29,7 @@ async def admin(hall):
 
 async def logged(admin, target, count):
     async def all_there():
-        actions = [(a.operator, a.verb, a.reason) async for a in admin.actions(target)]
+        actions = [(a.key_name, a.verb, a.reason) async for a in admin.actions(target)]
         return actions if len(actions) >= count else None
 
     return sorted(await eventually(all_there))

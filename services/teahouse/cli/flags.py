@@ -12,7 +12,7 @@ Server = Annotated[
 ]
 Token = Annotated[
     str | None,
-    typer.Option(envvar="TEAHOUSE_OPERATOR_TOKEN", help="The operator token for --server."),
+    typer.Option(envvar="TEAHOUSE_OPERATOR_TOKEN", help="An operator token; --server needs one."),
 ]
 Tls = Annotated[bool, typer.Option("--tls", help="Connect with TLS.")]
 CaFile = Annotated[Path | None, typer.Option(help="Connect with TLS, trusting this authority.")]

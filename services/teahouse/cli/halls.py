@@ -55,6 +55,8 @@ class Target(NamedTuple):
         hall = (
             _remote_hall(self.server, self.token) if self.server else hall_in(DataFolder(self.data))
         )
+        if hall and self.token:  # in place of the folder's own, which may do anything
+            hall = hall._replace(operator_token=self.token.strip())
         return hall._replace(tls=self.credentials()) if hall else None
 
     def check_server(self) -> None:

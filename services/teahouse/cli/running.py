@@ -44,6 +44,8 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         raise KeyboardInterrupt from None
     except TeahouseError as error:
         raise CommandError(str(error)) from error
+    except UnicodeEncodeError as error:  # its text is not shown, since it may be a password
+        raise CommandError("an argument is not UTF-8: check the terminal's encoding") from error
     finally:
         for number in handled:
             signal.signal(number, signal.default_int_handler)

@@ -2,12 +2,12 @@
 
 from sqlalchemy import Connection, insert, select
 
-from teahouse.platform import paging
 from teahouse.platform.database import Database
 from teahouse.platform.errors import checked_id
 from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tokens import READ
+from teahouse.settlement.pages import newest_first
 from teahouse.settlement.schema.actions import operator_actions
 from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse, OperatorAction
 
@@ -21,16 +21,13 @@ def log(sql: Connection, action: OperatorAction) -> None:
 
 
 def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
-    columns, query_name = operator_actions.c, f"actions {request.target}"
-    count = paging.page_size(request.page_size)
-    query = select(operator_actions).order_by(columns.number.desc()).limit(count + 1)
+    columns, name = operator_actions.c, f"actions {request.target}"
+    query = select(operator_actions)
     if request.target:
         query = query.where(columns.target == checked_id("target", request.target))
-    if (before := paging.page_position(query_name, request.page_token)) is not None:
-        query = query.where(columns.number < before)
-    rows = sql.execute(query).all()
-    token = paging.page_token(query_name, rows[count - 1].number) if len(rows) > count else ""
-    actions = [OperatorAction.FromString(row.action) for row in rows[:count]]
+    size, token = request.page_size, request.page_token
+    rows, token = newest_first(sql, name, query, columns.number, size, token)
+    actions = [OperatorAction.FromString(row.action) for row in rows]
     return ListActionsResponse(actions=actions, next_page_token=token)
 
 

@@ -18,7 +18,7 @@ from teahouse.settlement.audit import audit
 from teahouse.v1.ledger_admin_pb2 import AuditResponse
 
 
-@app.command("audit")
+@app.command("audit", rich_help_panel="Gold reports")
 def audit_command(
     data: flags.Data = None,
     server: flags.Server = None,

@@ -1,8 +1,8 @@
 """Makes a command of a coroutine that uses an `Operator`."""
 
 import inspect
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import typer
 
@@ -13,10 +13,8 @@ from teahouse.cli.figures import Figures, print_figures, print_rows
 from teahouse.cli.halls import Hall, Target
 from teahouse.cli.running import run
 
-T = TypeVar("T")
 Found = Figures | Sequence[Figures] | None
 Work = TypeVar("Work", bound=Callable[..., Awaitable[Found]])
-Last = Annotated[int, typer.Option(min=1, metavar="N", help="How many to show.")]
 
 app = typer.Typer(
     help="An operator's commands.",
@@ -59,19 +57,11 @@ def operator_command(name: str) -> Callable[[Work], Work]:
         parameters = [*(p for p in own if p.name != "as_json"), *_SHARED_FLAGS]
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         command.__annotations__ = {p.name: p.annotation for p in parameters}
-        app.command(name, help=inspect.getdoc(work))(command)
+        area = work.__module__.rpartition(".")[2].replace("_", " ").capitalize()
+        app.command(name, help=inspect.getdoc(work), rich_help_panel=area)(command)
         return work
 
     return register
-
-
-async def first(count: int, items: AsyncIterator[T]) -> list[T]:
-    taken = []
-    async for item in items:
-        taken.append(item)
-        if len(taken) == count:
-            break
-    return taken
 
 
 def _running_hall(target: Target) -> Hall:

@@ -1,7 +1,6 @@
 """`teahouse admin set-aside`."""
 
 import asyncio
-import json
 from collections.abc import Collection
 from typing import Annotated
 
@@ -11,28 +10,36 @@ from teahouse.cli import flags
 from teahouse.cli.admin.command import app
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
+from teahouse.cli.figures import Figures, print_rows
 from teahouse.cli.local_nats import running_url
 from teahouse.cli.running import run
-from teahouse.platform import set_aside
+from teahouse.internal.v1.news_pb2 import News, NewsAnswer, NewsRequest
+from teahouse.platform import set_aside, subjects
+from teahouse.platform.actions import operator_action
 from teahouse.platform.bus import Bus
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.logs import configure_logs
+from teahouse.platform.notices import NEWS_FORMAT_VERSION
 from teahouse.platform.settings import Settings, load_settings
 from teahouse.platform.tasks import Tasks
+from teahouse.rules.errors import Refusal
 
 _CONNECT_SECONDS = 5
 
 
-@app.command("set-aside")
+@app.command("set-aside", rich_help_panel="Recovery")
 def set_aside_command(
     data: flags.Data = None,
     replay: Annotated[bool, typer.Option("--replay", help="Send them all again.")] = False,
     discard: Annotated[
         list[int] | None, typer.Option(metavar="NUMBER", help="Drop this one for good.")
     ] = None,
+    reason: flags.Why = "",
     as_json: flags.Json = False,
 ) -> None:
     """List the messages that a service could not handle: at TEAHOUSE_NATS_URL, or in an `up`."""
+    if (replay or discard) and not reason:
+        raise CommandError("--replay and --discard need --reason")
     # It talks to NATS itself, since the services may be what is broken.
     settings = load_settings()
     if data is not None or settings.nats_url is None:
@@ -45,40 +52,58 @@ def set_aside_command(
         )
     configure_logs("error")
     try:
-        run(_work(settings, replay, discard or [], as_json))
-    except Unavailable as error:
+        print_rows(run(_work(settings, replay, discard or [], reason)), as_json)
+    except (Unavailable, Refusal) as error:
         raise CommandError(str(error)) from error
     except TimeoutError as error:
         raise CommandError("no answer from TEAHOUSE_NATS_URL") from error
 
 
-async def _work(settings: Settings, replay: bool, discard: Collection[int], as_json: bool) -> None:
+async def _work(
+    settings: Settings, replay: bool, discard: Collection[int], reason: str
+) -> list[Figures]:
     bus = Bus(settings, Tasks())
     try:
         await asyncio.wait_for(bus.connect(), _CONNECT_SECONDS)
         messages = await set_aside.list_set_aside(bus)
         if missing := set(discard) - {message.number for message in messages}:
             raise CommandError(f"no message {min(missing)} has been set aside")
+        rows = []
         for message in messages:
             state = "kept"
             if message.number in discard:
+                await _log(bus, "discard_message", message, reason)
                 await set_aside.discard(bus, message)
                 state = "discarded"
             elif replay:
+                await _log(bus, "replay_message", message, reason)
                 await set_aside.replay(bus, message)
                 state = "replayed"
-            _show(message, state, as_json)
-        if not messages and not as_json:
-            print("no message has been set aside")
+            rows.append(_row(message, state))
+        return rows
     finally:
         await bus.close()
 
 
-def _show(message: set_aside.SetAside, state: str, as_json: bool) -> None:
+async def _log(bus: Bus, verb: str, message: set_aside.SetAside, reason: str) -> None:
+    """Before acting, so that nothing is done unlogged."""
+    details = {"number": message.number, "consumer": message.consumer, "subject": message.subject}
+    action = operator_action("nats", verb, "", reason, **details)
+    news = News(format_version=NEWS_FORMAT_VERSION, action=action)
+    try:
+        await bus.call(subjects.NEWS, NewsRequest(news=[news]), NewsAnswer)
+    except Unavailable as error:
+        why = "settlement, which logs operators' actions, does not answer"
+        raise CommandError(f"stopped at message {message.number}: {why}") from error
+
+
+def _row(message: set_aside.SetAside, state: str) -> Figures:
     """Never its contents, which can hold a round's hidden cards."""
-    number, consumer, subject, cause, data = message
-    if as_json:
-        shown = {"number": number, "consumer": consumer, "subject": subject, "bytes": len(data)}
-        print(json.dumps({**shown, "cause": cause, "state": state}))
-    else:
-        print(f"{number:>5}  {state:<9}  {consumer:<11}  {subject}  {len(data)} bytes  {cause!r}")
+    return {
+        "number": message.number,
+        "state": state,
+        "consumer": message.consumer,
+        "subject": message.subject,
+        "bytes": len(message.data),
+        "cause": message.cause,
+    }
