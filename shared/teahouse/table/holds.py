@@ -18,6 +18,7 @@ from teahouse.table.state import TableState
 from teahouse.table.table_copy import TableCopy
 
 _ASK_AGAIN_SECONDS = 0.1
+_LONGEST_ASK_AGAIN_SECONDS = 2
 _RETRY_SECONDS = 1
 
 log = structlog.get_logger()
@@ -42,23 +43,26 @@ class Holds:
                 self._tasks.spawn(self._see_through(request, max(0, wait_ms) / 1000))
 
     async def _see_through(self, request: HoldRequest, wait_seconds: float) -> None:
+        again_seconds = _ASK_AGAIN_SECONDS
         try:
             while True:
                 await asyncio.sleep(wait_seconds)
                 async with self._copy.lock:
                     if request not in pending_holds(self._copy.state):
                         return
-                wait_seconds = await self._ask(request)
+                wait_seconds = await self._ask(request, again_seconds)
+                # Settlement is behind, and answering takes time from its catching up.
+                again_seconds = min(2 * again_seconds, _LONGEST_ASK_AGAIN_SECONDS)
         finally:
             self.asking.remove((request.arrival, request.number))
             self._done()
 
-    async def _ask(self, request: HoldRequest) -> float:
+    async def _ask(self, request: HoldRequest, again_seconds: float) -> float:
         """Gives the seconds to wait before looking again."""
         try:
             answer = await self._bus.call(subjects.HOLD, request, HoldAnswer)
             if answer.ask_again:
-                return _ASK_AGAIN_SECONDS
+                return again_seconds
             await self._copy.submit(
                 lambda state: (
                     Entry(arrival=request.arrival, held=Held(held_gold=answer.held_gold))
