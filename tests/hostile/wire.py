@@ -1,5 +1,6 @@
 """Calls by name, with any token and any request, and no SDK to put them right."""
 
+import asyncio
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from teahouse.v1.errors_pb2 import Reason
 from tests.hostile.rpcs import METHODS
 
 _TRIES = 4
+# What grpcio's client puts in place of a status that overtakes its write (grpc/grpc#36066).
+_LOST_STATUS = "Internal error from Core"
 
 
 class Answer(NamedTuple):
@@ -37,8 +40,7 @@ class Wire:
         """A stream's first response is its answer. A failure with no reason fails the test."""
         for _ in range(_TRIES):
             try:
-                with self.opened(name, token, request) as call:
-                    return Answer(await (call.read() if METHODS[name].server_streaming else call))
+                return Answer(await self._first_response(name, token, request))
             except grpc.aio.AioRpcError as error:
                 refused = from_status(error)
             assert isinstance(refused, Refused), f"{name}: {refused}: {shown(request)}"
@@ -46,12 +48,24 @@ class Wire:
                 return Answer(refusal=Reason.Name(refused.reason).removeprefix("REASON_"))
         raise AssertionError(f"{name} is never answered: {shown(request)}")
 
+    async def _first_response(self, name, token, request):
+        try:
+            with self.opened(name, token, request) as call:
+                return await (call.read() if METHODS[name].server_streaming else call)
+        except grpc.aio.AioRpcError as error:
+            if not METHODS[name].client_streaming or error.details() != _LOST_STATUS:
+                raise
+        # The hall refused before it had read anything, so it will again with nothing written.
+        with self.opened(name, token, None, asyncio.Queue()) as call:
+            return await call.read()
+
     @contextmanager
     def opened(self, name, token, request, later=None):
         """`later` is a queue of a stream's further requests."""
 
         async def requests():
-            yield request
+            if request is not None:
+                yield request
             while later and (another := await later.get()) is not None:
                 yield another
 
