@@ -7,6 +7,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+# The terminal client's style sheet and its catalogue, rules included, are not Python files.
+TERMINAL_FILES = """
+from importlib.resources import files
+from teahouse.terminal import texts
+print((files("teahouse.terminal") / "app.tcss").read_text(), texts.say("rules_doudizhu"))
+"""
 pytestmark = pytest.mark.timeout(900)
 
 
@@ -28,6 +34,7 @@ def test_the_wheel_runs_the_demo(tmp_path):
     run(sys.executable, "-m", "build", "--outdir", "dist", "source", cwd=tmp_path)
     [wheel] = (tmp_path / "dist").glob("*.whl")
     assert "Wallet" in demo_after_installing(wheel, tmp_path)
+    assert "landlord" in run("venv/bin/python", "-c", TERMINAL_FILES, cwd=tmp_path)
 
 
 def test_an_install_from_git_runs_the_demo(tmp_path):
