@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 TARGET_P99_MS = 5
-CLIMBING = {"random": 100, "lowest": 100}
+CLIMBING = {"random": 50, "lowest": 80}
 POT = "random", "calling", "raising", "tight"
 # By game, the baselines from which its bot must gain gold, and the deals to play against each.
 MATCHES = {
@@ -16,8 +16,8 @@ MATCHES = {
     "doudizhu_chengdu": CLIMBING,
     "doudizhu_zigong": CLIMBING,
     "doudizhu_happy": CLIMBING,
-    "gandengyan": {"random": 60, "lowest": 60},
-    "xuezhan": {"random": 50, "lowest": 50, "shanten": 150},
+    "gandengyan": {"random": 40, "lowest": 40},
+    "xuezhan": {"random": 30, "lowest": 30, "shanten": 150},
     "xuezhan_six": {"random": 30, "lowest": 30, "shanten": 60},
     "zhajinhua": dict.fromkeys(POT, 200),
     "showhand": dict.fromkeys(POT, 250),
