@@ -12,7 +12,7 @@ from tests.chaos.crash_points import CRASH_POINTS, GAME, trap
 from tests.chaos.waits import together, until
 
 NATS, POSTGRES = "nats", "postgres"
-_APART_SECONDS = 1.3
+_APART_SECONDS = 1.1
 _MOST_AT_ONCE = 5
 _TRAP_SECONDS = 8
 _RECONNECT_SECONDS = 60

@@ -18,12 +18,12 @@ def breaks(rule):
     return lambda forge: FORGERIES.append((rule, forge)) or forge
 
 
-def _a_round(evidence, game_id="doudizhu"):
-    """One in which gold changed hands, between people who moved."""
+def _a_round(evidence):
+    """One in which gold changed hands, and a person moved."""
     return next(
         round_
         for round_ in evidence.rounds
-        if round_.game.id == game_id
+        if round_.game.id == "liars_dice"
         and any(round_.outcome.gold)
         and not round_.settings.HasField("private")
         and any(entry.moved.mover == Mover.MOVER_PLAYER for entry in round_.entries)
@@ -102,7 +102,7 @@ def an_archive_lacks_its_moves(evidence):
 
 
 def _change_an_update(evidence, has, change):
-    for stream in (stream for stream in evidence.seen.streams if stream.family == "climbing"):
+    for stream in (stream for stream in evidence.seen.streams if stream.family == "dice"):
         for index, data in enumerate(stream.updates):
             if has(update := sdk_family(stream.family).update_type.FromString(data)):
                 change(update)
@@ -111,8 +111,10 @@ def _change_an_update(evidence, has, change):
 
 
 @breaks(checker.clients_saw_only_what_is_logged)
-def a_card_leaves_a_hand_unlogged(evidence):
-    _change_an_update(evidence, lambda u: u.view.hand, lambda u: u.view.hand.pop())
+def a_die_leaves_a_cup_unlogged(evidence):
+    _change_an_update(
+        evidence, lambda u: u.view.liars_dice.cup.dice, lambda u: u.view.liars_dice.cup.dice.pop()
+    )
 
 
 @breaks(checker.clients_saw_only_what_is_logged)

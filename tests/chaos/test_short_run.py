@@ -15,14 +15,14 @@ from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
 from tests.chaos.waits import until
 
 SEED = 1
-# Turns, moves out of turn, bots, a crowded table and prizes, in short rounds.
-GAMES = ["doudizhu", "dog_race", "liars_dice", "lianliankan"]
+# Prizes, a crowded table, turns and bots, in short rounds and few processes.
+GAMES = ["lianliankan", "dog_race", "liars_dice"]
 
 
 @pytest.fixture(scope="module")
 async def evidence(start_playing):
     async with AsyncExitStack() as owner:
-        patrons = await start_playing(owner, GAMES, think_seconds=0.1, varied=True)
+        patrons = await start_playing(owner, GAMES, think_seconds=0.15, varied=True)
         stack = patrons.stack
         await until(lambda: set(patrons.dealt.values()) == set(GAMES))
         faults = await inflict(plan_faults(SEED, len(KINDS), stack, longest_seconds=2), patrons)

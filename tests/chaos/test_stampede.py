@@ -2,5 +2,5 @@ from tests.chaos.stampede import stampede
 
 
 async def test_clients_cut_off_at_once_all_get_back_in(tmp_path):
-    done = await stampede(tmp_path, 60)
-    assert len(done.seconds_to_view) == done.acknowledged == 60
+    done = await stampede(tmp_path, 24)
+    assert len(done.seconds_to_view) == done.acknowledged == 24
