@@ -36,7 +36,13 @@ async def test_nothing_is_lost_or_doubled(patrons, name):
 
 async def test_the_checker_finds_what_a_hall_in_play_has_yet_to_finish(patrons):
     async def finds_each_kind():
-        found = " ".join(check(await read_evidence(patrons)).get("nothing_is_left_over", ()))
+        breaches = check(await read_evidence(patrons))
+        # The mutant without the sequence check is caught by these in mid-play.
+        assert not breaches.keys() & {
+            "each_log_is_one_chain",
+            "acknowledged_requests_are_logged_once",
+        }
+        found = " ".join(breaches.get("nothing_is_left_over", ()))
         kinds = "an open hold", "a ticket or seat", "a table in the lobby", "messages in"
         return all(kind in found for kind in kinds)
 
