@@ -20,6 +20,7 @@ from tests.table.shipped import FAMILIES, shipped_rooms
 # So that a request is stopped by the check under test, and hashing does not take all the time.
 _EASED = {
     "teahouse.settlement.history.servicers.REPLAY_PAGES_AT_ONCE": 10**6,
+    "teahouse.settlement.history.servicers.EXPORTS_AT_ONCE": 10**6,
     "teahouse.settlement.history.reports.MOST_IN_A_DAY": 10**6,
     "teahouse.matchmaking.passwords._HASHER": PasswordHasher(1, 8, 1),
 }
@@ -34,11 +35,17 @@ def _patient_rooms():
     """One for each game, named after it, with no bots and an hour for each turn."""
     files = defaultdict(str)
     for game_id, family in FAMILIES.items():
-        room = shipped_rooms(game_id)[0].room
-        waits = [*family.game(game_id).deadlines, "ready", "too_few", "abandoned"]
+        room, game = shipped_rooms(game_id)[0].room, family.game(game_id)
+        waits = dict.fromkeys([*game.deadlines, "ready", "too_few", "abandoned"], 3600)
+        if not game.by_the_clock:  # such a table would play all of its rounds unasked
+            waits |= {
+                name: 0.05
+                for name, wait in game.deadlines.items()
+                if wait.hurried_seconds is not None
+            }
         keys = {"id": game_id, "game": game_id, "rate": room.rate_gold, "seconds.gather": 0}
         keys |= {"min_stack": room.min_stack_gold, "max_stack": room.max_stack_gold}
-        keys |= {f"seconds.{name}": 3600 for name in waits}
+        keys |= {f"seconds.{name}": seconds for name, seconds in waits.items()}
         if room.HasField("daily_prize_cap_gold"):
             keys["daily_prize_cap"] = room.daily_prize_cap_gold
         lines = [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
@@ -52,6 +59,7 @@ async def whole_hall(request, tmp_path_factory):
     (folder / "keys.json").write_text(studio.jwks())
     settings = _PATIENT | {"studio_issuer": ISSUER, "studio_audience": AUDIENCE}
     settings |= {"studio_keys_file": folder / "keys.json", "access_token_seconds": 86_400}
+    settings |= {"hurry": False, "moves_per_second": 10_000}
     if request.config.getoption("--postgres"):
         settings["database_url"] = request.getfixturevalue("postgres").new_database()
     async with Hall(folder, _patient_rooms(), **settings) as hall:

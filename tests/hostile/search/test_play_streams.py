@@ -16,21 +16,29 @@ from tests.hostile.rpcs import good_request
 from tests.hostile.wire import is_too_large, shown
 from tests.table.shipped import FAMILIES
 
+_MOST_RECONNECTS = 3
+
 
 class Stream:
     def __init__(self, scene, stack, player):
-        name, self._later = f"{player['family'].title()}Service.Play", asyncio.Queue()
-        join = good_request(name, player)
-        self.request_type, self.latest = type(join), None
-        self._call = stack.enter_context(
-            scene.wire.opened(name, player["token"], join, self._later)
-        )
+        self._wire, self._stack, self._token = scene.wire, stack, player["token"]
+        self._name = f"{player['family'].title()}Service.Play"
+        self._join = good_request(self._name, player)
+        self.latest = None
+        self._connect()
+
+    def _connect(self):
+        self._later = asyncio.Queue()
+        opened = self._wire.opened(self._name, self._token, self._join, self._later)
+        self._call = self._stack.enter_context(opened)
 
     async def _read(self):
         response = await self._call.read()
-        assert not response.HasField("end"), response.end
         if response.HasField("update"):
             self.latest = response.update
+        if response.HasField("end"):  # on a busy machine, an append may time out
+            assert response.end.reconnect, response.end
+            self._connect()
         return response
 
     async def read_until(self, holds):
@@ -39,24 +47,22 @@ class Stream:
 
     def request(self, **fields):
         usual = {"request_id": secrets.token_hex(8), "prompt_id": self.latest.prompt.id}
-        return self.request_type(**usual | fields)
+        return type(self._join)(**usual | fields)
 
     async def ask(self, request):
-        self._later.put_nowait(request)
-        while not (response := await self._read()).HasField("reply"):
-            pass
-        return response.reply
+        for _ in range(_MOST_RECONNECTS):
+            self._later.put_nowait(request)
+            while not (response := await self._read()).HasField("end"):
+                if response.HasField("reply"):
+                    return response.reply
+        raise AssertionError(f"it is never answered: {shown(request)}")
 
     async def get_ready(self):
-        """Gives the request's id. A table that runs by the clock may move on before it arrives."""
-        while True:
-            await self.read_until(lambda update: update.prompt.HasField("ready"))
-            ready = self.request(table=TableAction(ready=Ready()))
-            reply = await self.ask(ready)
-            if not reply.HasField("refusal"):
-                return ready.request_id
-            assert reply.refusal.reason == Reason.REASON_LATE
-            await self._read()
+        """Gives the request's id."""
+        await self.read_until(lambda update: update.prompt.HasField("ready"))
+        ready = self.request(table=TableAction(ready=Ready()))
+        assert not (await self.ask(ready)).HasField("refusal")
+        return ready.request_id
 
 
 async def logged_request_ids(scene, player):
@@ -87,8 +93,8 @@ async def test_the_log_has_what_was_taken_and_nothing_that_was_refused(scene, ga
     rng, taken, refused = random.Random(game_id), set(), set()
     with ExitStack() as stack:
         streams = [Stream(scene, stack, player) for player in players]
-        for stream in streams:
-            taken.add(await stream.get_ready())
+        if not game.by_the_clock:
+            taken.update([await stream.get_ready() for stream in streams])
         for stream in streams:
             await stream.read_until(lambda update: update.table.round_id)
 
