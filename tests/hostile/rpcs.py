@@ -120,7 +120,7 @@ ENTRIES = {
     "HistoryAdminService.GetRecord": operator("read", "veteran", **_ROUND),
     "HistoryAdminService.ReplayAllHands": operator("read", "veteran", **_ROUND),
     "HistoryAdminService.ReplaySeat": operator("read", "veteran", **_ROUND, **_PLAYER),
-    "HistoryAdminService.ListReports": operator("read", include_resolved=True),
+    "HistoryAdminService.ListReports": operator("read players", include_resolved=True),
     "HistoryAdminService.ResolveReport": operator("players", "veteran", **own("report_id")),
     "HoldRecoveryService.ReturnLostHolds": operator("hall"),
     "KeyAdminService.RevokeKeys": operator("", name="leaver"),
@@ -139,7 +139,7 @@ ENTRIES = {
     "PlayerAdminService.UnbanPlayer": operator("players", "banned", **_PLAYER),
     "SeatRecoveryService.FreeLostSeats": operator("hall"),
     "StudioService.ChangeWallet": operator("studio", "bystander", **_PLAYER, change_gold=5),
-    "StudioService.ReadFeed": operator("studio"),
+    "StudioService.ReadFeed": operator("studio read"),
 }
 
 

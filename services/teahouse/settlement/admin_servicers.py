@@ -102,7 +102,7 @@ class StudioServicer(_Adjusting):
     async def ReadFeed(
         self, request: studio_pb2.ReadFeedRequest, context: Context
     ) -> studio_pb2.ReadFeedResponse:
-        self._verifier.caller(context, STUDIO)
+        self._verifier.caller(context, STUDIO, READ)
         count = paging.page_size(request.page_size)
         events = await self._database.transact(feed.read, request.cursor, count)
         next_cursor = events[-1].position if events else request.cursor

@@ -109,7 +109,7 @@ class HistoryAdminServicer:
     async def ListReports(
         self, request: admin.ListReportsRequest, context: Context
     ) -> admin.ListReportsResponse:
-        self._verifier.caller(context, READ)
+        self._verifier.caller(context, READ, PLAYERS)
         return await self._database.transact(reports.page, request)
 
     async def ResolveReport(
