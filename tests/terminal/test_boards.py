@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from rich.cells import cell_len
 from rich.console import Console
 from textual.geometry import Offset
 
@@ -31,6 +32,7 @@ def try_out(board, rng):
     keys = [action.key for action in actions]
     assert len(set(keys)) == len(keys) and not set(keys) & set("htuv")
     assert actions or not board.update.prompt.HasField("deadline") or not board.update.table.playing
+    assert sum(cell_len(f" {action.key} {action.label}") for action in actions) <= 80
     if actions:
         rng.choice(actions).act()
     assert not [line for line in board.latest_news(2) if re.search(r"\?|_[A-Z]", str(line))]

@@ -34,8 +34,9 @@ def targets(person):
 async def test_cards_are_picked_and_played_with_the_mouse(visit):
     async with visit("doudizhu") as person:
         await become_landlord(person)
-        await person.sees("Your turn")
-        assert re.search(r"Your turn 1[01]\ds|Your turn 120s", person.text)
+        countdown = await person.until(lambda: re.search(r"Your turn (\d+)s", person.text))
+        assert 0 < int(countdown[1]) <= 120
+        await person.until(lambda: countdown[0] not in person.text)
         hand, wanted = list(person.update.view.hand), person.update.choices.hints[0].cards
         for card in wanted:
             await person.click(targets(person)[hand.index(card)])

@@ -74,6 +74,8 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
         choices = self.update.choices
         costs = {
             pb.BETTING_VERB_CALL: choices.call_gold,
+            pb.BETTING_VERB_RAISE: choices.raise_base_gold
+            + choices.raise_factor * self.amount.value,
             pb.BETTING_VERB_COMPARE: choices.compare_gold,
             pb.BETTING_VERB_SHOW_HAND: choices.all_in_gold,
             pb.BETTING_VERB_ALL_IN: choices.all_in_gold,
@@ -230,7 +232,8 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
 
 def _words(move: pb.BettingMove, cost_gold: int) -> str:
     gold = move.amount_gold or cost_gold
-    return term(pb.BettingVerb, move.verb) + (f" {gold:,}" if gold else "")
+    words = term(pb.BettingVerb, move.verb) + (f" {gold:,}" if gold else "")
+    return say("costing", move=words, gold=cost_gold) if cost_gold not in (0, gold) else words
 
 
 def _hand_name(hand: pb.BettingHand) -> str:

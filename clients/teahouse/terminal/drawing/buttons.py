@@ -27,6 +27,8 @@ _KEY_NAMES = {
 
 def draw_buttons(canvas: Canvas, area: Region, actions: Iterable[Action], *, bold: bool) -> None:
     buttons = [(action, _button(action, bold)) for action in actions]
+    if sum(text.cell_len for _, text in buttons) > area.width:  # the plain ones are narrower
+        buttons = [(action, _button(action, bold=False)) for action, _ in buttons]
     width = sum(text.cell_len for _, text in buttons)
     gap = int(width + len(buttons) <= area.width)
     x = aligned(area, width + gap * (len(buttons) - 1), "center" if bold else "left")
