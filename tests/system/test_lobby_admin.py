@@ -12,7 +12,9 @@ from tests.players import BID_3, deal, in_turn, move, play_to_the_end, released_
 from tests.two_lobbies import guests, reason_for, room, two_lobbies
 from tests.waiting import eventually
 
-ROOMS = [room(name, "bots_fill_to = 0") for name in ("stuck", "closing", "spare", "listed")]
+# However slow the machine, a table stays until it is told to close.
+TERMS = "bots_fill_to = 0\nseconds = { ready = 3600 }"
+ROOMS = [room(name, TERMS) for name in ("stuck", "closing", "spare", "listed")]
 
 
 @pytest.fixture(scope="module")
