@@ -19,6 +19,7 @@ from tests.chaos.patrons import Patrons
 from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
 from tests.chaos.stack import Stack
 from tests.chaos.stampede import stampede
+from tests.chaos.waits import PATIENCE_SECONDS
 
 _FILES_FOR_A_CLIENT = 2
 
@@ -47,7 +48,7 @@ async def play_through_faults(folder, flags):
             await roll_to_the_next_rules(stack)
             await patrons.play_on()
         print("letting every round finish")
-        evidence = await gather_evidence(patrons)
+        evidence = await gather_evidence(patrons, 30 if flags.mutant else PATIENCE_SECONDS)
     breaches = check(evidence)
     print(*report.logged_errors(stack), *report.verdict(breaches), sep="\n")
     figures = report.play_figures(faults, evidence, breaches)

@@ -47,12 +47,12 @@ class Evidence:
         return [round_ for table in self.tables.values() for round_ in table.rounds]
 
 
-async def gather_evidence(patrons):
+async def gather_evidence(patrons, patience_seconds=PATIENCE_SECONDS):
     """Sends the clients home, and gives the hall time to finish."""
-    await patrons.go_home()
+    await patrons.go_home(patience_seconds)
     async with _reading(patrons.stack) as (jetstream, sql):
         with suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(patience_seconds):
                 while await _left_over(jetstream, sql):
                     await asyncio.sleep(0.1)
     await patrons.read_wallets()

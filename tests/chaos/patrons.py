@@ -64,10 +64,10 @@ class Patrons(AsyncExitStack):
         earlier, games = set(self.dealt), set(self.stack.game_ids)
         await until(lambda: games == {self.dealt[id_] for id_ in self.ended - earlier})
 
-    async def go_home(self):
+    async def go_home(self, patience_seconds=PATIENCE_SECONDS):
         """Each finishes its round first. One that can't is left for the checker to find."""
         self.closing.set()
-        await asyncio.wait(self._tasks, timeout=PATIENCE_SECONDS)
+        await asyncio.wait(self._tasks, timeout=patience_seconds)
         await cancel(*self._tasks)
 
     async def read_wallets(self):
