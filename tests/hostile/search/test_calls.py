@@ -5,15 +5,26 @@ client's text in a subject or a statement.
 """
 
 import base64
+import itertools
 import json
 
 import pytest
 
-from tests.hostile.arbitrary import TRACER, alterations, each_awkward_value, examples, leaves
+from tests.hostile.arbitrary import (
+    NOT_IDS,
+    TRACER,
+    Alteration,
+    alterations,
+    each_awkward_value,
+    examples,
+    leaves,
+)
 from tests.hostile.rpcs import ENTRIES, METHODS, good_request
 from tests.hostile.wire import is_too_large, shown
 from tests.waiting import eventually
 
+# Apart from other text, such as an earlier test's reason, which may still be on its way to a table.
+_ID_TRACER = f"{TRACER}-id"
 _ID_ENDINGS = "_id", "_ids", "code", "target", "page_token"
 
 
@@ -59,11 +70,12 @@ async def test_no_request_makes_a_call_fail(scene, name):
     ids = paths(name, *_ID_ENDINGS)
 
     def changes():
-        awkward = each_awkward_value(request_type, under)
-        yield from (each for each in awkward if each.values.keys() & ids)
-        reached_sql = [shown(each) for each in scene.watch.parameters if TRACER in str(each)]
+        for path, text in itertools.product(ids, NOT_IDS):
+            marked = text.replace(TRACER, _ID_TRACER)
+            yield Alteration({path: [marked] if leaves(request_type)[path].is_repeated else marked})
+        reached_sql = [shown(each) for each in scene.watch.parameters if _ID_TRACER in str(each)]
         assert not reached_sql, "what is not an id must not even be a parameter"
-        yield from (each for each in awkward if not each.values.keys() & ids)
+        yield from each_awkward_value(request_type, under)
         yield from examples(alterations(request_type, under), 20)
 
     await send_each(scene, name, changes())
