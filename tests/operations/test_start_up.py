@@ -8,6 +8,8 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from teahouse.platform.errors import StartupError
+from teahouse.platform.process import serving
+from teahouse.platform.settings import Settings
 from teahouse.sdk import Unreachable
 from tests.certificates import make_certificates
 from tests.halls import health_of
@@ -116,3 +118,17 @@ async def test_a_service_that_cannot_reach_the_log_is_not_ready(new_hall, monkey
     await hall.run("dice")
     await (await hall.bus()).jetstream.delete_stream("TEAHOUSE_LOG")
     await eventually(lambda: health_of(hall.addresses["dice"], "readiness", "NOT_SERVING"))
+
+
+async def test_a_process_that_nats_turns_away_for_good_asks_to_be_restarted(new_hall):
+    hall, buses, causes = new_hall(), [], []
+
+    async def start(process):
+        buses.append(process.bus)
+
+    settings = Settings(**hall.settings, listen="127.0.0.1:0")
+    async with serving(settings, {"toy": lambda _: start}, causes.append):
+        await buses[0].hint("a" * 10_000)  # longer than the server reads
+        await eventually(lambda: causes)
+    [cause] = causes
+    assert "maximum control line exceeded" in cause

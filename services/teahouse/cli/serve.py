@@ -20,11 +20,9 @@ def run_serve(name: str) -> None:
 
 
 async def _serve(settings: Settings, name: str, service: Service) -> None:
-    log_lost = asyncio.Event()
-    async with serving(settings, {name: service}, log_lost) as address:
+    causes: asyncio.Queue[str] = asyncio.Queue()
+    async with serving(settings, {name: service}, causes.put_nowait) as address:
         print(f"ready at {address}")
-        await log_lost.wait()
+        cause = await causes.get()
     # Starting up declares all that NATS needs, and forgets the tables in memory.
-    raise CommandError(
-        "NATS has lost its data: start this service again, then run `teahouse admin void-lost`"
-    )
+    raise CommandError(f"{cause}: start this service again")

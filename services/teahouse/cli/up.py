@@ -47,12 +47,16 @@ def run_up(data: Path | None, listen: str | None) -> None:
 
 
 async def _serve(settings: Settings, folder: DataFolder, nats: LocalNats) -> None:
-    async with serving(settings, {name: find_service(name) for name in service_names()}) as address:
+    services = {name: find_service(name) for name in service_names()}
+    causes: list[str] = []
+    async with serving(settings, services, causes.append) as address:
         folder.publish_address(str(_reachable(address)))
         print(f"ready at {address}")
-        while nats.process.poll() is None:
+        while not causes:
             await asyncio.sleep(0.5)
-    raise CommandError(f"nats-server has stopped (see {nats.log_path}); run `teahouse up` again")
+            if nats.process.poll() is not None:
+                causes.append(f"nats-server has stopped (see {nats.log_path})")
+    raise CommandError(f"{causes[0]}; run `teahouse up` again")
 
 
 def _reachable(address: Address) -> Address:

@@ -45,6 +45,8 @@ class Bus:
         self.disturbed_ms = 0
         # Called when messages may have been missed.
         self.on_gap: list[Callable[[], None]] = []
+        # Called with the cause if the client gives up, as it does after an unknown error.
+        self.on_closed: Callable[[str], object] = lambda _: None
         self._tasks = tasks
         self._urls = [url.strip() for url in settings.required("nats_url").split(",")]
         self._user = settings.nats_user
@@ -82,6 +84,7 @@ class Bus:
             pending_size=0,
             error_cb=self._failed,
             reconnected_cb=self._may_have_missed,
+            closed_cb=self._closed,
         )
 
     async def settle(self) -> None:
@@ -94,6 +97,7 @@ class Bus:
             raise Unavailable("NATS is not connected")
 
     async def close(self) -> None:
+        self.on_closed = lambda _: None
         with suppress(nats.errors.Error, OSError):
             await self.client.close()
 
@@ -145,6 +149,9 @@ class Bus:
         log.warning("NATS", cause=str(error) or type(error).__name__)
         if isinstance(error, nats.errors.SlowConsumerError):
             await self._may_have_missed()
+
+    async def _closed(self) -> None:
+        self.on_closed(f"NATS has turned this process away ({self.client.last_error})")
 
     async def _may_have_missed(self) -> None:
         self.disturbed_ms = now_ms()

@@ -65,8 +65,11 @@ Service = Callable[[Settings], Callable[[Process], Awaitable[None]]]
 
 @asynccontextmanager
 async def serving(
-    settings: Settings, services: Mapping[str, Service], log_lost: asyncio.Event | None = None
+    settings: Settings,
+    services: Mapping[str, Service],
+    must_restart: Callable[[str], object] = lambda _: None,
 ) -> AsyncIterator[Address]:
+    """`must_restart` is called, with the cause, when only starting again can mend the process."""
     tasks, health = Tasks(), Health()
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
@@ -85,8 +88,9 @@ async def serving(
         stack.push_async_callback(tasks.close)
         await bus.connect()
         health.checks.append(bus.ping)
+        bus.on_closed = must_restart
         rooms_bucket = await declare_streams(bus, settings)
-        log_watch = LogWatch(bus, log_lost or asyncio.Event())
+        log_watch = LogWatch(bus, must_restart)
         await log_watch.start()
         health.checks.append(log_watch.check)
         await RevocationReader(bus, verifier.revoked).start(tasks)

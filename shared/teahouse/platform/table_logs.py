@@ -1,7 +1,6 @@
 """Whether the tables' logs are still there."""
 
-import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from nats.js import api
 from nats.js.errors import NotFoundError
@@ -14,14 +13,15 @@ from teahouse.platform.tasks import patiently
 
 ELECTION_MS = 10_000
 NO_SUCH_MESSAGE = 10037
+_LOST = "NATS has lost its data, so `teahouse admin void-lost` will be needed"
 
 
 class LogWatch:
-    """Sets `lost` if NATS comes back without the stream that this process started on."""
+    """Calls `on_lost` if NATS comes back without the stream that this process started on."""
 
-    def __init__(self, bus: Bus, lost: asyncio.Event) -> None:
+    def __init__(self, bus: Bus, on_lost: Callable[[str], object]) -> None:
         self._bus = bus
-        self._lost = lost
+        self._on_lost = on_lost
         self._description: str | None = None
         self._reached_ms = now_ms()
         self._missing_since_ms: int | None = None
@@ -42,13 +42,13 @@ class LogWatch:
         else:
             self._reached_ms, self._missing_since_ms = now_ms(), None
             if stream.config.description != self._description:
-                self._lost.set()
+                self._on_lost(_LOST)
 
     def _note_missing(self, missing: bool) -> None:
         # A server that is still starting can deny a stream that it has.
         self._missing_since_ms = (self._missing_since_ms or now_ms()) if missing else None
         if self._missing_since_ms and now_ms() > self._missing_since_ms + ELECTION_MS:
-            self._lost.set()
+            self._on_lost(_LOST)
 
     async def _stream(self) -> api.StreamInfo:
         with reaching_nats("reach the log"):
