@@ -6,9 +6,14 @@ from pkgutil import iter_modules
 
 import grpc
 import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
+from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 from prometheus_client import REGISTRY
 
 from teahouse import v1
+from teahouse.platform.gate import BURST_SECONDS
 from teahouse.platform.serving import MAX_REQUEST_BYTES
 from teahouse.table import stream
 from teahouse.v1.accounts_pb2 import RefreshTokensRequest
@@ -25,6 +30,7 @@ from tests.waiting import eventually
 
 # Or the hall's heartbeats would take hours to fill the client's buffer.
 TINY_WINDOW = [("grpc.http2.lookahead_bytes", 16), ("grpc.http2.bdp_probe", 0)]
+NO_WINDOW = [("grpc.http2.lookahead_bytes", 0), ("grpc.http2.bdp_probe", 0)]
 
 
 @pytest.fixture
@@ -168,3 +174,60 @@ async def test_an_unread_play_stream_is_dropped(hall, replica, monkeypatch):
     call = ClimbingServiceStub(channel).Play(metadata=await metadata_of(guest))
     await call.write(join)
     await check_is_dropped(call)
+
+
+async def test_answers_that_are_not_read_count_until_they_are(hall, replica):
+    channel = await replica("matchmaking", NO_WINDOW, calls_per_second=1)
+    metadata = await metadata_of(await hall.guest())
+    # Called as a stream, whose messages gRPC leaves with the server until they are asked for.
+    rooms = channel.unary_stream("/teahouse.v1.LobbyService/ListRooms")
+    unread = [rooms(b"", metadata=metadata) for _ in range(BURST_SECONDS)]
+    for call in unread:
+        await call.initial_metadata()
+
+    async def limit_met():
+        refused = await refusal(read_to_end(rooms(b"", metadata=metadata)))
+        return refused and refused.parameters["limit"]
+
+    assert await limit_met() == "calls_at_once"
+    await asyncio.gather(*map(read_to_end, unread))
+
+    async def let_in():
+        return await limit_met() != "calls_at_once"
+
+    await eventually(let_in)
+
+
+async def test_an_unread_health_watch_is_dropped_and_holds_up_nothing(hall, replica):
+    channel = await replica("climbing", NO_WINDOW, heartbeat_seconds=0.05)
+    await check_is_dropped(HealthStub(channel).Watch(HealthCheckRequest()))
+
+
+async def test_a_health_watch_hears_of_a_shutdown_beside_one_that_is_not_read(hall):
+    await hall.run(name := "climbing watched", drain_seconds=0.1)
+    channel = grpc.aio.insecure_channel(hall.addresses[name], NO_WINDOW)
+    health = HealthStub(await hall.enter_async_context(channel))
+    unread, read = (health.Watch(HealthCheckRequest()) for _ in range(2))
+    await unread.initial_metadata()
+    assert (await read.read()).status == HealthCheckResponse.SERVING
+    stopping = asyncio.create_task(hall.stop(name))
+    assert (await read.read()).status == HealthCheckResponse.NOT_SERVING
+    unread.cancel()
+    read.cancel()
+    await stopping
+
+
+async def test_each_question_to_reflection_counts_as_a_call_and_a_probe_never(hall, replica):
+    channel = await replica("climbing", calls_per_second=1)
+    metadata = [("x-forwarded-for", "192.0.2.60")]
+    questions = iter([ServerReflectionRequest(list_services="")] * 1000)
+    call = ServerReflectionStub(channel).ServerReflectionInfo(metadata=metadata)
+
+    async def ask_all():
+        for question in questions:
+            await call.write(question)
+            assert (await call.read()).list_services_response.service
+
+    assert (await refusal(ask_all())).parameters["limit"] == "calls"
+    checked = await HealthStub(channel).Check(HealthCheckRequest(), metadata=metadata)
+    assert checked.status == HealthCheckResponse.SERVING

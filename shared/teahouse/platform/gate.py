@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Hashable
 from typing import Any
 
 from google.protobuf.message import Message
@@ -19,6 +20,7 @@ from teahouse.v1.errors_pb2 import Reason
 BURST_SECONDS = 4
 MOST_BLOCKED_HEARTBEATS = 10
 _STREAM_RETRY_MS = 5_000
+_CALL_RETRY_MS = 1_000
 
 
 class Gate:
@@ -26,25 +28,31 @@ class Gate:
         self._settings = settings
         self._verifier = verifier
         self._addresses = addresses
-        self._calls = RateLimit(
-            "calls", settings.calls_per_second, BURST_SECONDS * settings.calls_per_second
-        )
+        self._burst = BURST_SECONDS * settings.calls_per_second
+        self._calls = RateLimit("calls", settings.calls_per_second, self._burst)
+        self._open_calls: Counter[Hashable] = Counter()
         self._streams: set[OpenStream] = set()
         self._streams_of: dict[Holder, set[OpenStream]] = {}
-        self._count_at: Counter[str] = Counter()
+        self._count_at: Counter[Hashable] = Counter()
         verifier.revoked.on_added.append(self._end_revoked)
 
     def admit(self, context: ServicerContext[Any, Any]) -> Token | None:
         """A call without a good token counts against its address. Refusing it is its servicer's."""
-        try:
-            token = self._verifier.bearer(context)
-        except Refusal:
-            if address := self._addresses.limited(context):
-                self._calls.take(("address", address))
-            return None
-        if token.is_players:
-            self._calls.take(token.subject)
+        token, caller = self._identify(context)
+        if caller:
+            self._calls.take(caller)
         return token
+
+    def open_call(self, context: ServicerContext[Any, Any]) -> None:
+        """It counts until its client has taken the answer, which gRPC holds meanwhile."""
+        _, caller = self._identify(context)
+        if not caller:
+            return
+        if self._open_calls[caller] >= self._burst:
+            raise rate_limited("calls at once", _CALL_RETRY_MS)
+        self._calls.take(caller)
+        self._open_calls[caller] += 1
+        context.add_done_callback(lambda _: _count_down(self._open_calls, caller))  # type: ignore[arg-type]
 
     def open_stream(
         self, context: ServicerContext[Any, Any], request_type: type[Message]
@@ -74,6 +82,15 @@ class Gate:
                     message = "the stream was not being read: open it again"
                     stream.end(Refusal(Reason.REASON_UNAVAILABLE, message))
 
+    def _identify(self, context: ServicerContext[Any, Any]) -> tuple[Token | None, Hashable]:
+        """The token if it is good, and whom the call counts against, if anybody."""
+        try:
+            token = self._verifier.bearer(context)
+        except Refusal:
+            address = self._addresses.limited(context)
+            return None, ("address", address) if address else None
+        return token, token.subject if token.is_players else None
+
     def _end_revoked(self, holder: Holder) -> None:
         for stream in self._streams_of.get(holder, ()):
             if stream.token and (refusal := self._verifier.revoked.refusal(stream.token)):
@@ -81,10 +98,14 @@ class Gate:
 
     def _forget(self, stream: OpenStream, address: str) -> None:
         self._streams.remove(stream)
-        self._count_at[address] -= 1
-        if not self._count_at[address]:
-            del self._count_at[address]
+        _count_down(self._count_at, address)
         for holder in stream.token.holders if stream.token else ():
             self._streams_of[holder].remove(stream)
             if not self._streams_of[holder]:
                 del self._streams_of[holder]
+
+
+def _count_down(counts: Counter[Hashable], key: Hashable) -> None:
+    counts[key] -= 1
+    if not counts[key]:
+        del counts[key]

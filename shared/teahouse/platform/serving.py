@@ -1,9 +1,7 @@
 """The gRPC server, and how refusals become statuses (AIP-193)."""
 
-import pkgutil
 import socket
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 from typing import Any, cast
 
 import grpc
@@ -14,16 +12,15 @@ from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 from grpc.aio import ServicerContext
-from grpc_health.v1 import health, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_status import rpc_status
 
-from teahouse import v1
 from teahouse.platform import metrics
 from teahouse.platform.errors import StartupError, Unavailable
 from teahouse.platform.gate import Gate
-from teahouse.platform.health import Health
+from teahouse.platform.health import HEALTH, Health
 from teahouse.platform.open_stream import parsed
+from teahouse.platform.reflection import REFLECTION, Reflection
 from teahouse.platform.settings import Address
 from teahouse.platform.status_codes import status_code
 from teahouse.platform.tracing import span
@@ -65,15 +62,14 @@ class Server:
             method.name: _handler(method, getattr(servicer, method.name), self._gate)
             for method in service.methods
         }
-        generic = grpc.method_handlers_generic_handler(service.full_name, handlers)
-        self._server.add_generic_rpc_handlers([generic])
+        self._add_handlers(service, handlers)
 
     async def start(
         self, address: Address, credentials: grpc.ServerCredentials | None = None
     ) -> Address:
         """Gives the address, with the port chosen if it was 0."""
-        health_pb2_grpc.add_HealthServicer_to_server(self._health.servicer, self._server)
-        reflection.enable_server_reflection(_service_names(), self._server)
+        self._add_health()
+        self.add(REFLECTION, Reflection(self._gate))
         try:
             if credentials is None:
                 port = self._server.add_insecure_port(str(address))
@@ -87,13 +83,17 @@ class Server:
     async def stop(self, grace_seconds: float) -> None:
         await self._server.stop(grace_seconds)
 
+    def _add_health(self) -> None:
+        """A probe passes no gate, so that no flood from its address can fail it."""
+        check = grpc.unary_unary_rpc_method_handler(
+            self._health.Check, HealthCheckRequest.FromString, HealthCheckResponse.SerializeToString
+        )
+        watch = _handler(HEALTH.methods_by_name["Watch"], self._health.Watch, self._gate)
+        self._add_handlers(HEALTH, {"Check": check, "Watch": watch})
 
-def _service_names() -> list[str]:
-    """All of the hall's, since a gateway sends reflection to just one service."""
-    modules = (name for _, name, _ in pkgutil.iter_modules(v1.__path__) if name.endswith("_pb2"))
-    files = (import_module(f"{v1.__name__}.{name}").DESCRIPTOR for name in modules)
-    public = (service.full_name for file in files for service in file.services_by_name.values())
-    return [health.SERVICE_NAME, reflection.SERVICE_NAME, *public]
+    def _add_handlers(self, service: ServiceDescriptor, handlers: dict[str, Any]) -> None:
+        generic = grpc.method_handlers_generic_handler(service.full_name, handlers)
+        self._server.add_generic_rpc_handlers([generic])
 
 
 def check_can_listen(address: Address, setting: str) -> None:
@@ -112,7 +112,7 @@ def _handler(method: MethodDescriptor, call: Method, gate: Gate) -> Any:
 
     async def serve(data: Any, context: Context) -> Any:
         if not method.server_streaming:
-            gate.admit(context)
+            gate.open_call(context)
             with span(method.full_name, dict(context.invocation_metadata() or ())):
                 return await call(parsed(request_type, data), context)
         # With no span, since one hours long would tell nothing.
@@ -130,8 +130,9 @@ def _handler(method: MethodDescriptor, call: Method, gate: Gate) -> Any:
             log.warning("a call could not be served", method=method.name, cause=str(error))
             message = "the hall can't answer just now: try again"
             await _abort(context, Refusal(Reason.REASON_UNAVAILABLE, message))
-        except Exception:
-            if context.done():  # a write to a client that has gone
+        except Exception as error:
+            # A write to a client that has gone.
+            if context.done() or isinstance(error, grpc.aio.InternalError):
                 return None
             log.exception("a call failed", method=method.name)
             await context.abort(StatusCode.INTERNAL, "the server failed; its log has the cause")
