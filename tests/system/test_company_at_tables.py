@@ -189,7 +189,7 @@ async def test_a_flood_is_refused_on_an_open_stream_and_the_sdk_waits_its_turn(n
     for number in range(20):
         await stream.call.write(ClimbingServicePlayRequest(request_id=f"r{number}", table=action))
     refusals = [(await stream.read_until("reply")).refusal for _ in range(20)]
-    assert not any(refusal.reason for refusal in refusals[:5])
+    assert not any(refusal.reason for refusal in refusals[:4])
     [*_, last] = (refusal for refusal in refusals if refusal.reason)
     assert last.reason == Reason.REASON_RATE_LIMITED
     assert 0 < int(last.parameters["retry_after_ms"]) <= 500

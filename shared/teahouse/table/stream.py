@@ -136,10 +136,8 @@ class PlayStream:
                 return None
             return player_entry(state, connection.arrival, request)
 
-        # The first may be a repeat of one that was played, which must not be refused.
-        if self._has_asked:
-            self._conduct.pace.take_request(self._player_id)
-        self._has_asked = True
+        is_first, self._has_asked = not self._has_asked, True
+        await self._conduct.pace.take_request(self._player_id, request, may_be_repeat=is_first)
         if connection.arrival == SPECTATOR:
             raise Refusal(Reason.REASON_NOT_SEATED, "a spectator only watches")
         if request.table.HasField("say"):
