@@ -14,12 +14,13 @@ def pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) ->
     prizes = ended.HasField("daily_prize_cap_gold")
     movers = {entry.arrival for entry in round_.entries if entry.moved.mover in _OWN_MOVERS}
     for arrival, gold, points in zip(round_.arrivals, outcome.gold, outcome.points, strict=True):
-        if seating.settings.by_the_clock and not (arrival in movers or gold or points):
-            continue  # it only watched
+        only_watched = seating.settings.by_the_clock and arrival not in movers
+        if only_watched and not (gold or points):
+            continue
         sitter, fee_gold = seating.sitters[arrival], 0
         if not seating.private:  # where every round starts with the same chips
             sitter.stack_gold += min(gold, 0) if prizes else gold
-            if not (outcome.void or sitter.player.bot):
+            if not (outcome.void or sitter.player.bot or only_watched):
                 fee_gold = min(seating.room.fee_gold, sitter.stack_gold)
             sitter.stack_gold -= fee_gold
         round_.fees_gold[round_.seats[arrival]] = fee_gold
