@@ -74,7 +74,7 @@ def table_view(state: TableState) -> TableView:
         with_sheet = not (crowded or state.playing)
         view.private_table.CopyFrom(_private_view(seating, with_sheet))
     if not crowded:
-        view.players.extend(_table_player(sitter, state) for sitter in seating.by_chair())
+        view.players.extend(table_player(sitter, state) for sitter in seating.by_chair())
         for earlier, later in pairwise(view.players):
             later.waiting_for_chair = later.chair == earlier.chair
     if state.secret and (game := state.game) and not game.by_the_clock:
@@ -123,12 +123,12 @@ def _add_own_part(
 ) -> None:
     round_ = state.round
     if sitter is not None:
-        table.players.append(_table_player(sitter, state))
+        table.players.append(table_player(sitter, state))
     if round_ and not round_.playing and seat is not None:
         table.result.seats.append(_seat_result(round_, seat))
 
 
-def _table_player(sitter: Sitter, state: TableState) -> table_pb2.TablePlayer:
+def table_player(sitter: Sitter, state: TableState) -> table_pb2.TablePlayer:
     seating, round_ = state.seating, state.round
     seat = round_.seats.get(sitter.arrival) if round_ else None
     stack_gold = sitter.stack_gold
