@@ -78,7 +78,7 @@ class PlayStream:
         senders = [asyncio.create_task(self._write(call))]
         try:
             async for response in read_until_silent(call):
-                if not self.connected:
+                if not self.connected and response.HasField("heartbeat"):
                     self.connected = True
                     senders.append(asyncio.create_task(self._beat(interval_seconds(response))))
                     if self._unanswered and not self._unanswered[1].done():

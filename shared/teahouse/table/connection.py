@@ -48,10 +48,10 @@ class Connection:
         self._heartbeat_seconds = heartbeat_seconds
         self._queue: deque[Any] = deque()
         self._queued = asyncio.Event()
+        self._has_sent = False
 
     def greet(self, state: TableState, table: TableView, frame: int | None) -> None:
-        update = self._feed.next_update(state, table, [], frame)
-        self._send(heartbeat=heartbeat(self._heartbeat_seconds), update=update)
+        self._send(update=self._feed.next_update(state, table, [], frame))
 
     def is_waiting_for(self, entry: Entry) -> bool:
         own = entry.arrival == self.arrival and entry.request_id == self.unanswered_request_id
@@ -130,5 +130,7 @@ class Connection:
             self._queue.clear()
             self.end(StreamEndReason.STREAM_END_REASON_TOO_SLOW)
             return
+        if not self._has_sent:  # whatever comes first, since the client needs the interval
+            self._has_sent, parts["heartbeat"] = True, heartbeat(self._heartbeat_seconds)
         self._queue.append(self._response_type(**parts))
         self._queued.set()
