@@ -8,7 +8,7 @@ from teahouse.internal.v1.log_pb2 import Mover
 from teahouse.rules.referee import write_line
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.chaos import gold_rules
-from tests.chaos.replay import as_loaded, digest, read_record
+from tests.chaos.replay import TablePlayed, as_loaded, digest, read_record
 
 _IDLE = StandUpReason.STAND_UP_REASON_IDLE
 
@@ -92,9 +92,14 @@ def acknowledged_moves_are_in_their_records_once(evidence):
 def clients_saw_only_what_is_logged(evidence):
     rounds = {round_.id: round_ for round_ in evidence.rounds}
     for stream in evidence.seen.streams:
+        table = evidence.tables.get(stream.table_id, TablePlayed())
         events = {}  # by round: those still to come
         for data in stream.updates:
             update = sdk_family(stream.family).update_type.FromString(data)
+            shown = {(each.player.id, each.stack_gold) for each in update.table.players}
+            if unlogged := shown - table.stacks:
+                yield f"table {stream.table_id}: the log lacks the stacks {unlogged}"
+                break
             if not (round_id := update.table.round_id):
                 continue
             if what := _not_logged(update, stream.player_id, rounds.get(round_id), events):
@@ -116,7 +121,8 @@ def _not_logged(update, player_id, round_, events):
         return "an event"
     outcome = round_.outcome
     for own in update.table.result.seats:
-        if outcome is None or own.gold != outcome.gold[own.seat]:
+        logged = outcome and (outcome.gold[own.seat], outcome.points[own.seat])
+        if (own.gold, own.points) != logged:
             return "a result"
     return None
 
@@ -143,9 +149,14 @@ def nobody_is_seated_twice(evidence):
 def no_turn_is_lost(evidence):
     """The clients answer every prompt at once, so only an outage can make one miss a deadline."""
     for (_, table_id), log in evidence.logs.items():
+        leavers = set()
         for sequence, entry in log:
-            if entry.moved.mover == Mover.MOVER_TIMEOUT:
+            if entry.HasField("leave"):
+                leavers.add(entry.arrival)
+            elif entry.moved.mover == Mover.MOVER_TIMEOUT:
                 yield f"table {table_id}: entry {sequence} times out arrival {entry.arrival}"
+            elif entry.moved.mover == Mover.MOVER_AUTO_PLAY and entry.arrival not in leavers:
+                yield f"table {table_id}: entry {sequence} moves for a player who has not left"
             elif entry.HasField("seat_kept") or entry.stood_up.reason == _IDLE:
                 yield f"table {table_id}: entry {sequence} finds a player not ready in time"
 

@@ -23,6 +23,8 @@ _LEFT_OVER = {
     "an open hold": "SELECT id FROM accounts WHERE kind IN ('hold', 'bot') AND NOT closed",
     "a ticket or seat": "SELECT player_id || ' is ' || status FROM places WHERE status != 'lobby'",
     "a table in the lobby": "SELECT id FROM open_tables",
+    "a table that settlement takes for open": "SELECT table_id FROM table_progress",
+    "news that settlement has not had": "SELECT id FROM outbox",
     "a private table": "SELECT code FROM private_tables",
 }
 _ARCHIVES = "SELECT id, archive FROM rounds JOIN round_archives ON round_number = number"

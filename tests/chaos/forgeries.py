@@ -130,6 +130,24 @@ def another_result_is_shown(evidence):
 
 
 @breaks(checker.clients_saw_only_what_is_logged)
+def other_points_are_shown(evidence):
+    _change_an_update(
+        evidence,
+        lambda u: u.table.result.seats,
+        lambda u: setattr(u.table.result.seats[0], "points", 1 << 30),
+    )
+
+
+@breaks(checker.clients_saw_only_what_is_logged)
+def another_stack_is_shown(evidence):
+    _change_an_update(
+        evidence,
+        lambda u: u.table.players,
+        lambda u: setattr(u.table.players[0], "stack_gold", 1 << 40),
+    )
+
+
+@breaks(checker.clients_saw_only_what_is_logged)
 def an_unlogged_round_is_shown(evidence):
     _change_an_update(evidence, lambda u: True, lambda u: setattr(u.table, "round_id", "other-1"))
 
@@ -201,6 +219,11 @@ def a_table_has_a_twin(evidence):
 @breaks(checker.no_turn_is_lost)
 def a_turn_times_out(evidence):
     _its_entry(evidence).moved.mover = Mover.MOVER_TIMEOUT
+
+
+@breaks(checker.no_turn_is_lost)
+def a_turn_is_taken_by_auto_play(evidence):
+    _its_entry(evidence).moved.mover = Mover.MOVER_AUTO_PLAY
 
 
 @breaks(checker.no_turn_is_lost)

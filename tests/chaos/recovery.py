@@ -44,7 +44,8 @@ async def _time_return(stream, killed_at, after):
     first = sdk_family(stream.family).update_type.FromString(stream.updates[0])
     if first.table.playing and first.prompt.HasField("deadline"):
         await until(lambda: stream.replies or stream.ended_at)
-        after.seconds_to_move.extend(at - killed_at for at, _ in stream.replies[:1])
+        taken = [at for at, reply in stream.replies[:1] if not reply.HasField("refusal")]
+        after.seconds_to_move.extend(at - killed_at for at in taken)
 
 
 async def roll_to_the_next_rules(stack):

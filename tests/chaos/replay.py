@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from teahouse.rules.records import read_records
 from teahouse.table.state import TableState
+from teahouse.table.updates import table_player
 from tests.chaos.builds import families_with_next_rules
 
 
@@ -36,6 +37,7 @@ class Stay:
 class TablePlayed:
     rounds: list = field(default_factory=list)
     stays: dict = field(default_factory=dict)  # by arrival
+    stacks: set = field(default_factory=set)  # each player's id, with each stack that it has had
     failure: str = ""
 
 
@@ -49,6 +51,8 @@ def replay(family, log):
             table.failure = f"entry {sequence} can't be folded in: {error!r}"
             break
         _note_stays(table, state.seating, sequence)
+        sitters = state.seating.sitters.values()
+        table.stacks.update((s.player.id, table_player(s, state).stack_gold) for s in sitters)
         if entry.HasField("dealt"):
             table.rounds.append(RoundPlayed(state.round.id, state.seating.settings, state.game))
         if state.round and table.rounds:

@@ -10,6 +10,7 @@ from teahouse.cli.catalog import find_game
 from tests.chaos.checker import RULES, answered
 
 _BREACHES_SHOWN = 10
+_AIM_SECONDS = 3
 
 
 def verdict(breaches):
@@ -37,21 +38,26 @@ def play_figures(faults, evidence, breaches):
     newer = sum(r.game.rules_version > find_game(r.game.id).rules_version for r in rounds)
     with_bots = sum(any(player.bot for player in r.players) for r in rounds)
     private = sum(r.settings.HasField("private") for r in rounds)
+    entries = (entry for log in evidence.logs.values() for _, entry in log)
+    absences = sum(len(entry.stage_ended.absent_arrivals) for entry in entries)
     return {
         "Faults": f"{faults.total()}, of {len(faults)} kinds",
         "Rounds": f"{len(rounds):,} of {len({r.game.id for r in rounds})} games: "
         f"{with_bots} with bots, {private} private, {newer} under the next rules version",
         "Acknowledged moves": f"{len(moves):,}",
+        "Players absent as a dog race's betting closed, which is no breach": f"{absences}",
         "Breaches": f"{sum(map(len, breaches.values()))}",
     }
 
 
 def kill_figures(kills, after):
+    late = sum(each > _AIM_SECONDS for each in [*after.seconds_to_view, *after.seconds_to_move])
     return {
         f"From a game replica's SIGKILL to a player's new view ({kills} kills)": _spread(
             after.seconds_to_view
         ),
         "To the acknowledged move of a player whose turn it was": _spread(after.seconds_to_move),
+        f"Of those times, past the aim of {_AIM_SECONDS} s": f"{late}",
     }
 
 
