@@ -7,6 +7,7 @@ from teahouse.internal.v1.log_pb2 import RoundArchive
 from teahouse.rules.errors import Refusal
 from teahouse.rules.records import read_records
 from teahouse.rules.referee import as_expected, referee
+from teahouse.rules.round import Round
 from teahouse.table.chores import Job
 from teahouse.table.rooms import read_rooms
 from teahouse.v1.dice_pb2 import DiceMove, DogBet, DogPair
@@ -52,6 +53,18 @@ def test_a_latecomer_bets_at_once_and_the_record_has_its_seat_and_its_bytes():
     )
     assert as_expected(referee(record), record.expect)
     assert [seat.arrival for seat in ended.seats] == [2], "one who only watched has no share"
+
+
+def test_one_who_only_watched_pays_no_fee_even_under_rules_that_give_it_points(monkeypatch):
+    end = Round.finish
+    monkeypatch.setattr(Round, "finish", lambda round_, points: end(round_, [1] * len(points)))
+    rooms = read_rooms((room_file("dog_race") + "fee = 7").encode(), FAMILY)
+    table = SimulatedTable(FAMILY, rooms[0])
+    table.arrive(500, 500)
+    table.do_next_chore()
+    table.request(2, move=bet(10))
+    finish(table)
+    assert [seat.fee_gold for seat in table.notices[0].round_ended.seats] == [0, 7]
 
 
 def test_the_players_bytes_change_the_result_but_not_the_odds():
