@@ -10,8 +10,12 @@ from teahouse.cli.arena.opponents import baselines
 from teahouse.cli.arena.summary import critical_t, interval, p99_ms, summarise
 from teahouse.cli.catalog import find_game, game_ids
 from teahouse.cli.errors import CommandError
+from teahouse.mahjong.baselines import least_shanten
+from teahouse.mahjong.tiles import read_tiles
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.options import read_options
+from teahouse.rules.shuffle import Chance
+from teahouse.v1.mahjong_pb2 import MahjongChoices, MahjongView
 
 NO_MATCH = {"dog_race": "against the house", "lianliankan": "no bot", "jigsaw": "no bot"}
 
@@ -43,6 +47,15 @@ def test_each_baseline_plays_legally_and_the_rotation_cancels_the_luck_of_the_de
 def test_the_mahjong_baselines_swap_and_declare(figures):
     modern = ["swap_three=true", "declare_void=true"]
     assert figures("xuezhan_six", against="lowest", option_texts=modern)["gold_per_round"] > 0
+
+
+def test_the_shanten_baseline_does_not_keep_a_tile_that_would_make_it_a_pig():
+    # Either single tile leaves a shanten of 0, but only the one of the third suit is safe to drop.
+    hand, [stray] = read_tiles("123456m123456p9p1s"), read_tiles("1s")
+    view = MahjongView(hand=hand, seats=[{}])
+    choices = MahjongChoices(verbs=["MAHJONG_VERB_DISCARD"], discards=hand)
+    streams = [Chance(bytes(32), []).stream(str(number)) for number in range(10)]
+    assert {least_shanten(view, choices, stream).tile for stream in streams} == {stray}
 
 
 def test_it_ends_with_the_three_figures_and_the_seed_decides_them(figures):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from teahouse.mahjong.moves import DISCARD, KONG, PASS, PUNG, SWAP, SWAP_SIZE, VOID, WIN
 from teahouse.mahjong.shanten import part, shanten
@@ -10,7 +11,13 @@ from teahouse.rules.shuffle import Stream
 from teahouse.rules.strategy import Strategy
 from teahouse.v1.mahjong_pb2 import MahjongChoices, MahjongMove, MahjongView
 
-_HOPELESS = 99  # the distance of a hand that has melded all three suits
+
+class _Distance(NamedTuple):
+    shanten: int
+    strays: int  # tiles of the third suit, which make a pig of whoever is left holding them
+
+
+_HOPELESS = _Distance(99, 0)  # a hand that has melded all three suits
 
 
 def lowest(view: MahjongView, choices: MahjongChoices, stream: Stream) -> MahjongMove:
@@ -23,32 +30,35 @@ def lowest(view: MahjongView, choices: MahjongChoices, stream: Stream) -> Mahjon
 
 
 def least_shanten(view: MahjongView, choices: MahjongChoices, stream: Stream) -> MahjongMove:
-    """Keeps as near to ready as it can, in any two suits. Between equals it picks at random."""
+    """Keeps as near to ready as it can, in any two suits. Between equals the third goes first."""
     if move := _win_or_opening(view, choices):
         return move
     hand, own = tuple(view.hand), view.seats[view.seat]
     melded = {suit_of(meld.tile) for meld in own.melds}
 
-    def distance(tiles: Tiles, *more_melded: Suit) -> int:
+    def distance(tiles: Tiles, *more_melded: Suit) -> _Distance:
         return _distance(tiles, melded.union(more_melded), own.void_suit)
 
-    now, claimed = distance(hand), choices.claim_tile
+    now, claimed = distance(hand).shanten, choices.claim_tile
     for tile in ([claimed] if claimed else choices.kongs) if KONG in choices.verbs else ():
-        if distance(tuple(held for held in hand if held != tile), suit_of(tile)) <= now:
+        if distance(tuple(held for held in hand if held != tile), suit_of(tile)).shanten <= now:
             return MahjongMove(verb=KONG) if claimed else MahjongMove(verb=KONG, tile=tile)
     if claimed:
-        nearer = max(0, distance(minus(hand, claimed, claimed), suit_of(claimed))) < now
+        nearer = max(0, distance(minus(hand, claimed, claimed), suit_of(claimed)).shanten) < now
         return MahjongMove(verb=PUNG if nearer else PASS)
     tile = min(stream.shuffled(choices.discards), key=lambda tile: distance(minus(hand, tile)))
     return MahjongMove(verb=DISCARD, tile=tile)
 
 
-def _distance(tiles: Tiles, melded: set[Suit], void_suit: Suit) -> int:
-    parts = {suit: part(of_suit(tiles, suit)) for suit in SUITS if suit != void_suit}
+def _distance(tiles: Tiles, melded: set[Suit], void_suit: Suit) -> _Distance:
+    held = {suit: of_suit(tiles, suit) for suit in SUITS if suit != void_suit}
     return min(
         (
-            shanten(parts[first], parts[second], len(tiles) // 3)
-            for first, second in combinations(parts, 2)
+            _Distance(
+                shanten(part(held[first]), part(held[second]), len(tiles) // 3),
+                len(tiles) - len(held[first]) - len(held[second]),
+            )
+            for first, second in combinations(held, 2)
             if melded <= {first, second}
         ),
         default=_HOPELESS,
