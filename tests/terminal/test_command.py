@@ -7,15 +7,17 @@ import pty
 import struct
 import subprocess
 import termios
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 
 import pytest
 
 from teahouse.cli.data_folder import DataFolder
+from teahouse.cli.local_hall import local_hall
 from teahouse.terminal.profile import Profile, UnusableProfile
+from teahouse.terminal.texts import CATALOGUE
 from tests.halls import TEAHOUSE, teahouse
 from tests.ports import free_port
-from tests.waiting import eventually
+from tests.waiting import PATIENCE_SECONDS, eventually
 
 
 class Terminal:
@@ -60,24 +62,37 @@ async def play(home, *arguments):
         os.close(theirs)
 
 
-async def test_it_starts_a_hall_that_a_second_player_finds_and_stops_it_on_leaving(tmp_path):
+async def test_it_starts_a_hall_that_lasts_until_its_last_player_quits(tmp_path):
     data = tmp_path / "data"
     async with play(tmp_path, "jigsaw", "--data", data) as first:
         await first.shows("Next piece")
         async with play(tmp_path, "--data", data, "--profile", "b", "--language", "zh") as second:
             await second.shows("快速开始")
-            second.press(b"q")
-            assert await second.exit_status() == 0
             assert b"Starting a hall" not in second.output
-        assert DataFolder(data).running_address()
-        first.press(b"\x03")
-        assert await first.exit_status() == 0
+            first.press(b"\x03")
+            assert await first.exit_status() == 0
+            second.press(b"h")
+            await second.shows(CATALOGUE["no_history"][1])
+            second.press(b"\x03")
+            assert await second.exit_status() == 0
     assert DataFolder(data).running_address() is None
     profiles = sorted((data / "profiles").iterdir())
     assert [(p.name, p.stat().st_mode & 0o777) for p in profiles] == [
         ("b.json", 0o600),
         ("default.json", 0o600),
     ]
+
+
+async def test_an_up_that_the_user_runs_is_not_started_again_for_it(tmp_path):
+    folder = DataFolder(tmp_path)
+    with ExitStack() as users_up:
+        users_up.enter_context(folder.owned())
+        folder.publish_address(address := f"127.0.0.1:{free_port()}")
+        with local_hall(tmp_path) as hall:
+            assert hall.address == address
+            users_up.close()
+            await asyncio.wait_for(hall.keep_running(), PATIENCE_SECONDS)
+    assert not (tmp_path / "play.log").exists()
 
 
 async def test_it_plays_at_a_named_server_and_says_when_there_is_none(hall, tmp_path):

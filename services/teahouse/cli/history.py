@@ -99,8 +99,8 @@ def _hall(target: Target) -> Iterator[str]:
         yield target.server
         return
     DataFolder(target.data).keys()  # or a mistyped folder would become a new hall
-    with local_hall(target.data) as address:
-        yield address
+    with local_hall(target.data) as hall:
+        yield hall.address
 
 
 @asynccontextmanager

@@ -1,34 +1,83 @@
 """The hall of a player who names no server."""
 
+import asyncio
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from teahouse.cli.children import child
-from teahouse.cli.data_folder import DataFolder
+from teahouse.cli.data_folder import DataFolder, wait_for_lock
 from teahouse.cli.errors import CommandError
+
+_LOOK_SECONDS = 0.5
+
+
+class LocalHall:
+    """The `up` that is running in the folder, or else one that lasts as long as this command.
+
+    The command that started a hall holds a lock, which passes to a second player's when it quits.
+    """
+
+    def __init__(self, folder: DataFolder, lock: IO[str], until_exit: ExitStack) -> None:
+        self._folder, self._lock = folder, lock
+        self._log_path = (
+            folder.path / "play.log"
+        )  # anything that it printed would land on the table
+        self._running = until_exit.enter_context(ExitStack())
+        self._process: subprocess.Popen[bytes] | None = None
+        self.address = self._of_another_command() or self._of_the_user() or self._start()
+
+    async def keep_running(self) -> None:
+        """Starts it again when it stops, at the same address, so that every client reconnects."""
+        while not self._lock.closed:
+            await asyncio.sleep(_LOOK_SECONDS)
+            stopped = self._process is None or self._process.poll() is not None
+            if stopped and wait_for_lock(self._lock, seconds=0):
+                self._launch(self.address)
+
+    def _of_another_command(self) -> str | None:
+        while not wait_for_lock(self._lock, seconds=0.1):
+            with suppress(CommandError):  # it is still starting
+                if address := self._folder.running_address():
+                    return address
+        return None
+
+    def _of_the_user(self) -> str | None:
+        if address := self._folder.running_address():
+            self._lock.close()  # whoever ran that `up` decides when it runs
+        return address
+
+    def _start(self) -> str:
+        print(f"Starting a hall in {self._folder.path} …", file=sys.stderr)
+        hall = self._launch("127.0.0.1:0")
+        assert hall.stdout is not None
+        if not hall.stdout.readline() or not (address := self._folder.running_address()):
+            cause = self._log_path.read_text(errors="replace").strip().removeprefix("teahouse: ")
+            raise CommandError(f"the hall did not start: {cause}")
+        return address
+
+    def _launch(self, address: str) -> subprocess.Popen[bytes]:
+        self._running.close()
+        up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(self._folder.path)]
+        with _opened(self._log_path) as log:
+            starting = child([*up, "--listen", address], stdout=subprocess.PIPE, stderr=log)
+            self._process = self._running.enter_context(starting)
+        return self._process
 
 
 @contextmanager
-def local_hall(data: Path | None) -> Iterator[str]:
-    """The `up` that is running in the folder, or else one that lasts as long as this command."""
+def local_hall(data: Path | None) -> Iterator[LocalHall]:
     folder = DataFolder(data)
-    if address := folder.running_address():
-        yield address
-        return
-    print(f"Starting a hall in {folder.path} …", file=sys.stderr)
-    log_path = folder.path / "play.log"  # anything that it printed would land on the table
+    with _opened(folder.path / "play.lock") as lock, ExitStack() as until_exit:
+        yield LocalHall(folder, lock, until_exit)
+
+
+def _opened(path: Path) -> AbstractContextManager[IO[str]]:
     try:
-        folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        log = log_path.open("w")
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return path.open("w")
     except OSError as error:
-        raise CommandError(f"can't use {folder.path} for data: {error.strerror}") from error
-    up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(folder.path)]
-    with log, child([*up, "--listen", "127.0.0.1:0"], stdout=subprocess.PIPE, stderr=log) as hall:
-        assert hall.stdout is not None
-        if not hall.stdout.readline() or not (address := folder.running_address()):
-            cause = log_path.read_text(errors="replace").strip().removeprefix("teahouse: ")
-            raise CommandError(f"the hall did not start: {cause}")
-        yield address
+        raise CommandError(f"can't use {path.parent} for data: {error.strerror}") from error

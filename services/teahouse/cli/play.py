@@ -3,14 +3,16 @@
 import asyncio
 import math
 import sys
-from contextlib import nullcontext
+from collections.abc import Awaitable
+from contextlib import suppress
+from pathlib import Path
 
 import grpc
 
 from teahouse.cli.catalog import find_game
 from teahouse.cli.errors import CommandError
 from teahouse.cli.halls import Target
-from teahouse.cli.local_hall import local_hall
+from teahouse.cli.local_hall import LocalHall, local_hall
 from teahouse.cli.player_profile import load_profile, profile_path
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.sdk import Client
@@ -32,12 +34,29 @@ def run_play(game: str | None, target: Target, profile_name: str, language: str 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CommandError("play needs a terminal")
     interrupt_on_stop_signals()
-    with nullcontext(target.server) if target.server else local_hall(target.data) as address:
-        profile = load_profile(path)
-        if language in LANGUAGES:
-            profile.language = language
+    if target.server:
+        return run(_play(target.server, tls, _profile(path, language), game_id))
+    with local_hall(target.data) as hall:
+        return run(_keeping(hall, _play(hall.address, tls, _profile(path, language), game_id)))
+
+
+def _profile(path: Path, language: str | None) -> Profile:
+    profile = load_profile(path)
+    if language in LANGUAGES:
+        profile.language = language
+        with suppress(OSError):  # it is only not remembered
             profile.save()
-        return run(_play(address, tls, profile, game_id))
+    return profile
+
+
+async def _keeping(hall: LocalHall, playing: Awaitable[int]) -> int:
+    keeper = asyncio.create_task(hall.keep_running())
+    try:
+        return await playing
+    finally:
+        keeper.cancel()
+        with suppress(asyncio.CancelledError):
+            await keeper
 
 
 async def _play(
