@@ -25,10 +25,14 @@ async def test_a_round_is_played_by_keys_and_then_replayed(visit, game_id):
         async def is_in_history():
             return table.round_id in [each.id async for each in person.client.rounds()]
 
+        async def is_unsealed():
+            return not (await person.client.round(table.round_id)).sealed
+
         await eventually(is_in_history)
         marks = [mark async for step in person.client.replay(table.round_id) for mark in step.moves]
         assert {mark.made_by for mark in marks if mark.seat == own.seat} <= {MADE_BY_PLAYER}
 
+        await eventually(is_unsealed)
         rounds = [each.id async for each in person.client.rounds()]
         await person.press("h")
         await person.sees(say("your_rounds"), game_name(game_id))
@@ -36,3 +40,4 @@ async def test_a_round_is_played_by_keys_and_then_replayed(visit, game_id):
         await person.sees(say("step_on"))
         await person.press("right", "right", "left", "end")
         await person.sees(f"{say('result')} ─", f"{own.gold:+,}" if own.gold else "0")
+        await person.sees(say("shuffle_verified"))

@@ -7,6 +7,7 @@ from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.screens.table import TableScreen
+from teahouse.terminal.shuffle_verdict import verdict_afterwards
 from teahouse.v1.climbing_pb2 import CLIMBING_PHASE_PLAYING
 from teahouse.v1.mahjong_pb2 import MAHJONG_SUIT_DOTS
 
@@ -201,3 +202,5 @@ async def test_a_deal_that_fails_its_check_is_marked_and_play_goes_on(visit, mon
         await person.sits()
         await person.play_round()
         await person.sees("✗ The deal failed its check", "Ready")
+        round_id = person.update.table.round_id
+        assert await verdict_afterwards(person.app.visit, round_id) == "shuffle_mismatch"

@@ -99,6 +99,7 @@ class Sitting:
                 return
             except ShuffleMismatch:  # raised just after that round's result; the updates go on
                 self.board.shuffle = "shuffle_mismatch"
+                self._visit.failed_round_ids.add(self.view.round_id)
                 self._on_change()
 
     def _take(self, update: Any) -> None:
@@ -107,6 +108,7 @@ class Sitting:
         if self.view.round_id != before.round_id and self.is_in_round:
             self._attempt(self._fetch())
         if self.view.HasField("result") and self.view.result != before.result:
+            self._visit.witnesses.setdefault(self.view.round_id, self.table)
             if self.table.is_verified(self.view.round_id):
                 self.board.shuffle = "shuffle_verified"
             else:

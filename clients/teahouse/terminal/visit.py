@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable
 from contextlib import suppress
+from typing import Any
 
-from teahouse.sdk import Client, Refused, new_device_secret
+from teahouse.sdk import Client, Refused, Table, new_device_secret
 from teahouse.terminal.profile import Profile
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.errors_pb2 import Reason
@@ -18,6 +19,9 @@ class Visit:
         self.player = Player()
         self.wallet: Wallet | None = None
         self.rooms: dict[str, Room] = {}
+        # By round: only the Table that saw a round's commitment can check its shuffle.
+        self.witnesses: dict[str, Table[Any, Any]] = {}
+        self.failed_round_ids: set[str] = set()
 
     async def sign_in_as_before(self) -> None:
         if self.profile.refresh_token:

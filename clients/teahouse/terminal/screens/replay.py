@@ -12,6 +12,7 @@ from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.drawing.canvas import Canvas
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.shuffle_verdict import verdict_afterwards
 from teahouse.terminal.texts import game_name, say, term
 from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.listing import local_time
@@ -59,6 +60,8 @@ class ReplayScreen(Page[None]):
     async def _load(self) -> None:
         self._steps = [step async for step in self.client.replay(self._finished.id)]
         self._go_to(0)
+        self.board.shuffle = await verdict_afterwards(self.visit, self._finished.id)
+        self.redraw()
 
     def warn(self, text: str) -> None:
         super().warn(text)
@@ -97,7 +100,7 @@ class ReplayScreen(Page[None]):
 
     def fill(self) -> None:
         if self._position == len(self._steps):
-            self._top.cover(say("result"), [*result_parts(self.board)], Text())
+            self._top.cover(say("result"), [*result_parts(self.board)], self.board.shuffle_mark())
         else:
             self._top.uncover()
 
