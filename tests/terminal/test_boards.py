@@ -8,15 +8,20 @@ from rich.cells import cell_len
 from rich.console import Console
 from textual.geometry import Offset
 
+from teahouse.mahjong.tiles import read_tiles
 from teahouse.rules.cards import read_cards
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.boards.climbing import ClimbingBoard
 from teahouse.terminal.drawing.canvas import Canvas
-from teahouse.terminal.texts import LANGUAGES, use_language
+from teahouse.terminal.texts import LANGUAGES, say, use_language
 from teahouse.terminal.widgets.result import result_parts
 from teahouse.v1 import climbing_pb2 as pb
+from teahouse.v1.betting_pb2 import BettingUpdate
+from teahouse.v1.dice_pb2 import DiceUpdate
+from teahouse.v1.mahjong_pb2 import MahjongUpdate
 from tests.conformance.random_play import dealt_table, entrants, play_out
 
+[TILE] = read_tiles("1m")
 KEYS = ["left", "right", "up", "down", "space", "backspace", "plus", "minus", "1", "5", "0", "k"]
 
 
@@ -33,6 +38,9 @@ def try_out(board, rng):
     assert len(set(keys)) == len(keys) and not set(keys) & set("htuv")
     assert actions or not board.update.prompt.HasField("deadline") or not board.update.table.playing
     assert sum(cell_len(f" {action.key} {action.label}") for action in actions) <= 80
+    controls = list(board.controls_in_use())
+    assert set(controls) <= set(board.controls)
+    assert cell_len(" · ".join(map(say, controls))) <= 78
     if actions:
         rng.choice(actions).act()
     assert not [line for line in board.latest_news(2) if re.search(r"\?|_[A-Z]", str(line))]
@@ -52,6 +60,32 @@ def test_a_board_draws_every_update_and_offers_a_move_whenever_one_is_awaited(en
                 try_out(board, rng)
         assert board.update.table.HasField("result")
         Console(width=74, quiet=True).print(*result_parts(board))
+
+
+@pytest.mark.parametrize(
+    ("game_id", "update", "controls"),
+    [
+        (
+            "xuezhan",
+            MahjongUpdate(choices={"discards": [TILE]}, view={"hand": [TILE]}),
+            ["controls_tiles"],
+        ),
+        (
+            "xuezhan",
+            MahjongUpdate(choices={"verbs": ["MAHJONG_VERB_SWAP"]}),
+            ["controls_tiles", "controls_swap"],
+        ),
+        ("doudizhu", pb.ClimbingUpdate(choices={"bids": [1, 2, 3]}), []),
+        ("showhand", BettingUpdate(choices={"verbs": ["BETTING_VERB_CALL"]}), []),
+        ("zhajinhua", BettingUpdate(choices={"opponents": [1, 2]}), ["controls_opponent"]),
+        ("dog_race", DiceUpdate(), []),
+        ("liars_dice", DiceUpdate(), []),
+    ],
+)
+def test_only_the_controls_that_do_something_are_named(game_id, update, controls):
+    board = GAMES[game_id].board()
+    board.show(update)
+    assert list(board.controls_in_use()) == controls
 
 
 def test_cards_that_a_wild_one_makes_ambiguous_get_a_button_for_each_reading():

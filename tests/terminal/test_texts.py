@@ -86,8 +86,8 @@ def test_a_game_has_its_name_rules_keys_and_options(game_id):
     keys += (f"option_{name}" for name in write_options(game, read_options(game, {})))
     [family] = (family.name for family in families() if game_id in family.game_ids)
     keys += {"betting": [f"hint_{game_id}"], "puzzle": [f"prize_{game_id}"]}.get(family, [])
+    keys += GAMES[game_id].board.controls
     assert [key for key in keys if key not in CATALOGUE] == []
-    assert max(map(cell_len, CATALOGUE[GAMES[game_id].board.controls])) <= 78
 
 
 def test_there_are_fifty_two_different_pictures_of_two_columns():

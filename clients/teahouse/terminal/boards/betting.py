@@ -46,7 +46,7 @@ _OUT = pb.BETTING_STATUS_FOLDED, pb.BETTING_STATUS_LEFT, pb.BETTING_STATUS_BEATE
 
 
 class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
-    controls = "controls_betting"
+    controls = "controls_amount", "controls_split", "controls_opponent"
 
     def begin_prompt(self) -> None:
         choices = self.update.choices
@@ -99,6 +99,15 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
             self._choose(self._choice + (1 if key == "right" else -1))
         else:
             self.amount.press({"up": "plus", "down": "minus"}.get(key, key))
+
+    def controls_in_use(self) -> Iterator[str]:
+        choices = self.update.choices
+        if _WITH_AMOUNT.intersection(choices.verbs) and self.amount.least < self.amount.most:
+            yield "controls_amount"
+        if len(choices.splits) > 1:
+            yield "controls_split"
+        if len(choices.opponents) > 1:
+            yield "controls_opponent"
 
     def _choose(self, choice: int) -> None:
         self._choice = choice
@@ -167,7 +176,7 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
         for verb in _WITH_AMOUNT.intersection(self.update.choices.verbs):
             self.amount.draw(canvas, below(area, 6), term(pb.BettingVerb, verb))
         if len(self.update.choices.splits) > 1:
-            canvas.write(below(area, 6), Text(say("other_splits"), palette.FAINT))
+            canvas.write(below(area, 6), Text(say("controls_split"), palette.FAINT))
 
     def _standing(self, public: pb.BettingSeat, hand: pb.BettingHand) -> Text:
         parts = [Text(_hand_name(hand), "bold")] if hand.kind else []

@@ -7,7 +7,7 @@ offers comes from the update's `choices`.
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any, Generic
@@ -30,7 +30,7 @@ _EVENTS_KEPT = 30
 
 class Board(ABC, Generic[UpdateT, MoveT]):
     update: UpdateT
-    controls = ""  # the key of the text that explains its keys
+    controls: tuple[str, ...]  # the keys of the texts that explain its keys
     takes_turns = True  # or else a move may follow the last before its update has come
 
     def __init__(self, on_move: Callable[[MoveT], object] | None = None) -> None:
@@ -86,6 +86,10 @@ class Board(ABC, Generic[UpdateT, MoveT]):
     @abstractmethod
     def press(self, key: str) -> None:
         """A key that is no button's."""
+
+    def controls_in_use(self) -> Iterable[str]:
+        """Those of `controls` that do something just now."""
+        return self.controls if self.update.HasField("choices") else ()
 
     @abstractmethod
     def hint(self) -> None:

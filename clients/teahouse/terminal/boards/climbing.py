@@ -1,6 +1,6 @@
 """The four kinds of Dou Dizhu, and Gan Deng Yan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from rich.text import Text
@@ -31,7 +31,7 @@ _RANK_KEYS |= {"j": JACK, "q": QUEEN, "k": KING, "a": ACE}
 
 
 class ClimbingBoard(Board[pb.ClimbingUpdate, pb.ClimbingMove]):
-    controls = "controls_climbing"
+    controls = ("controls_climbing",)
 
     def begin_round(self) -> None:
         self.selection = Selection[Card.ValueType]()
@@ -83,6 +83,10 @@ class ClimbingBoard(Board[pb.ClimbingUpdate, pb.ClimbingMove]):
             self.selection.toggle(places[0])
         else:
             self.selection.pick(c for c in self.selection.picked if rank_of(c) != _RANK_KEYS[key])
+
+    def controls_in_use(self) -> Iterable[str]:
+        """Cards can be picked ahead of the turn. While bidding, a digit is a bid."""
+        return self.controls if self.update.view.phase == pb.CLIMBING_PHASE_PLAYING else ()
 
     def hint(self) -> None:
         if hints := self.update.choices.hints:

@@ -1,7 +1,7 @@
 """The dog race."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from PIL import Image
@@ -29,7 +29,7 @@ _FINISH_SECONDS = 2
 
 
 class DogRaceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
-    controls = "controls_dog_race"
+    controls = ("controls_dog_race",)
     takes_turns = False
     # The next race opens at once, so the last one's end is kept, to show for a moment.
     _last_race: pb.DiceUpdate | None = None
@@ -75,6 +75,9 @@ class DogRaceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
             self._choose(self._market + steps[key])
         else:
             self._amount.press(key)
+
+    def controls_in_use(self) -> Iterable[str]:
+        return self.controls if self._can_bet else ()
 
     def _choose(self, market: int) -> None:
         self._market = market % len(self._view.markets)

@@ -24,7 +24,7 @@ _HELD_PIXELS, _TRAY_PIXELS, _COMPARED_PIXELS = 12, 6, 16
 
 
 class JigsawBoard(RaceBoard):
-    controls = "controls_jigsaw"
+    controls = ("controls_jigsaw",)
 
     def begin_round(self) -> None:
         super().begin_round()

@@ -24,7 +24,7 @@ _JOINTS = {"lr": "━", "du": "┃", "dr": "┏", "dl": "┓", "ru": "┗", "lu"
 
 
 class LianliankanBoard(RaceBoard):
-    controls = "controls_lianliankan"
+    controls = ("controls_lianliankan",)
 
     def begin_round(self) -> None:
         super().begin_round()

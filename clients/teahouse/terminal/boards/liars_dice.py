@@ -1,6 +1,6 @@
 """Liar's dice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from math import comb
 
@@ -20,7 +20,7 @@ _CUP_DICE = 5
 
 
 class LiarsDiceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
-    controls = "controls_liars_dice"
+    controls = ("controls_liars_dice",)
 
     @property
     def _view(self) -> pb.LiarsView:
@@ -58,6 +58,9 @@ class LiarsDiceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
             self._choose(bids[faces[(faces.index(self._face) + step) % len(faces)]])
         elif bids and not key.isdigit():
             self._count.press({"up": "plus", "down": "minus"}.get(key, key))
+
+    def controls_in_use(self) -> Iterable[str]:
+        return self.controls if self._choices.lowest_bids else ()
 
     def hint(self) -> None:
         if self._choices.lowest_bids:

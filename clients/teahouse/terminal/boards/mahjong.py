@@ -17,7 +17,7 @@ _CLAIM_KEYS = {pb.MAHJONG_VERB_KONG: "k", pb.MAHJONG_VERB_PUNG: "g", pb.MAHJONG_
 
 
 class MahjongBoard(Board[pb.MahjongUpdate, pb.MahjongMove]):
-    controls = "controls_mahjong"
+    controls = "controls_tiles", "controls_swap", "controls_making_ready"
 
     def begin_round(self) -> None:
         self.selection = Selection[pb.MahjongTile.ValueType]()
@@ -70,6 +70,15 @@ class MahjongBoard(Board[pb.MahjongUpdate, pb.MahjongMove]):
     def press(self, key: str) -> None:
         if key in ("left", "right") or pb.MAHJONG_VERB_SWAP in self.update.choices.verbs:
             self.selection.press(key)
+
+    def controls_in_use(self) -> Iterator[str]:
+        choices = self.update.choices
+        if pb.MAHJONG_VERB_SWAP in choices.verbs:
+            yield from ("controls_tiles", "controls_swap")
+        elif choices.discards:
+            yield "controls_tiles"
+        if choices.ready_discards:
+            yield "controls_making_ready"
 
     def _click(self, place: int) -> None:
         """A click on the tile that is already chosen throws it."""

@@ -39,6 +39,8 @@ def advice(sitting: Sitting) -> Text:
         return Text(say("standing_up" if sitting.own.leaving else "closing"), palette.GOLD)
     if sitting.own.auto_play:
         return Text(say("auto_playing"), palette.GOLD)
+    if sitting.is_in_round:
+        return Text(" · ".join(map(say, board.controls_in_use())), palette.FAINT)
     if sitting.is_seated and view.playing:
-        return Text(say(board.controls if sitting.is_in_round else "next_round"), palette.FAINT)
+        return Text(say("next_round"), palette.FAINT)
     return Text()
