@@ -3,6 +3,7 @@
 import uuid
 
 import pytest
+from textual import events
 
 from teahouse.sdk.dice import DICE
 from teahouse.terminal.boards.by_game import GAMES
@@ -51,6 +52,25 @@ async def test_a_room_is_chosen_with_the_mouse_and_one_out_of_reach_says_why(vis
         await person.press("up", "up", "enter")
         await person.sits()
         assert person.update.table.room_id == "magu-rotate"
+
+
+async def test_keys_that_arrive_together_act_in_their_order(visit):
+    async with visit() as person:
+        await choose_game(person, "Gan Deng Yan")
+        for key in "down", "down", "up", "enter":
+            person.app.post_message(events.Key(key, None))
+        await person.sits()
+        assert person.update.table.game_id == "xuezhan"
+
+
+async def test_a_count_of_rounds_that_can_not_be_played_is_refused(visit):
+    async with visit() as person:
+        await choose_game(person, "Niu Niu")
+        for rounds in "1000000008", "101", "0":
+            await fill_in(person, "p", rounds)
+            await person.sees("Play from 1 to 100 rounds.")
+            await person.press("escape")
+            await person.reaches(LobbyScreen)
 
 
 async def test_a_broke_player_claims_relief_and_sees_it_on_the_statement(visit, hall):

@@ -1,36 +1,29 @@
 """The lobby: the games, their rooms, and the way to every other screen."""
 
 import asyncio
-import unicodedata
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList, Static
-from textual.worker import Worker
 
-from teahouse.sdk import Refused, TeahouseError
 from teahouse.terminal.action import Action
 from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.outings import Outings
 from teahouse.terminal.screens.account import AccountScreen
-from teahouse.terminal.screens.form import Field, FormScreen
-from teahouse.terminal.screens.friends import FriendsScreen
 from teahouse.terminal.screens.history import HistoryScreen
 from teahouse.terminal.screens.leaderboard import LeaderboardScreen
 from teahouse.terminal.screens.page import Page
 from teahouse.terminal.screens.rules import RulesScreen
-from teahouse.terminal.screens.table import TableScreen
-from teahouse.terminal.screens.waiting import WaitingScreen
 from teahouse.terminal.screens.wallet import WalletScreen
 from teahouse.terminal.texts import game_name, player_name, say
 from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
 from teahouse.terminal.widgets.listing import Listing
 from teahouse.terminal.widgets.rooms import about_room, room_row
-from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.lobby_pb2 import OpenTable, Place, Room, Seat
+from teahouse.v1.lobby_pb2 import Room
 
 _ROOMS_SECONDS = 5
 _GAME_IDS = list(GAMES)
@@ -43,7 +36,7 @@ class LobbyScreen(Page[str]):
         super().__init__(visit)
         self._first_game_id = first_game_id
         self._games, self._listing = OptionList(id="games"), Listing("rooms")
-        self._outing: Worker[None] | None = None
+        self._outings = Outings(self)
 
     def heading(self) -> str:
         return f"{say('teahouse')} · {player_name(self.visit.player)}"
@@ -63,7 +56,7 @@ class LobbyScreen(Page[str]):
         if self._first_game_id:
             self._games.highlighted = _GAME_IDS.index(self._first_game_id)
         if place.WhichOneof("current"):
-            self._set_out(self._go_to(place))
+            self._outings.return_to(place)
         elif self._first_game_id:
             self._quick_start()
         while True:
@@ -121,10 +114,10 @@ class LobbyScreen(Page[str]):
                 yield Action("enter", say("sit_here"), self._sit)
             else:
                 yield Action("enter", say("quick_start"), self._quick_start)
-            yield Action("p", say("private_table"), partial(self._invite, room))
-        yield Action("c", say("enter_code"), self._ask_for_code)
+            yield Action("p", say("private_table"), partial(self._outings.invite, room))
+        yield Action("c", say("enter_code"), self._outings.ask_for_code)
         if room:
-            yield Action("w", say("watch"), lambda: self._set_out(self._watch(room)))
+            yield Action("w", say("watch"), partial(self._outings.watch, room))
 
     def keys(self) -> Iterator[Action]:
         room_id = self._room.id if self._room else None
@@ -144,79 +137,8 @@ class LobbyScreen(Page[str]):
         self.app.push_screen(AccountScreen(self.visit), lambda out: self.close() if out else None)
 
     def _quick_start(self) -> None:
-        self._set_out(self._queue(self._game_id, partial(self.client.quick_start, self._game_id)))
+        self._outings.quick_start(self._game_id)
 
     def _sit(self) -> None:
         if room := self._room:
-            self._set_out(self._queue(room.game_id, partial(self.client.find_seat, room.id)))
-
-    def _invite(self, room: Room) -> None:
-        names = sorted(room.options)
-
-        async def create(rounds: str, *values: str) -> Place:
-            if not (rounds.strip().isdecimal() and 1 <= int(rounds[-9:]) <= 100):
-                raise TeahouseError(say("invalid_rounds"))
-            options = {n: v for n, v in zip(names, values, strict=True) if v != room.options[n]}
-            table = await self.client.create_private_table(
-                room_id=room.id, options=options, rounds=int(rounds[-9:])
-            )
-            return Place(private_table=table)
-
-        fields = [Field("rounds", "8"), *(Field(n, room.options[n], is_option=True) for n in names)]
-        self._set_out(self._go_by(FormScreen(self.visit, "private_table", fields, create)))
-
-    def _ask_for_code(self) -> None:
-        async def join(typed: str) -> Place | OpenTable:
-            code = "".join(unicodedata.normalize("NFKC", typed).split())
-            try:
-                return await self.client.join_private_table(code)
-            except Refused as refused:
-                if refused.reason != Reason.REASON_ALREADY_STARTED:
-                    raise
-                table = await self.client.private_table(code)
-                if not table.HasField("table"):
-                    raise
-                return table.table  # too late to play, so it watches
-
-        self._set_out(self._go_by(FormScreen(self.visit, "enter_code", [Field("code")], join)))
-
-    async def _watch(self, room: Room) -> None:
-        if table := await anext(self.client.room_tables(room.id, page_size=1), None):
-            await self._play_at(table)
-        else:
-            self.warn(say("nothing_to_watch"))
-
-    # From a ticket or a code, to a table, and back here.
-
-    def _set_out(self, outing: Coroutine[Any, Any, None]) -> None:
-        """One at a time, however often the key is pressed."""
-        if self._outing and not self._outing.is_finished:
-            outing.close()
-        else:
-            self._outing = self.attempt(outing)
-
-    async def _go_by(self, form: FormScreen[Any]) -> None:
-        place = await self.app.push_screen_wait(form)
-        await (self._go_to(place) if isinstance(place, Place) else self._play_at(place))
-
-    async def _go_to(self, place: Place) -> None:
-        if place.HasField("private_table"):
-            friends = FriendsScreen(self.visit, place.private_table)
-            await self._play_at(await self.app.push_screen_wait(friends))
-        elif room := self.visit.rooms.get(place.ticket.room_id):
-            await self._queue(room.game_id, self.client.wait_for_seat)
-        elif place.HasField("seat"):
-            await self._play_at(place.seat)
-
-    async def _queue(self, game_id: str, find: Callable[[], Awaitable[Seat]]) -> None:
-        if game_id in GAMES:
-            waiting = WaitingScreen(self.visit, game_id, find)
-            await self._play_at(await self.app.push_screen_wait(waiting))
-
-    async def _play_at(self, place: Seat | OpenTable | None) -> None:
-        if place is None:
-            return
-        if place.game_id not in GAMES:
-            self.warn(say("unknown_game"))
-        elif await self.app.push_screen_wait(TableScreen(self.visit, place)) == "change table":
-            await self._queue(place.game_id, self.client.change_table)
+            self._outings.sit(room)

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
+from textual.widgets import DataTable, OptionList
 from textual.worker import Worker
 
 from teahouse.sdk import TeahouseError
@@ -99,10 +100,17 @@ class Page(Screen[ResultT | None]):
         action = next((a for a in (*self.buttons(), *self._all_keys()) if a.key == key), None)
         if action:
             action.act()
-        if action or self.press(key):
+        if action or self.press(key) or self._move_cursor(key):
             event.stop()
             event.prevent_default()
             self.repaint()
+
+    def _move_cursor(self, key: str) -> bool:
+        """A list's own binding would run later, after an Enter that arrived along with it."""
+        if key not in ("up", "down") or not isinstance(self.focused, OptionList | DataTable):
+            return False
+        (self.focused.action_cursor_up if key == "up" else self.focused.action_cursor_down)()
+        return True
 
     def attempt(self, work: Coroutine[Any, Any, object], group: str = "") -> Worker[None]:
         """In the background. It ends with the page, or when more work of its group starts."""
