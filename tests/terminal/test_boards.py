@@ -88,6 +88,17 @@ def test_only_the_controls_that_do_something_are_named(game_id, update, controls
     assert list(board.controls_in_use()) == controls
 
 
+def test_the_own_card_that_the_others_can_not_see_is_marked():
+    hand = read_cards("Ks 9h 4d")
+    own = {"card_count": 3, "face_up": hand[1:]}
+    board, canvas = GAMES["showhand"].board(), Canvas(80, 18, "white")
+    board.show(BettingUpdate(table={"seat": 0}, view={"cards": hand, "seats": [own, {}]}))
+    board.draw(canvas)
+    lines = [strip.text for strip in canvas.strips()]
+    [king], [label] = ([line for line in lines if mark in line] for mark in ("▏K", "hole"))
+    assert (label.index("hole"), label.count("hole")) == (king.index("▏K"), 1)
+
+
 def test_cards_that_a_wild_one_makes_ambiguous_get_a_button_for_each_reading():
     hand = read_cards("4s 5s 6s 7s W")
     update = pb.ClimbingUpdate(table={"playing": True, "seat": 0}, view={"hand": hand})

@@ -169,8 +169,10 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
         public = view.seats[seat]
         held = [*view.cards] or [cards.FACE_DOWN] * public.card_count
         raised = [place for place, card in enumerate(held) if split and card in split.cards]
-        for spot in cards.draw_hand(canvas, area, held, raised):
+        for card, spot in zip(held, cards.draw_hand(canvas, area, held, raised), strict=True):
             canvas.on_click(spot, partial(self.press, "right"))
+            if public.face_up and card not in public.face_up and not public.shown_hand.cards:
+                canvas.write(below(spot, spot.height, 1), Text(say("hole_card"), palette.FAINT))
         standing = self._standing(public, split.hand if split else view.hand)
         canvas.write(below(area, 5), Text.assemble(self._nameplate(seat), "  ", standing))
         for verb in _WITH_AMOUNT.intersection(self.update.choices.verbs):
