@@ -89,7 +89,7 @@ class Board(ABC, Generic[UpdateT, MoveT]):
 
     def controls_in_use(self) -> Iterable[str]:
         """Those of `controls` that do something just now."""
-        return self.controls if self.update.HasField("choices") else ()
+        return self.controls
 
     @abstractmethod
     def hint(self) -> None:

@@ -34,7 +34,7 @@ class RulesScreen(Page[None]):
         parts = [
             Text(say(f"about_{self._game_id}"), "bold"),
             Text(say(f"rules_{self._game_id}").strip()),
-            _titled(say("keys"), "\n".join(map(say, GAMES[self._game_id].board.controls))),
+            _titled(say("keys"), " · ".join(map(say, GAMES[self._game_id].board.controls))),
         ]
         if self._room:
             parts.append(_titled(name_of(self._room), room_options(self._room)))
