@@ -23,7 +23,10 @@ class Listing(DataTable[Text]):
         cursor, scrolled = self.cursor_row, self.scroll_y
         self.clear(columns=True)
         for column, key in enumerate(heading_keys):
-            self.add_column(Text(say(key), justify=cells[0][column].justify if cells else None))
+            heading = Text(say(key), justify=cells[0][column].justify if cells else None)
+            # Textual measures only when idle, and keeps any cells that it has cut short before.
+            width = max(cell.cell_len for cell in (heading, *(row[column] for row in cells)))
+            self.add_column(heading, width=width)
         self.add_rows(cells)
         self.scroll_y = scrolled
         self.move_cursor(row=cursor)
