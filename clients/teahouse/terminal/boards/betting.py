@@ -46,7 +46,7 @@ _OUT = pb.BETTING_STATUS_FOLDED, pb.BETTING_STATUS_LEFT, pb.BETTING_STATUS_BEATE
 
 
 class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
-    controls = "controls_amount", "controls_split", "controls_opponent"
+    controls: tuple[str, ...] = ("controls_amount",)
 
     def begin_prompt(self) -> None:
         choices = self.update.choices
@@ -239,6 +239,14 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
             opponent=self.name(compared.opponent),
             loser=self.name(compared.loser),
         )
+
+
+class ComparingBoard(BettingBoard):
+    controls = "controls_amount", "controls_opponent"
+
+
+class SplittingBoard(BettingBoard):
+    controls = "controls_amount", "controls_split"
 
 
 def _words(move: pb.BettingMove, cost_gold: int) -> str:

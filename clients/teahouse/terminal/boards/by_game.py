@@ -8,7 +8,7 @@ from teahouse.sdk.climbing import CLIMBING
 from teahouse.sdk.dice import DICE
 from teahouse.sdk.mahjong import MAHJONG
 from teahouse.sdk.puzzle import PUZZLE
-from teahouse.terminal.boards.betting import BettingBoard
+from teahouse.terminal.boards.betting import BettingBoard, ComparingBoard, SplittingBoard
 from teahouse.terminal.boards.board import AnyBoard
 from teahouse.terminal.boards.climbing import ClimbingBoard
 from teahouse.terminal.boards.dog_race import DogRaceBoard
@@ -31,11 +31,11 @@ GAMES = {
     "gandengyan": Game(CLIMBING, ClimbingBoard),
     "xuezhan": Game(MAHJONG, MahjongBoard),
     "xuezhan_six": Game(MAHJONG, MahjongBoard),
-    "zhajinhua": Game(BETTING, BettingBoard),
+    "zhajinhua": Game(BETTING, ComparingBoard),
     "showhand": Game(BETTING, BettingBoard),
-    "chexuan": Game(BETTING, BettingBoard),
-    "niuniu": Game(BETTING, BettingBoard),
-    "magu": Game(BETTING, BettingBoard),
+    "chexuan": Game(BETTING, SplittingBoard),
+    "niuniu": Game(BETTING, SplittingBoard),
+    "magu": Game(BETTING, SplittingBoard),
     "liars_dice": Game(DICE, LiarsDiceBoard),
     "dog_race": Game(DICE, DogRaceBoard),
     "lianliankan": Game(PUZZLE, LianliankanBoard),
