@@ -73,6 +73,20 @@ async def test_a_count_of_rounds_that_can_not_be_played_is_refused(visit):
             await person.reaches(LobbyScreen)
 
 
+async def test_an_answer_that_comes_as_a_page_closes_draws_nothing(visit):
+    async with visit() as person:
+        await choose_game(person, "Niu Niu")
+        lobby = person.screen
+        await person.press("c")
+        await person.reaches(FormScreen)
+        form = person.screen
+        await person.press("escape")
+        await person.until(lambda: not form.children)
+        form.redraw()
+        form.warn("too late")
+        assert lobby.is_open and not form.is_open
+
+
 async def test_a_broke_player_claims_relief_and_sees_it_on_the_statement(visit, hall):
     async with visit() as person:
         await person.sees("10,000 gold")

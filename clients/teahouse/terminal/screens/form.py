@@ -82,7 +82,8 @@ class FormScreen(Page[ResultT]):
             self._sending = False
 
     def warn(self, text: str) -> None:
-        self.query_one("#problem", Static).update(Text(text))
+        if self.is_open:
+            self.query_one("#problem", Static).update(Text(text))
 
 
 class _Tick(Checkbox):

@@ -72,8 +72,9 @@ class LeaderboardScreen(Page[None]):
         self._board = await self.client.leaderboard(
             self._measure, self._game_id or "", self._period
         )
-        self._fill_standings()
-        self.repaint()
+        if self.is_open:
+            self._fill_standings()
+            self.repaint()
 
     def fill(self) -> None:
         set_choices(self._games, [say("all_games"), *map(game_name, GAMES)])

@@ -79,12 +79,18 @@ class Page(Screen[ResultT | None]):
         self.redraw()
 
     def tick(self) -> None:
-        if self.is_active:
+        if self.is_open and self.is_active:
             self.query_one("#title", Painted).repaint()
 
+    @property
+    def is_open(self) -> bool:
+        """A page that is closing loses its widgets before its background work is cancelled."""
+        return self.app.is_running and self in self.app.screen_stack
+
     def redraw(self) -> None:
-        self.fill()
-        self.repaint()
+        if self.is_open:
+            self.fill()
+            self.repaint()
 
     def repaint(self) -> None:
         for widget in self.query(Painted):
