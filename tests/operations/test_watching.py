@@ -75,6 +75,7 @@ async def test_a_round_shows_in_the_logs_metrics_and_traces_and_no_secret_does(
         await move(landlord, ClimbingMove(verb=CLIMBING_VERB_PLAY, cards=hand[:19]))
     result = await play_to_the_end(tables)
 
+    fees_gold = sum(seat.fee_gold for seat in result.seats)
     expected = {
         ("ready",): 1,
         ("tables", "climbing"): 1,
@@ -85,9 +86,9 @@ async def test_a_round_shows_in_the_logs_metrics_and_traces_and_no_secret_does(
         ("settlement_lag_seconds_count",): 1,
         ("notices_pending", "settlement"): 0,
         ("set_aside_messages",): 0,
-        ("gold", "hold"): 15_000,
+        ("gold", "hold"): 15_000 - fees_gold,
         ("gold", "wallet"): 15_000,
-        ("gold", "house"): -30_000,
+        ("gold", "house"): -30_000 + fees_gold,
     }
     await eventually(lambda: scrape(pages).items() >= expected.items())
     measured = scrape(pages)

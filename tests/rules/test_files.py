@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from teahouse.platform.files import MEGABYTE, read_file, read_lines
+from teahouse.rules.encoding import check_encoding
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.files import MEGABYTE, check_encoding, read_file, read_lines
 
 
 def lines_of(data, longest=10):

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from teahouse.cli.catalog import find_game
+from teahouse.platform.files import read_lines
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.files import read_lines
 from teahouse.rules.judge import judge_line
 from teahouse.rules.options import read_option_text, read_options
 

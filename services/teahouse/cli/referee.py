@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from teahouse.cli.catalog import find_game
+from teahouse.platform.files import read_file
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.files import read_file
 from teahouse.rules.records import MOST_MEGABYTES, Record, read_records
 from teahouse.rules.referee import as_expected, referee
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from teahouse.cli.catalog import families, game_ids
+from teahouse.platform.files import read_file
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.files import read_file
 from teahouse.rules.game import Family
 from teahouse.rules.text import nearest
 from teahouse.table.rooms import MOST_MEGABYTES, CheckedRooms, check_rooms, room_tables

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from teahouse.cli.figures import inert
-from teahouse.rules.files import MEGABYTE
+from teahouse.platform.files import MEGABYTE
 from teahouse.rules.records import MOST_MEGABYTES
 from teahouse.sdk import Refused
 from teahouse.v1.errors_pb2 import Reason

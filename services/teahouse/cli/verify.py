@@ -6,10 +6,10 @@ from pathlib import Path
 
 from teahouse.cli.catalog import find_game
 from teahouse.cli.figures import inert
+from teahouse.platform.files import read_file
 from teahouse.rules.deal_check import fault_in
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.fields import Fields
-from teahouse.rules.files import read_file
 from teahouse.rules.records import MOST_MEGABYTES, read_record, round_tables
 
 

@@ -4,8 +4,8 @@ import re
 
 from google.protobuf.message import Message
 
+from teahouse.rules.encoding import check_encoding
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.files import check_encoding
 from teahouse.rules.game import AnyGame
 from teahouse.rules.text import plain, words
 

@@ -4,8 +4,8 @@ import re
 import tomllib
 from typing import Any
 
+from teahouse.rules.encoding import decode
 from teahouse.rules.errors import Unreadable
-from teahouse.rules.files import decode
 from teahouse.rules.text import INVISIBLE, quoted
 
 _DOUBLE_QUOTES = '"\u201c\u201d\uff02'

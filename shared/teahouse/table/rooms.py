@@ -8,9 +8,9 @@ from google.protobuf.message import Message
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.platform.errors import is_id
+from teahouse.platform.files import read_file
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.fields import Fields, by_plain_key, typed
-from teahouse.rules.files import read_file
 from teahouse.rules.game import AnyGame, Deadline, Family
 from teahouse.rules.options import read_options, write_option_text, write_options
 from teahouse.rules.payments import MAX_GOLD
