@@ -54,10 +54,11 @@ async def play(person, path):
 async def pose(person, path):
     """At a turn, some way into a round, in which the player has a card or a tile to play."""
     await person.sits()
-    moves = _MOVES_BEFORE.get(person.update.table.game_id, 3)
+    wanted, moves = _MOVES_BEFORE.get(person.update.table.game_id, 3), 0
     while True:
         await person.until(lambda: person.update.prompt.HasField("deadline"))
-        if (moves := moves - 1) < 0 and person.update.table.playing and "enter" in person.buttons():
+        moves = moves + 1 if person.update.table.playing else 0
+        if moves >= wanted and "enter" in person.buttons():
             await person.press("h")
             return await take(person, path)
         await person.answer()
