@@ -14,8 +14,9 @@ run: install
 demo: install
 	@$(BIN)/teahouse demo
 
+# Three workers even on two cores, since many tests mostly wait.
 test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos hostile/search bench terminal load)
+	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos hostile/search bench terminal load)
 
 test-load: install
 	$(BIN)/pytest -q -n 2 tests/load

@@ -92,6 +92,17 @@ async def database(postgres, monkeypatch):
     await database.close()
 
 
+async def test_the_drivers_own_word_of_a_closed_connection_is_a_passing_fault(database):
+    def use_after_closing(sql):
+        connection = sql.connection.driver_connection
+        connection.terminate()
+        connection.transaction()
+
+    with pytest.raises(Unavailable, match="connection is closed"):
+        await database.transact(use_after_closing)
+    await database.ping()
+
+
 async def test_a_connection_that_stops_answering_is_given_up_and_replaced(database):
     backend = await database.transact(
         lambda sql: sql.exec_driver_sql("SELECT pg_backend_pid()").scalar()

@@ -20,6 +20,8 @@ _TRIES = 6
 _LOST_A_RACE = ("23505", "40001", "40P01")
 _WRONG_SETTING = ("28", "3D")
 _PASSING = ("08", "25006", "25P03", "53", "57")
+# SQLAlchemy passes these on unwrapped, as when a connection closes while it is being set up.
+_DRIVER_ERRORS = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 
 
@@ -77,7 +79,7 @@ class Postgres:
             try:
                 async with engine.begin() as connection:
                     return await connection.run_sync(work)
-            except (exc.SQLAlchemyError, asyncpg.PostgresError, OSError) as error:
+            except (exc.SQLAlchemyError, asyncpg.PostgresError, *_DRIVER_ERRORS) as error:
                 tries += 1
                 if tries == _TRIES or not _state(error).startswith(_LOST_A_RACE):
                     raise _classified(error) from None
@@ -93,7 +95,7 @@ def _classified(error: Exception) -> Exception:
         return Misconfigured(f"its certificate does not pass TEAHOUSE_DATABASE_CA_FILE: {cause}")
     if _state(error).startswith(_WRONG_SETTING) or "rejected SSL upgrade" in cause:
         return Misconfigured(cause)
-    gone = isinstance(error, OSError | exc.TimeoutError | exc.InterfaceError)
+    gone = isinstance(error, (exc.TimeoutError, exc.InterfaceError, *_DRIVER_ERRORS))
     if (
         gone
         or getattr(error, "connection_invalidated", False)
