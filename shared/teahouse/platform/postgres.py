@@ -77,12 +77,21 @@ class Postgres:
         tries = 0
         while True:
             try:
-                async with engine.begin() as connection:
-                    return await connection.run_sync(work)
+                return await _run_once(engine, work)
             except (exc.SQLAlchemyError, asyncpg.PostgresError, *_DRIVER_ERRORS) as error:
                 tries += 1
                 if tries == _TRIES or not _state(error).startswith(_LOST_A_RACE):
                     raise _classified(error) from None
+
+
+async def _run_once(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
+    async with engine.connect() as connection:
+        try:
+            async with connection.begin():
+                return await connection.run_sync(work)
+        except _DRIVER_ERRORS:
+            await connection.invalidate()  # or the pool would hand it out again
+            raise
 
 
 def _state(error: Exception) -> str:
