@@ -9,7 +9,7 @@ from teahouse.cli.catalog import find_game
 from teahouse.cli.referee import run_referee
 from teahouse.cli.verify import run_verify
 from teahouse.internal.v1.notices_pb2 import RoundEnded
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import READ
@@ -18,7 +18,6 @@ from teahouse.rules.records import read_records
 from teahouse.sdk import Refused, ShuffleMismatch
 from teahouse.sdk.history import update_of
 from teahouse.settlement import service
-from teahouse.settlement.days import DAY_MS
 from teahouse.settlement.history import rounds, servicers
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING

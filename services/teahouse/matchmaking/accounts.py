@@ -15,6 +15,7 @@ from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import devices, known_addresses
 from teahouse.matchmaking.sessions import SignedIn
 from teahouse.matchmaking.withdrawal import withdraw
+from teahouse.platform.clock import DAY_MS
 from teahouse.platform.revoked import Token
 from teahouse.platform.settings import Settings
 from teahouse.platform.user_text import folded
@@ -23,7 +24,7 @@ from teahouse.v1.errors_pb2 import Reason
 
 CHANGES = Allowance("account changes", 20, 3_600_000)
 # Or deleting the player and starting again would be a tap of starting gold, relief and prizes.
-STUDIO_LINKS = Allowance("players of a studio account", 3, 30 * 86_400_000)
+STUDIO_LINKS = Allowance("players of a studio account", 3, 30 * DAY_MS)
 _players = schema.players.c
 
 

@@ -7,9 +7,7 @@ from itertools import permutations
 from sqlalchemy import Connection, delete, insert, select, update
 
 from teahouse.matchmaking.schema.lobby import companions
-from teahouse.platform.clock import now_ms
-
-_DAY_MS = 86_400_000
+from teahouse.platform.clock import DAY_MS, now_ms
 
 
 def count(sql: Connection, newcomers: Collection[str], at_table: Collection[str]) -> None:
@@ -56,4 +54,4 @@ def forget_some(sql: Connection, most_rows: int = 1000) -> bool:
 
 
 def _today() -> int:
-    return now_ms() // _DAY_MS
+    return now_ms() // DAY_MS

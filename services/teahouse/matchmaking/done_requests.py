@@ -6,12 +6,12 @@ from sqlalchemy import Connection, insert, select
 
 from teahouse.matchmaking.digest import digest
 from teahouse.matchmaking.schema.accounts import done_requests
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.errors import checked_id
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
-KEEP_MS = 86_400_000
+KEEP_MS = DAY_MS
 
 
 class Once(NamedTuple):

@@ -11,7 +11,7 @@ from teahouse.matchmaking import attempts, players, sessions
 from teahouse.matchmaking.attempts import Allowance
 from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import known_addresses
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.revoked import Token
 from teahouse.platform.user_text import folded
 from teahouse.rules.errors import Refusal
@@ -26,7 +26,7 @@ FROM_AN_ADDRESS = Allowance("wrong passwords", 100, _QUARTER_HOUR_MS)
 ALL_FROM_AN_ADDRESS = Allowance("passwords", 1_000, _QUARTER_HOUR_MS)
 BY_A_SESSION = Allowance("passwords", 10, _QUARTER_HOUR_MS)
 NEW_NAMES = Allowance("login names", 200, 3_600_000)
-KNOWN_ADDRESS_MS = 90 * 86_400_000
+KNOWN_ADDRESS_MS = 90 * DAY_MS
 
 
 class Guess(NamedTuple):

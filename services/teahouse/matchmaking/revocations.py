@@ -12,7 +12,7 @@ from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema.accounts import revocations
 from teahouse.platform import subjects
 from teahouse.platform.bus import reaching_nats
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.process import Process
@@ -54,7 +54,7 @@ def revoke_player(
 def revoke_keys(sql: Connection, name: str) -> Revocation:
     refusal = Refusal(Reason.REASON_TOKEN_REVOKED, "the key has been revoked", cause="key_revoked")
     revocation = Revocation(key_name=name, before_serial=now_ms() + 1)
-    return _store(sql, revocation, refusal, now_ms() + LONGEST_KEY_DAYS * 86_400_000)
+    return _store(sql, revocation, refusal, now_ms() + LONGEST_KEY_DAYS * DAY_MS)
 
 
 def _store(sql: Connection, revocation: Revocation, refusal: Refusal, expiry_ms: int) -> Revocation:

@@ -12,7 +12,7 @@ from teahouse.matchmaking.digest import digest
 from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import devices, refresh_tokens
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.revoked import Token
 from teahouse.platform.settings import Settings
 from teahouse.rules.errors import Refusal
@@ -119,7 +119,7 @@ def _issue(
         _make_room(sql, player, by_device, parent_hash)
     row = {"token_hash": digest(token), "player_id": player.id, "parent_hash": parent_hash}
     row |= {"session_id": session_id, "by_device": by_device}
-    row["expires_ms"] = now + settings.refresh_token_days * 86_400_000
+    row["expires_ms"] = now + settings.refresh_token_days * DAY_MS
     sql.execute(insert(refresh_tokens), row)
     expires_ms = max(player.access_expires_ms, now + settings.access_token_seconds * 1000)
     seen = update(schema.players).where(schema.players.c.id == player.id)

@@ -1,8 +1,7 @@
 """Days and weeks, in UTC, counted from 1970. A week starts on Monday."""
 
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 
-DAY_MS = 86_400_000
 ALL_TIME = 0  # where a week's number would stand
 _DAYS_FROM_MONDAY = 3  # 1970 began on a Thursday
 

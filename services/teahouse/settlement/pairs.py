@@ -5,7 +5,8 @@ from itertools import product
 from sqlalchemy import Connection, and_, func, or_, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded
-from teahouse.settlement import by_key, days
+from teahouse.platform.clock import DAY_MS
+from teahouse.settlement import by_key
 from teahouse.settlement.schema.ledger import pair_flows
 from teahouse.v1.ledger_admin_pb2 import OneWayPair
 
@@ -26,7 +27,7 @@ def count_round(sql: Connection, ended: RoundEnded) -> None:
             gold = -loser.gold * winner.gold // won_gold
             first, second = sorted([loser.player_id, winner.player_id])
             sums = (gold, 1, 0, 0) if first == loser.player_id else (0, 0, gold, 1)
-            key = {"day": ended.ended_ms // days.DAY_MS, "player_id": first, "other_id": second}
+            key = {"day": ended.ended_ms // DAY_MS, "player_id": first, "other_id": second}
             rows.append(key | dict(zip(_SUMS, sums, strict=True)))
     by_key.add(sql, pair_flows, rows)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
+from teahouse.platform.clock import DAY_MS
 from teahouse.platform.settings import Settings
 from teahouse.settlement import budgets, by_key, days, ledger, profiles
 from teahouse.settlement.schema.ledger import daily_prizes
@@ -50,5 +51,5 @@ def cuts(
 
 def _day_counted(ended: RoundEnded) -> int:
     """The day on which it ended, unless that day's count may be gone, and its cap with it."""
-    day = ended.ended_ms // days.DAY_MS
+    day = ended.ended_ms // DAY_MS
     return day if day > days.today() - DAYS_KEPT else days.today()

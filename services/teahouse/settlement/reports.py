@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from teahouse.platform.clock import timestamp
+from teahouse.platform.clock import DAY_MS, timestamp
 from teahouse.platform.errors import checked_id, invalid_field
 from teahouse.settlement import days, flows, pairs
 from teahouse.settlement.audit import gold_by_kind
@@ -15,7 +15,7 @@ def gold_report(sql: Connection, request: pb.GetGoldReportRequest) -> pb.GetGold
     first_day = _first_day(request.days, _MOST_DAYS)
     gold = gold_by_kind(sql)
     return pb.GetGoldReportResponse(
-        start_time=timestamp(first_day * days.DAY_MS),
+        start_time=timestamp(first_day * DAY_MS),
         flows=flows.since(sql, first_day, request.by_room),
         available_gold=gold["wallet"],
         held_gold=gold["hold"],
@@ -31,7 +31,7 @@ def one_way_report(
     min_rounds = min(request.min_rounds or 3, 2**31 - 1)
     player_id = request.player_id and checked_id("player_id", request.player_id)
     return pb.GetOneWayReportResponse(
-        start_time=timestamp(first_day * days.DAY_MS),
+        start_time=timestamp(first_day * DAY_MS),
         pairs=pairs.one_way(sql, first_day, min_rounds, min_percent, player_id),
     )
 

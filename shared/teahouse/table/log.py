@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from nats.js import api
-from nats.js.errors import APIError, NotFoundError
+from nats.js.errors import APIError
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable
+from teahouse.platform.table_logs import read_entry
 from teahouse.table.state import is_checkpoint
 
 _CONFLICTS = (10071, 10164)
-_NO_SUCH_MESSAGE = 10037
 _APPEND_TRIES = 3
 
 
@@ -73,12 +73,9 @@ class TableLog:
 
     async def _get(self, sequence: int | None = None, subject: str | None = None) -> Stored | None:
         with self._reaching("read"):
-            try:
-                message = await self._bus.jetstream.get_msg(subjects.LOG_STREAM, sequence, subject)
-            except NotFoundError as error:
-                if error.err_code == _NO_SUCH_MESSAGE:
-                    return None
-                raise
+            message = await read_entry(self._bus, sequence, subject)
+        if message is None:
+            return None
         assert message.seq and message.data
         return Stored(message.seq, Entry.FromString(message.data))
 

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from teahouse.platform import clock
+from teahouse.platform.clock import DAY_MS
 from teahouse.platform.database import Database
 from teahouse.platform.settings import Settings
 from teahouse.settlement import service
-from teahouse.settlement.days import DAY_MS
 from tests.storage.settlement.books import Books
 
 MONDAY_NOON_MS = 1_767_614_400_000  # 5 January 2026

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 
 from teahouse.platform import clock
+from teahouse.platform.clock import DAY_MS
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import relief, wallets
-from teahouse.settlement.days import DAY_MS
 from teahouse.settlement.sweep import sweep_some
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.wallet_pb2 import PRIZE_CUT_BUDGET_SPENT as BUDGET

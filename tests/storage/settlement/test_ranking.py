@@ -5,6 +5,7 @@ import pytest
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
 from teahouse.platform import clock
+from teahouse.platform.clock import DAY_MS
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import days, wallets
 from teahouse.settlement.ranking import boards, records
@@ -157,7 +158,7 @@ async def test_a_week_starts_afresh_on_monday_and_is_dropped_in_time(seated, cal
 async def test_the_banned_and_the_deleted_leave_the_boards_and_a_ban_runs_out(seated, calendar):
     await seated.play({1: 100, 2: 50, 3: -150})
     assert (await page(seated, own="cy")).own.place == 3
-    await seated.tell("ann", banned_until_ms=clock.now_ms() + days.DAY_MS)
+    await seated.tell("ann", banned_until_ms=clock.now_ms() + DAY_MS)
     await seated.tell("bo", deleted=True)
     await seated.tell("bo", revision=1)
     assert await board(seated) == [(1, "Cy", 850)]

@@ -6,13 +6,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, insert, select, update
 
 from teahouse.platform.actions import operator_action
-from teahouse.platform.clock import now_ms, timestamp
+from teahouse.platform.clock import DAY_MS, now_ms, timestamp
 from teahouse.platform.errors import checked_id, invalid_field
 from teahouse.platform.rate_limit import rate_limited
 from teahouse.platform.user_text import checked_text
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import actions
-from teahouse.settlement.days import DAY_MS
 from teahouse.settlement.history import rounds
 from teahouse.settlement.pages import newest_first
 from teahouse.settlement.schema.history import round_reports

@@ -2,10 +2,9 @@
 
 import asyncio
 
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.process import Process
-from teahouse.settlement.days import DAY_MS
 from teahouse.settlement.history.clean_up import delete_some
 from teahouse.settlement.history.servicers import HistoryAdminServicer, HistoryServicer
 from teahouse.v1 import history_admin_pb2, history_pb2
