@@ -110,6 +110,10 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         The conformance suite replays the round from there, and expects the same bytes.
         """
 
+    def views(self, seats: Iterable[int | None]) -> list[bytes]:
+        """Each seat's `view`, serialised. A game may draw what everybody sees just once."""
+        return [self.view(seat).SerializeToString() for seat in seats]
+
     def end_stage(self, at_ms: int) -> None:
         """The deadline of a timed stage has passed."""
         raise NotImplementedError(f"{type(self).__name__} has no timed stage")
