@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Connection } from "../../clients/node/src/connection.js";
 import { Accounts, Lobby, refusalIn } from "../../clients/node/src/contract.js";
 import { RiggedDeal } from "../../clients/node/src/deal_check.js";
-import { findRoom } from "../../clients/node/src/lobby.js";
+import { findRoom, takeSeat } from "../../clients/node/src/lobby.js";
 import { playRound } from "../../clients/node/src/round.js";
-import { TableEnded } from "../../clients/node/src/table.js";
+import { Table, TableEnded } from "../../clients/node/src/table.js";
 import { eventually, Hall } from "./hall.mjs";
 import { startRelay } from "./relay.mjs";
 
@@ -61,6 +62,7 @@ function assertOneVerifiedRound(shares) {
 }
 
 const hasPlayed = ({ view }) => view?.seats.some(({ played }) => played.length > 0);
+const isHeartbeat = ({ heartbeat }) => heartbeat;
 const isPlay = ({ move }) => move?.verb === "CLIMBING_VERB_PLAY";
 
 check("the command fills a table, plays a round and verifies it", async () => {
@@ -111,6 +113,24 @@ for (const [lost, fate] of [
     assert.deepEqual(played.sort(), [...distinct.values()].flat().sort());
   });
 }
+
+check("a heartbeat is sent only after an interval with no other request", async (t) => {
+  const sent = [];
+  const address = await relay(t, { onRequest: ({ table }) => void sent.push(table) });
+  const players = await Promise.all([address, hall.address, hall.address].map((a) => guest(t, a)));
+  const seats = await Promise.all(players.map((player) => takeSeat(player, ROOM)));
+  const tables = players.map((player, n) => new Table(player, seats[n].tableId, () => {}));
+  await tables[0].after(null);
+  // On the heartbeat's own loop, so that however late a timer is, these come before its.
+  for (let asked = 0; asked < 8; asked++) {
+    tables[0].ask({ table: { setMuted: {} } }).catch(() => {});
+    await sleep(250);
+  }
+  const sinceTheFirst = () => sent.slice(sent.findIndex(({ setMuted }) => setMuted));
+  await eventually(() => sent.some(({ setMuted }) => setMuted) && sent.at(-1).heartbeat);
+  assert.equal(sinceTheFirst().findIndex(isHeartbeat), 8);
+  await Promise.all(tables.map((table) => table.leave()));
+});
 
 const inProof = (rig) => (update) =>
   update.table.result && rig(update.table.result, update.table.seat);

@@ -119,7 +119,7 @@ export class Connection {
   }
 }
 
-/** A stream's messages. It fails as cancelled after 2.5 heartbeat intervals without one. */
+/** A stream's messages. It fails as cancelled after 2.5 heartbeat intervals with no message. */
 export async function* untilSilent(stream) {
   const cancelAfter = (ms) => setTimeout(() => stream.cancel(), ms);
   let silenceMs = ANSWER_MS;

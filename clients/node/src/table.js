@@ -22,6 +22,7 @@ export class Table {
   #tableId;
   #onUpdate;
   #stream = null;
+  #heartbeats = null;
   #unanswered = null;
   #onChange = () => {};
   #ended;
@@ -46,7 +47,7 @@ export class Table {
     const request = { requestId: randomUUID(), ...fields };
     const { refusal } = await this.#unlessEnded((resolve) => {
       this.#unanswered = { request, resolve };
-      this.#stream?.write(request);
+      if (this.#stream) this.#send(request);
     });
     if (refusal) throw new Refused(refusal.reason, refusal.message, refusal.parameters);
   }
@@ -77,15 +78,14 @@ export class Table {
   /** Reads one stream. Gives its StreamEnd if that says not to open another. */
   async #follow(heard) {
     const stream = this.#connection.converse(Climbing.Play, { "teahouse-table": this.#tableId });
-    let heartbeats;
     stream.write({ table: { join: { tableId: this.#tableId } } });
     try {
       for await (const { heartbeat, update, reply, end } of untilSilent(stream)) {
         if (heartbeat && !this.#stream) {
           const beat = () => stream.write({ table: { heartbeat: {} } });
-          heartbeats = setInterval(beat, milliseconds(heartbeat.interval));
+          this.#heartbeats = setInterval(beat, milliseconds(heartbeat.interval));
           this.#stream = stream;
-          if (this.#unanswered) stream.write(this.#unanswered.request);
+          if (this.#unanswered) this.#send(this.#unanswered.request);
         }
         if (update) this.#take(update);
         if (reply) this.#answer(reply);
@@ -93,9 +93,15 @@ export class Table {
         heard();
       }
     } finally {
-      clearInterval(heartbeats);
+      clearInterval(this.#heartbeats);
       this.#stream = null;
     }
+  }
+
+  /** Any request is a sign of life, so it puts the next heartbeat off. */
+  #send(request) {
+    this.#stream.write(request);
+    this.#heartbeats.refresh();
   }
 
   #take(update) {

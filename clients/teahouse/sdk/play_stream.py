@@ -44,6 +44,7 @@ class PlayStream:
         self._on_chat = on_chat
         self._proof: ShuffleProof | None = None
         self._outbox: asyncio.Queue[Any] = asyncio.Queue()
+        self._sent_at = 0.0
         self._unanswered: tuple[Any, asyncio.Future[Reply]] | None = None
 
     def ask(self, **fields: Any) -> asyncio.Future[Reply]:
@@ -52,7 +53,7 @@ class PlayStream:
         reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self._unanswered = request, reply
         if self.connected:
-            self._outbox.put_nowait(request)
+            self._send(request)
         return reply
 
     async def run(self) -> StreamEnd:
@@ -74,7 +75,7 @@ class PlayStream:
 
     async def _run_call(self, call: Any, retries: Retries) -> StreamEnd | None:
         self._outbox = asyncio.Queue()
-        self._outbox.put_nowait(self._table_request(join=self._join))
+        self._send(self._table_request(join=self._join))
         senders = [asyncio.create_task(self._write(call))]
         try:
             async for response in read_until_silent(call):
@@ -82,7 +83,7 @@ class PlayStream:
                     self.connected = True
                     senders.append(asyncio.create_task(self._beat(interval_seconds(response))))
                     if self._unanswered and not self._unanswered[1].done():
-                        self._outbox.put_nowait(self._unanswered[0])
+                        self._send(self._unanswered[0])
                 self._take(response)
                 if response.HasField("end"):
                     end: StreamEnd = response.end
@@ -114,6 +115,10 @@ class PlayStream:
         if response.HasField("chat"):
             self._on_chat(response.chat)
 
+    def _send(self, request: Any) -> None:
+        self._sent_at = time.monotonic()
+        self._outbox.put_nowait(request)
+
     async def _write(self, call: Any) -> None:
         # The reader gets the call's status, so a failed write has nothing to add.
         with suppress(grpc.aio.AioRpcError, grpc.aio.InternalError, asyncio.InvalidStateError):
@@ -121,9 +126,12 @@ class PlayStream:
                 await call.write(await self._outbox.get())
 
     async def _beat(self, seconds: float) -> None:
+        """Any request is a sign of life, so a heartbeat only fills an interval with none."""
         while True:
-            await asyncio.sleep(seconds)
-            self._outbox.put_nowait(self._table_request(heartbeat=ClientHeartbeat()))
+            sent_at = self._sent_at
+            await asyncio.sleep(sent_at + seconds - time.monotonic())
+            if self._sent_at == sent_at:
+                self._send(self._table_request(heartbeat=ClientHeartbeat()))
 
     def _table_request(self, **action: Any) -> Any:
         return self._request_type(table=TableAction(**action))
