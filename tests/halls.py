@@ -92,7 +92,7 @@ class Hall(AsyncExitStack):
         self.nats.process.kill()
         self._nats.close()
 
-    async def spawn(self, *names, own=None):
+    async def spawn(self, *names, own=None, stderr=None):
         """Each as `teahouse serve`, at its earlier address. `own` has settings by name."""
         for name in names:
             settings = {**self.settings, "listen": self.addresses.get(name, "127.0.0.1:0")}
@@ -102,7 +102,7 @@ class Hall(AsyncExitStack):
             env = os.environ | {f"TEAHOUSE_{k.upper()}": str(v) for k, v in settings.items()}
             command = [*TEAHOUSE, "serve", name.split()[0]]
             self.processes[name] = self.enter_context(
-                child(command, env=env, stdout=subprocess.PIPE)
+                child(command, env=env, stdout=subprocess.PIPE, stderr=stderr)
             )
         for name in names:
             line = await asyncio.to_thread(self.processes[name].stdout.readline)

@@ -48,6 +48,10 @@ class LocalPostgres:
             assert self._server.poll() is None, self._log_path.read_text()
             time.sleep(0.05)
 
+    @property
+    def pid(self):
+        return self._server.pid
+
     def stop(self):
         self._server.send_signal(signal.SIGINT)  # at once, whoever is connected
         self._server.wait()
