@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from teahouse.rules.records import read_records
 from teahouse.table.state import TableState
-from teahouse.table.updates import table_player
+from teahouse.table.table_view import table_player
 from tests.chaos.builds import families_with_next_rules
 
 

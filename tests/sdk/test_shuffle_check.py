@@ -6,7 +6,7 @@ from teahouse.sdk import ShuffleMismatch
 from teahouse.sdk.climbing import CLIMBING
 from teahouse.sdk.dice import DICE
 from teahouse.sdk.shuffle_check import ShuffleCheck
-from teahouse.table.updates import shuffle_proof
+from teahouse.table.table_view import shuffle_proof
 from tests.conformance.random_play import dealt_table, entrants, play_out
 from tests.table.test_by_the_clock import bet, betting, finish
 

@@ -12,7 +12,8 @@ from teahouse.table.chore_entries import called_for, ways_to_do
 from teahouse.table.chores import Job
 from teahouse.table.requests import command_entry, player_entry, seat_entry
 from teahouse.table.state import TableState
-from teahouse.table.updates import SPECTATOR, Feed, table_view
+from teahouse.table.table_view import KeptTableView, table_view
+from teahouse.table.updates import SPECTATOR, Drawing, Feed
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, TableAction, VoteToEnd
 
@@ -36,6 +37,7 @@ class SimulatedTable:
         self.watched = watched  # the players whose updates are drawn; all people if None
         self.house_has_gold = True  # for bots, whose holds are answered at once
         self._feeds = {}
+        self._table_view = KeptTableView()
 
     @property
     def rules(self):
@@ -57,12 +59,16 @@ class SimulatedTable:
         for arrival in SPECTATOR, *people:
             watched = people if self.watched is None else self.watched
             if arrival not in self._feeds and arrival in watched:
-                self._feeds[arrival] = Feed(arrival, self.sdk_family.update_type)
+                self._feeds[arrival] = Feed(arrival)
                 self.updates[arrival] = []
-        table = table_view(self.state)
+        self._table_view.note(entry)
+        table = self._table_view.encoded(self.state)
+        assert table == table_view(self.state).SerializeToString()
+        drawing = Drawing(self.state, self._feeds, told, table=table)
         for arrival, feed in list(self._feeds.items()):
-            if (update := feed.next_update(self.state, table, told)) is not None:
-                self.updates[arrival].append(update)
+            if (update := feed.next_update(drawing)) is not None:
+                sent = update.SerializeToString()
+                self.updates[arrival].append(self.sdk_family.update_type.FromString(sent))
             if arrival in self.state.seating.departed:
                 del self._feeds[arrival]
 

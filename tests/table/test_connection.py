@@ -1,14 +1,32 @@
+import pytest
+
+from teahouse.cli.catalog import families, sdk_family
+from teahouse.internal.v1.play_pb2 import EncodedResponse, EncodedUpdate
+from teahouse.platform.idle import IdleWatch
 from teahouse.table.connection import MOST_QUEUED, Connection
-from teahouse.v1.climbing_pb2 import ClimbingServicePlayResponse
 from teahouse.v1.table_pb2 import StreamEndReason
 
 
-def test_a_client_that_does_not_read_costs_a_bounded_queue():
-    connection = Connection(ClimbingServicePlayResponse, arrival=1, heartbeat_seconds=3)
+async def test_a_client_that_does_not_read_costs_a_bounded_queue():
+    connection = Connection(1, IdleWatch(3, Connection.beat))
     for _ in range(10 * MOST_QUEUED):
         connection.beat()
-    [last] = connection._queue
+    [last] = map(EncodedResponse.FromString, connection._queue)
     assert (last.end.reason, last.end.reconnect) == (
         StreamEndReason.STREAM_END_REASON_TOO_SLOW,
         True,
     )
+
+
+@pytest.mark.parametrize("family", families(), ids=lambda family: family.name)
+def test_a_family_numbers_its_fields_as_the_runtime_writes_them(family):
+    def numbers(message):
+        return {field.name: (field.number, field.is_repeated) for field in message.fields}
+
+    update = sdk_family(family.name).update_type.DESCRIPTOR
+    [service] = update.file.services_by_name.values()
+    response, written = service.methods_by_name["Play"].output_type, EncodedResponse.DESCRIPTOR
+    assert numbers(update) == numbers(EncodedUpdate.DESCRIPTOR)
+    assert numbers(response).items() <= numbers(written).items()
+    has_crowds = any(game.crowded for game in family.games)
+    assert numbers(written).keys() - numbers(response).keys() <= {None if has_crowds else "proof"}

@@ -1,7 +1,5 @@
 """The puzzle service's RPCs: Play, and the jigsaw's images."""
 
-from typing import Any
-
 from teahouse.platform.errors import invalid_field
 from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
@@ -15,8 +13,8 @@ from teahouse.v1.puzzle_pb2 import GetJigsawImagesRequest, GetJigsawImagesRespon
 
 
 class PuzzleServicer(PlayServicer):
-    def __init__(self, process: Process, host: Host, response_type: Any) -> None:
-        super().__init__(process, host, response_type)
+    def __init__(self, process: Process, host: Host) -> None:
+        super().__init__(process, host)
         self._workshop = Workshop(process.settings.pictures_dir)
         process.tasks.spawn(self._workshop.survey())
 

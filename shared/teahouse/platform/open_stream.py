@@ -72,11 +72,12 @@ class OpenStream:
             self.end(refusal)  # since the reader may be a task of its own
             raise
 
-    async def write(self, response: Message) -> None:
+    async def write(self, response: Message | bytes) -> None:
         if self._refusal:
             raise self._refusal
         self.blocked_beats = 0
         try:
-            await self._context.write(response)
+            data = response if isinstance(response, bytes) else response.SerializeToString()
+            await self._context.write(data)
         finally:
             self.blocked_beats = None

@@ -144,7 +144,11 @@ def _handler(method: MethodDescriptor, call: Method, gate: Gate) -> Any:
     else:
         make = grpc.unary_unary_rpc_method_handler
     # Requests are parsed here, since gRPC would blame bad bytes on the server.
-    return make(guarded, None, GetMessageClass(method.output_type).SerializeToString)
+    # A stream's responses are encoded by its OpenStream.
+    encode = (
+        None if method.server_streaming else GetMessageClass(method.output_type).SerializeToString
+    )
+    return make(guarded, None, encode)
 
 
 async def _abort(context: Context, refusal: Refusal) -> None:

@@ -12,7 +12,8 @@ from teahouse.rules.round import Told
 from teahouse.table.connection import Connection
 from teahouse.table.state import TableState
 from teahouse.table.table_copy import TableCopy
-from teahouse.table.updates import is_crowded, shuffle_proof, table_view
+from teahouse.table.table_view import KeptTableView, shuffle_proof
+from teahouse.table.updates import Drawing
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import ChatMessage, StreamEndReason
 
@@ -31,6 +32,11 @@ class Audience:
         self._copy = copy
         self._gathered: list[Told] | None = None  # None when there is nothing new to draw
         self._ticking = False
+        self._table_view = KeptTableView()
+
+    @property
+    def anybody(self) -> bool:
+        return bool(self.connections or self._spectators)
 
     @property
     def everybody(self) -> list[Connection]:
@@ -64,7 +70,8 @@ class Audience:
 
     def show(self, entry: Entry, told: Sequence[Told]) -> None:
         state = self._copy.state
-        if not (self.connections or self._spectators):
+        self._table_view.note(entry)
+        if not self.anybody or entry.HasField("notified"):  # which changes nothing that is shown
             return
         if state.game is None:  # dealt under rules that this release lacks
             self.send_away()
@@ -72,7 +79,7 @@ class Audience:
         self._gathered = self._gathered or []
         self._gathered += told
         # A result never waits, or the next deal could overtake it.
-        if is_crowded(state) and not entry.HasField("outcome"):
+        if state.crowded and not entry.HasField("outcome"):
             self._answer_ahead(state, entry)
         else:
             self._draw(state, entry)
@@ -84,7 +91,7 @@ class Audience:
 
     def _greet(self, connection: Connection) -> None:
         state = self._copy.state
-        connection.greet(state, table_view(state), _frame(state))
+        connection.show(self._drawing([connection]))
         self._tick_if_needed(state)
 
     def _answer_ahead(self, state: TableState, entry: Entry) -> None:
@@ -94,19 +101,23 @@ class Audience:
             connection.acknowledge_ahead(sitter.prompt_id if sitter else 0)
         # The next deal forgets who has left, so they too are told at once.
         for arrival in state.seating.departed.keys() & self.connections.keys():
-            self.connections[arrival].show(state, table_view(state), [], None, acknowledge=False)
+            self.connections[arrival].show(Drawing(state, [arrival]))
 
     def _draw(self, state: TableState, entry: Entry | None = None) -> None:
         told, self._gathered = self._gathered or [], None
         if entry is not None and entry.HasField("outcome"):
             self._send_proofs(state, list(self.connections.values()))
-        table, frame = table_view(state), _frame(state)
-        for connection in self.everybody:
-            acknowledge = entry is not None and connection.is_waiting_for(entry)
-            connection.show(state, table, told, frame, acknowledge)
+        everybody = self.everybody
+        drawing = self._drawing(everybody, told)
+        for connection in everybody:
+            connection.show(drawing, entry is not None and connection.is_waiting_for(entry))
+
+    def _drawing(self, connections: Sequence[Connection], told: Sequence[Told] = ()) -> Drawing:
+        state, arrivals = self._copy.state, [connection.arrival for connection in connections]
+        return Drawing(state, arrivals, told, _frame(state), self._table_view.encoded(state))
 
     def _send_proofs(self, state: TableState, connections: Sequence[Connection]) -> None:
-        if is_crowded(state) and state.round and not state.playing:
+        if state.crowded and state.round and not state.playing:
             proof = shuffle_proof(state.round)
             for connection in connections:
                 if connection.arrival in state.round.seats:
@@ -122,12 +133,15 @@ class Audience:
         async with self._copy.lock:
             self._ticking = False
             self._draw(self._copy.state)
-            if self.everybody:
+            if self.anybody:
                 self._tick_if_needed(self._copy.state)
 
 
 def _frame(state: TableState) -> int | None:
-    return state.round.frame_at(now_ms()) if state.round else None
+    round_ = state.round
+    return (
+        round_.frame_at(now_ms()) if round_ and round_.rules and round_.rules.step.frames else None
+    )
 
 
 def _replace(connections: dict[KeyT, Connection], key: KeyT, newer: Connection) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum, auto
+from operator import itemgetter
 from typing import NamedTuple
 
 from teahouse.internal.v1.calls_pb2 import HoldRequest
@@ -45,9 +46,13 @@ class Chore(NamedTuple):
     clock_started_ms: int | None = None
 
 
+_ORDER = itemgetter(0, 1, 2)
+
+
 def next_chore(state: TableState) -> Chore | None:
-    chores = (chore._replace(due_ms=max(chore.due_ms, state.time_ms)) for chore in _chores(state))
-    return min(chores, key=lambda chore: chore[:3], default=None)
+    now = state.time_ms
+    chores = [c._replace(due_ms=now) if c.due_ms < now else c for c in _chores(state)]
+    return min(chores, key=_ORDER, default=None)
 
 
 def pending_holds(state: TableState) -> list[HoldRequest]:
@@ -78,9 +83,10 @@ def _chores(state: TableState) -> Iterator[Chore]:
     if seating.vote_called_ms:
         yield Chore(vote.deadline_ms(seating), Job.END_VOTE, 0, seating.vote_called_ms)
     if state.round and state.round.playing:
-        chores = []
-        with state.round.surviving_faults():
+        try:
             chores = list(_round_chores(state, state.round))
+        except Exception as error:
+            state.round.fail(error)
         yield from chores if state.round.rules else [Chore(0, Job.VOID)]
     elif not seating.sitters:
         return

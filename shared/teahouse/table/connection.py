@@ -3,18 +3,15 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Sequence
-from typing import Any
-
-from google.protobuf.message_factory import GetMessageClass
+from collections.abc import Callable
 
 from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.play_pb2 import EncodedResponse
 from teahouse.platform.clock import heartbeat
+from teahouse.platform.idle import IdleWatch
 from teahouse.platform.serving import Context
 from teahouse.rules.errors import Refusal
-from teahouse.rules.round import Told
-from teahouse.table.state import TableState
-from teahouse.table.updates import SPECTATOR, Feed
+from teahouse.table.updates import SPECTATOR, Drawing, Feed
 from teahouse.v1.table_pb2 import (
     ChatMessage,
     Reply,
@@ -23,7 +20,6 @@ from teahouse.v1.table_pb2 import (
     StandUpReason,
     StreamEnd,
     StreamEndReason,
-    TableView,
 )
 
 MOST_QUEUED = 256
@@ -37,40 +33,29 @@ _FINAL = (
 class Connection:
     """Queues without ever waiting, so a client that doesn't read delays nobody."""
 
-    def __init__(self, response_type: Any, arrival: int, heartbeat_seconds: float) -> None:
-        update_field = response_type.DESCRIPTOR.fields_by_name["update"]
+    def __init__(self, arrival: int, heartbeats: IdleWatch["Connection"]) -> None:
         self.arrival = arrival
         self.opened_ns = time.time_ns()
-        self.ended = asyncio.Event()
+        self.ended = False
+        self.on_end: Callable[[], object] = lambda: None
         self.unanswered_request_id: str | None = None
-        self._feed = Feed(arrival, GetMessageClass(update_field.message_type))
-        self._response_type = response_type
-        self._heartbeat_seconds = heartbeat_seconds
-        self._queue: deque[Any] = deque()
-        self._queued = asyncio.Event()
+        self._feed = Feed(arrival)
+        self._heartbeats = heartbeats
+        self._queue: deque[bytes] = deque()
+        self._queued: asyncio.Future[None] | None = None  # while the writer has nothing to write
         self._has_sent = False
 
-    def greet(self, state: TableState, table: TableView, frame: int | None) -> None:
-        self._send(update=self._feed.next_update(state, table, [], frame))
-
     def is_waiting_for(self, entry: Entry) -> bool:
-        own = entry.arrival == self.arrival and entry.request_id == self.unanswered_request_id
-        return own and bool(entry.request_id)
+        waiting_id = self.unanswered_request_id
+        return bool(waiting_id) and entry.request_id == waiting_id and entry.arrival == self.arrival
 
-    def show(
-        self,
-        state: TableState,
-        table: TableView,
-        told: Sequence[Told],
-        frame: int | None,
-        acknowledge: bool,
-    ) -> None:
+    def show(self, drawing: Drawing, acknowledge: bool = False) -> None:
         """A mover gets its update and its reply in one message."""
-        update = self._feed.next_update(state, table, told, frame)
+        update = self._feed.next_update(drawing)
         reply = self._take_reply() if acknowledge else None
         if update is not None or reply is not None:
-            self._send(update=update, reply=reply)
-        seating = state.seating
+            self._send(EncodedResponse(update=update, reply=reply))
+        seating = drawing.state.seating
         if reason := seating.departed.get(self.arrival):
             self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason, seating.score_sheet())
         elif self.arrival == SPECTATOR and seating.closed:
@@ -80,20 +65,20 @@ class Connection:
     def acknowledge_ahead(self, prompt_id: int) -> None:
         reply = self._take_reply()
         reply.prompt_id = prompt_id
-        self._send(reply=reply)
+        self._send(EncodedResponse(reply=reply))
 
     def send_proof(self, proof: ShuffleProof) -> None:
-        self._send(proof=proof)
+        self._send(EncodedResponse(proof=proof))
 
     def send_chat(self, message: ChatMessage) -> None:
-        self._send(chat=message)
+        self._send(EncodedResponse(chat=message))
 
     def answer(self, refusal: Refusal | None = None) -> None:
         if self.unanswered_request_id is not None:
-            self._send(reply=self._take_reply(refusal))
+            self._send(EncodedResponse(reply=self._take_reply(refusal)))
 
     def beat(self) -> None:
-        self._send(heartbeat=heartbeat(self._heartbeat_seconds))
+        self._send(EncodedResponse(heartbeat=heartbeat(self._heartbeats.seconds)))
 
     def end(
         self,
@@ -101,36 +86,44 @@ class Connection:
         stand_up_reason: StandUpReason.ValueType = StandUpReason.STAND_UP_REASON_UNSPECIFIED,
         score_sheet: ScoreSheet | None = None,
     ) -> None:
-        if not self.ended.is_set():
+        if not self.ended:
             end = StreamEnd(
                 reason=reason,
                 reconnect=reason not in _FINAL,
                 stand_up_reason=stand_up_reason,
                 score_sheet=score_sheet,
             )
-            self._queue.append(self._response_type(end=end))
-            self._queued.set()
-            self.ended.set()
+            self._enqueue(EncodedResponse(end=end))
+            self.ended = True
+            self._heartbeats.forget(self)
+            self.on_end()
 
     async def write_until_ended(self, context: Context) -> None:
-        while self._queue or not self.ended.is_set():
-            await self._queued.wait()
-            self._queued.clear()
-            while self._queue:
+        while self._queue or not self.ended:
+            if self._queue:
                 await context.write(self._queue.popleft())
+            else:
+                self._queued = asyncio.Future()
+                await self._queued
 
     def _take_reply(self, refusal: Refusal | None = None) -> Reply:
         request_id, self.unanswered_request_id = self.unanswered_request_id or "", None
         return Reply(request_id=request_id, refusal=refusal.to_message() if refusal else None)
 
-    def _send(self, **parts: Any) -> None:
-        if self.ended.is_set():
+    def _send(self, response: EncodedResponse) -> None:
+        if self.ended:
             return
         if len(self._queue) >= MOST_QUEUED:
             self._queue.clear()
             self.end(StreamEndReason.STREAM_END_REASON_TOO_SLOW)
             return
         if not self._has_sent:  # whatever comes first, since the client needs the interval
-            self._has_sent, parts["heartbeat"] = True, heartbeat(self._heartbeat_seconds)
-        self._queue.append(self._response_type(**parts))
-        self._queued.set()
+            self._has_sent = True
+            response.heartbeat.CopyFrom(heartbeat(self._heartbeats.seconds))
+        self._enqueue(response)
+        self._heartbeats.touch(self)
+
+    def _enqueue(self, response: EncodedResponse) -> None:
+        self._queue.append(response.SerializeToString())
+        if self._queued is not None and not self._queued.done():
+            self._queued.set_result(None)

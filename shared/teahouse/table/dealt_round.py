@@ -44,7 +44,7 @@ class DealtRound:
         self.fees_gold: dict[int, int] = {}  # by seat
         self.voided = False
         self.rules: AnyRound | None = None  # None too once the rules have failed
-        self._deadlines_ms = table.settings.deadlines_ms
+        self._deadlines_ms = dict(table.settings.deadlines_ms)
         if game is not None:
             with self.surviving_faults():
                 options = game.options_type.FromString(table.settings.options)
@@ -66,9 +66,10 @@ class DealtRound:
         step = self.rules.step
         if step.seconds is not None:
             return self.step_started_ms + round(step.seconds * 1000)
-        # A table that opened under an earlier rules version has no length for a new step.
-        usual_ms = round(self.game.deadlines[step.name].seconds * 1000)
-        return self.step_started_ms + self._deadlines_ms.get(step.name, usual_ms)
+        if (length_ms := self._deadlines_ms.get(step.name)) is None:
+            # A table that opened under an earlier rules version has no length for a new step.
+            length_ms = round(self.game.deadlines[step.name].seconds * 1000)
+        return self.step_started_ms + length_ms
 
     def advance(self, entry: Entry) -> set[int]:
         """Plays a move or ends a stage. Gives the seats whose prompt is now another."""
@@ -140,8 +141,11 @@ class DealtRound:
         try:
             yield
         except Exception as error:
-            log_fault("the rules failed", self.id, error)
-            self.rules = None
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        log_fault("the rules failed", self.id, error)
+        self.rules = None
 
 
 def log_fault(event: str, round_id: str, error: Exception) -> None:

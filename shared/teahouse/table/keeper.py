@@ -46,6 +46,7 @@ class Keeper:
         self._presence = presence
         self._done = done
         self._timer: asyncio.TimerHandle | None = None
+        self._timer_ms = 0
         self._stalled_ms = now_ms()  # nothing is known of the time before the table was loaded
         self._retry_ms = 0
         self._stale = False
@@ -65,22 +66,29 @@ class Keeper:
         self.set_timer()
 
     def set_timer(self) -> None:
-        self.stop_timer()
-        now = now_ms()
-        times = [self.chore_due_ms, now if self._stale else None]
-        if self._audience.everybody:
-            times.append(max(now, self._copy.in_step_ms + self._silence_ms()))
-        due = min((time for time in times if time is not None), default=None)
-        if due is not None and not self.busy:
-            due = max(due, self._retry_ms)
+        """One that is set for too early is left, since setting it anew at each move costs more."""
+        if self.busy or (due := self._wanted_ms()) is None:
+            return
+        if self._timer is None or due < self._timer_ms:
+            self.stop_timer()
+            now, self._timer_ms = now_ms(), due
             # A millisecond over, since the loop's clock and the wall's round differently.
             delay_seconds = (due - now + 1) / 1000 if due > now else 0
-            self._timer = asyncio.get_running_loop().call_later(delay_seconds, self._wake, due)
+            self._timer = asyncio.get_running_loop().call_later(delay_seconds, self._wake)
 
     def stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
+
+    def _wanted_ms(self) -> int | None:
+        due = now_ms() if self._stale else None
+        if (chore_ms := self.chore_due_ms) is not None and (due is None or chore_ms < due):
+            due = chore_ms
+        if self._audience.anybody:
+            silent_ms = max(now_ms(), self._copy.in_step_ms + self._silence_ms())
+            due = silent_ms if due is None else min(due, silent_ms)
+        return None if due is None else max(due, self._retry_ms)
 
     def _silence_ms(self) -> int:
         """A sixth of a turn, after which a lost republish is suspected."""
@@ -89,11 +97,15 @@ class Keeper:
             return STEP_IN_MS
         return min(5000, max(100, (chore.due_ms - chore.clock_started_ms) // 6))
 
-    def _wake(self, set_for_ms: int) -> None:
-        if now_ms() > set_for_ms + _STALL_MS:
+    def _wake(self) -> None:
+        self._timer = None
+        if now_ms() > self._timer_ms + _STALL_MS:
             self._stalled_ms = now_ms()
-        self.busy = True
-        self._tasks.spawn(self._work())
+        if (due := self._wanted_ms()) is None or due > now_ms():
+            self._done()
+        else:
+            self.busy = True
+            self._tasks.spawn(self._work())
 
     async def _work(self) -> None:
         table_id = self._copy.state.seating.table_id

@@ -64,9 +64,7 @@ class LiveTable:
     def review(self) -> None:
         if self._unloaded:
             return
-        due = self.keeper.chore_due_ms
-        has_work = due is not None and (self.copy.wrote_last or due <= now_ms())
-        if self.users or has_work or self.keeper.busy or self._holds.asking:
+        if self.users or self._has_work():
             self.keeper.set_timer()
         else:
             self.unload()
@@ -76,6 +74,11 @@ class LiveTable:
         self.keeper.stop_timer()
         self._forget()
         self._tasks.spawn(self._unsubscribe())
+
+    def _has_work(self) -> bool:
+        due = self.keeper.chore_due_ms
+        has_chore = due is not None and (self.copy.wrote_last or due <= now_ms())
+        return has_chore or self.keeper.busy or bool(self._holds.asking)
 
     def _stored(self, entry: Entry, told: Sequence[Told]) -> None:
         if not self._unloaded:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 import grpc
 
@@ -12,14 +11,12 @@ from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.rules.errors import Refusal
 from teahouse.rules.round import round_over
-from teahouse.table.chat import ChatRules
 from teahouse.table.connection import Connection
 from teahouse.table.dealt_round import DealtRound
 from teahouse.table.host import Host
 from teahouse.table.live_table import LiveTable
-from teahouse.table.pace import Pace
 from teahouse.table.requests import not_seated
-from teahouse.table.stream import SILENT_INTERVALS, Conduct, PlayStream, check_playable
+from teahouse.table.stream import Conduct, PlayStream, check_playable
 from teahouse.table.updates import SPECTATOR
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Join
@@ -30,14 +27,10 @@ TABLE_METADATA = "teahouse-table"
 class PlayServicer:
     """A family with more RPCs than Play extends it."""
 
-    def __init__(self, process: Process, host: Host, response_type: Any) -> None:
+    def __init__(self, process: Process, host: Host) -> None:
         self._host = host
         self._verifier = process.verifier
-        self._response_type = response_type
-        self._heartbeat_seconds = process.settings.heartbeat_seconds
-        self._conduct = Conduct(
-            self._heartbeat_seconds, Pace(process.settings), ChatRules(process.words)
-        )
+        self._conduct = Conduct(process, host.family.name)
 
     @asynccontextmanager
     async def round_at(self, table_id: str, context: Context) -> AsyncIterator[DealtRound]:
@@ -65,6 +58,7 @@ class PlayServicer:
                 await PlayStream(context, table, player_id, connection, self._conduct).run()
             finally:
                 table.audience.remove(player_id, connection)
+                self._conduct.heartbeats.forget(connection)
 
     def _connect(self, table: LiveTable, player_id: str, join: Join) -> Connection:
         state = table.copy.state
@@ -78,7 +72,7 @@ class PlayServicer:
         else:
             raise not_seated()
         check_playable(state)
-        connection = Connection(self._response_type, arrival, self._heartbeat_seconds)
+        connection = Connection(arrival, self._conduct.heartbeats)
         if join.spectate:
             table.audience.add_spectator(player_id, connection)
         else:
@@ -87,7 +81,7 @@ class PlayServicer:
 
     async def _read_join(self, context: Context) -> Join:
         try:
-            async with asyncio.timeout(SILENT_INTERVALS * self._heartbeat_seconds + 5):
+            async with asyncio.timeout(self._conduct.silence.seconds + 5):
                 first = await context.read()
         except TimeoutError:
             first = grpc.aio.EOF

@@ -53,4 +53,4 @@ class Presence:
 
     def _open_connection(self, arrival: int) -> Connection | None:
         connection = self._audience.connections.get(arrival)
-        return None if connection is None or connection.ended.is_set() else connection
+        return None if connection is None or connection.ended else connection

@@ -4,16 +4,15 @@ Each generator gives None for a moment that makes no step, so that its reader ca
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-from google.protobuf.message_factory import GetMessageClass
 
 from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.play_pb2 import EncodedUpdate
 from teahouse.platform.clock import timestamp
 from teahouse.rules.game import Family
 from teahouse.table.audience import TICK_SECONDS
 from teahouse.table.replay_moments import Moment, moments
-from teahouse.table.updates import Feed, is_crowded, shuffle_proof, table_view
+from teahouse.table.table_view import shuffle_proof
+from teahouse.table.updates import Drawing, Feed
 from teahouse.v1.history_admin_pb2 import AllHandsStep, ToldEvent
 from teahouse.v1.history_pb2 import MoveMark, ReplayStep
 
@@ -21,7 +20,7 @@ from teahouse.v1.history_pb2 import MoveMark, ReplayStep
 def seat_steps(
     family: Family, entries: Sequence[Entry], arrival: int
 ) -> Iterator[ReplayStep | None]:
-    feed, marks = _feed(family, arrival), SeatMarks()
+    feed, marks = Feed(arrival), SeatMarks()
     draw_ms = None
     for moment in moments(family, entries):
         if (seat := moment.round.seats.get(arrival)) is None:  # it joined later
@@ -31,13 +30,10 @@ def seat_steps(
         draw_ms = draw_ms or moment.time_ms + round(TICK_SECONDS * 1000)
         told = any(audience is None or seat in audience for _, audience in moment.told)
         next_is_soon = moment.next_ms is not None and moment.next_ms < draw_ms
-        if is_crowded(moment.state) and next_is_soon and not (moved or told):
+        if moment.state.crowded and next_is_soon and not (moved or told):
             yield None
             continue
-        frame = moment.round.frame_at(moment.time_ms)
-        update = feed.next_update(moment.state, table_view(moment.state), moment.told, frame)
-        if update is not None and not moment.round.playing:  # a crowded table sent it just before
-            update.table.result.proof.CopyFrom(shuffle_proof(moment.round))
+        update = feed.next_update(_drawing(moment, [arrival]))
         draw_ms = None
         marks.note(moment, seat, changed_view=update is not None)
         yield _step(family, moment, update, marks.take()) if moved or update is not None else None
@@ -57,7 +53,7 @@ class SeatMarks:
                 self._due.append(move)
             elif moment.secret:
                 self._secret_answers[move.seat] = unwritten
-            elif not is_crowded(moment.state) and (changed_view or move.seat in moment.asked):
+            elif not moment.state.crowded and (changed_view or move.seat in moment.asked):
                 self._due.append(unwritten)
         if moment.shown_answers is not None:
             answers, self._secret_answers = self._secret_answers, {}
@@ -77,20 +73,26 @@ def all_hands_steps(family: Family, entries: Sequence[Entry]) -> Iterator[AllHan
         for event, audience in moment.told:
             only_seats = sorted(audience or ())
             step.events.append(ToldEvent(sentence=game.narrate(event), only_seats=only_seats))
-        if not is_crowded(state):
-            table, frame = table_view(state), moment.round.frame_at(moment.time_ms)
+        if not state.crowded:
+            drawing = _drawing(moment, moment.round.arrivals)
             for arrival, seat in moment.round.seats.items():
-                feed = feeds[seat] = feeds.get(seat) or _feed(family, arrival)
-                if (update := feed.next_update(state, table, moment.told, frame)) is not None:
+                feed = feeds[seat] = feeds.get(seat) or Feed(arrival)
+                if (update := feed.next_update(drawing)) is not None:
                     step.seats[seat].CopyFrom(_step(family, moment, update, []))
         yield step if step.moves or step.events or step.seats else None
 
 
-def _feed(family: Family, arrival: int) -> Feed:
-    update = ReplayStep.DESCRIPTOR.fields_by_name[family.name].message_type
-    assert update
-    return Feed(arrival, GetMessageClass(update))
+def _drawing(moment: Moment, arrivals: Sequence[int]) -> Drawing:
+    return Drawing(moment.state, arrivals, moment.told, moment.round.frame_at(moment.time_ms))
 
 
-def _step(family: Family, moment: Moment, update: Any, moves: list[MoveMark]) -> ReplayStep:
-    return ReplayStep(time=timestamp(moment.time_ms), moves=moves, **{family.name: update})
+def _step(
+    family: Family, moment: Moment, encoded: EncodedUpdate | None, moves: list[MoveMark]
+) -> ReplayStep:
+    step = ReplayStep(time=timestamp(moment.time_ms), moves=moves)
+    if encoded is not None:
+        update = getattr(step, family.name)
+        update.MergeFromString(encoded.SerializeToString())
+        if not moment.round.playing:  # a crowded table sent it just before
+            update.table.result.proof.CopyFrom(shuffle_proof(moment.round))
+    return step

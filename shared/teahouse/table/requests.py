@@ -7,7 +7,6 @@ from teahouse.internal.v1.log_pb2 import (
     Arrived,
     Closing,
     Entry,
-    Moved,
     Mover,
     Opened,
     Sitter,
@@ -66,8 +65,8 @@ def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
         case "move":
             _check_move(state, sitter, request)
             request.move.DiscardUnknownFields()
-            move = request.move.SerializeToString()
-            entry.moved.CopyFrom(Moved(move=move, mover=Mover.MOVER_PLAYER))
+            moved = entry.moved
+            moved.move, moved.mover = request.move.SerializeToString(), Mover.MOVER_PLAYER
         case "ready":
             ready = request.table.ready
             _check_ready(state, sitter, request.prompt_id, ready)

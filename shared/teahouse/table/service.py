@@ -5,7 +5,6 @@ from pathlib import Path
 
 import structlog
 from google.protobuf.descriptor import ServiceDescriptor
-from google.protobuf.message_factory import GetMessageClass
 
 from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, TableCommand
 from teahouse.internal.v1.replays_pb2 import ReplayRequest
@@ -67,8 +66,7 @@ async def _start(
 ) -> None:
     bus, settings, name = process.bus, process.settings, family.name
     host = Host(bus, process.tasks, family)
-    response_type = GetMessageClass(contract.methods_by_name["Play"].output_type)
-    process.server.add(contract, servicer_type(process, host, response_type))
+    process.server.add(contract, servicer_type(process, host))
     process.sample(host.measure)
     process.on_stopping.append(host.send_clients_away)
     # Or its heartbeats would keep them here, where they hear nothing of their turns.

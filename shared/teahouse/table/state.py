@@ -45,6 +45,10 @@ class TableState:
             return round_.game
         return self._newest_game
 
+    @property
+    def crowded(self) -> bool:
+        return (game := self.game) is not None and game.crowded
+
     def is_playing(self, sitter: Sitter) -> bool:
         return self.round is not None and self.playing and sitter.arrival in self.round.seats
 

@@ -1,7 +1,9 @@
-"""One open Play stream: its heartbeats, and the requests that come in on it."""
+"""One open Play stream, and the requests that come in on it."""
 
 import asyncio
-from typing import Any, NamedTuple
+import time
+from contextlib import suppress
+from typing import Any
 
 import grpc
 import structlog
@@ -9,6 +11,8 @@ import structlog
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import metrics
 from teahouse.platform.errors import Unavailable
+from teahouse.platform.idle import IdleWatch
+from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tracing import span
 from teahouse.rules.errors import Refusal
@@ -28,17 +32,27 @@ _LAST_WRITE_SECONDS = 2
 log = structlog.get_logger()
 
 
-class Conduct(NamedTuple):
+class Conduct:
     """What every stream of a replica is held to."""
 
-    heartbeat_seconds: float
-    pace: Pace
-    chat: ChatRules
+    def __init__(self, process: Process, family: str) -> None:
+        interval_seconds = process.settings.heartbeat_seconds
+        self.heartbeats = IdleWatch(interval_seconds, Connection.beat)
+        self.silence = IdleWatch(SILENT_INTERVALS * interval_seconds, _end_as_silent)
+        self.pace = Pace(process.settings)
+        self.chat = ChatRules(process.words)
+        self.move_seconds = metrics.MOVE_SECONDS.labels(family)
+        # A log line or a span for each request, which is seldom wanted, needs its ids.
+        self.watched = process.settings.log_level == "debug" or bool(process.settings.otlp_endpoint)
 
 
 def check_playable(state: TableState) -> None:
     if state.game is None:
         raise Unavailable(f"this release lacks the rules of table {state.seating.table_id}")
+
+
+def _end_as_silent(connection: Connection) -> None:
+    connection.end(StreamEndReason.STREAM_END_REASON_SILENT)
 
 
 class PlayStream:
@@ -55,67 +69,57 @@ class PlayStream:
         self._player_id = player_id
         self._connection = connection
         self._conduct = conduct
-        self._heartbeat_seconds = conduct.heartbeat_seconds
         self._has_asked = False
-        self._loop = asyncio.get_running_loop()
-        self._listening_since: float | None = self._loop.time()
 
     async def run(self) -> None:
+        connection, loop = self._connection, asyncio.get_running_loop()
         reader = asyncio.create_task(self._read())
-        writer = asyncio.create_task(self._connection.write_until_ended(self._context))
         try:
-            while not self._connection.ended.is_set() and not writer.done():
-                await self._beat_once()
-            await asyncio.wait([writer], timeout=_LAST_WRITE_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(
+                    _LAST_WRITE_SECONDS if connection.ended else None
+                ) as end:
+                    connection.on_end = lambda: end.reschedule(loop.time() + _LAST_WRITE_SECONDS)
+                    await connection.write_until_ended(self._context)
         finally:
+            connection.on_end = lambda: None
             reader.cancel()
-            writer.cancel()
-            # Both fail only when the client has gone, which ends the call anyway.
-            await asyncio.gather(reader, writer, return_exceptions=True)
-
-    async def _beat_once(self) -> None:
-        try:
-            async with asyncio.timeout(self._heartbeat_seconds):
-                await self._connection.ended.wait()
-        except TimeoutError:
-            since = self._listening_since
-            if since and self._loop.time() > since + SILENT_INTERVALS * self._heartbeat_seconds:
-                self._connection.end(StreamEndReason.STREAM_END_REASON_SILENT)
-            self._connection.beat()
+            # It fails only when the client has gone, which ends the call anyway.
+            await asyncio.gather(reader, return_exceptions=True)
 
     async def _read(self) -> None:
+        connection, silence = self._connection, self._conduct.silence
         try:
+            silence.touch(connection)
             while (request := await self._context.read()) is not grpc.aio.EOF:
-                self._listening_since = None  # the client's heartbeats wait behind this
+                silence.forget(connection)  # the client's heartbeats wait behind this
                 await self._conduct.pace.wait_to_read(self._player_id)
                 if not request.table.HasField("heartbeat"):
                     await self._handle(request)
-                self._listening_since = self._loop.time()
+                silence.touch(connection)
         finally:
-            self._connection.end(StreamEndReason.STREAM_END_REASON_SILENT)
+            silence.forget(connection)
+            _end_as_silent(connection)
 
     async def _handle(self, request: Any) -> None:
-        connection = self._connection
-
-        request_id = connection.unanswered_request_id = request.request_id[:64]
-        state, started = self._table.copy.state, self._loop.time()
-        ids = {
-            "table": state.seating.table_id,
-            "round": state.round.id if state.round else "",
-            "player": self._player_id,
-            "request": request_id,
-        }
+        connection, started = self._connection, time.monotonic()
+        connection.unanswered_request_id = request.request_id[:64]
         try:
-            with span("play a request", None, **ids):
+            if self._conduct.watched:
+                ids = self._ids(request)
+                with span("play a request", None, **ids):
+                    await self._carry_out(request)
+                log.debug("took a request", **ids)
+            else:
                 await self._carry_out(request)
         except Refusal as refusal:
             connection.answer(refusal)
             metrics.REFUSALS.labels(refusal.reason_name).inc()
             # Its reason alone, since its message can name cards.
-            log.info("refused a request", reason=refusal.reason_name, **ids)
+            log.info("refused a request", reason=refusal.reason_name, **self._ids(request))
         except Exception as error:
             # It may yet be stored, so it is not refused: the client reconnects and asks again.
-            unexpected = None if isinstance(error, Unavailable) else error
+            unexpected, ids = None if isinstance(error, Unavailable) else error, self._ids(request)
             log.warning(
                 "a request must be sent again", cause=str(error), exc_info=unexpected, **ids
             )
@@ -124,15 +128,14 @@ class PlayStream:
         else:
             connection.answer()
             if request.HasField("move"):
-                metrics.MOVE_SECONDS.labels(state.family.name).observe(self._loop.time() - started)
-            log.debug("took a request", **ids)
+                self._conduct.move_seconds.observe(time.monotonic() - started)
 
     async def _carry_out(self, request: Any) -> None:
         connection, table = self._connection, self._table
 
         def decide(state: TableState) -> Entry | None:
             check_playable(state)
-            if connection.ended.is_set():  # a replaced stream plays no more
+            if connection.ended:  # a replaced stream plays no more
                 return None
             return player_entry(state, connection.arrival, request)
 
@@ -145,3 +148,12 @@ class PlayStream:
             await table.chat.say(connection.arrival, request.request_id, say, rules)
         else:
             await table.copy.submit(decide)
+
+    def _ids(self, request: Any) -> dict[str, str]:
+        state = self._table.copy.state
+        return {
+            "table": state.seating.table_id,
+            "round": state.round.id if state.round else "",
+            "player": self._player_id,
+            "request": request.request_id[:64],
+        }
