@@ -64,7 +64,7 @@ def self_play(match, number, weights, rng):
         round_.play(round_.step.waiting[0], GAME.read_move("bid", "3"), 0)
     while round_.outcome is None:
         [seat] = round_.step.waiting
-        if round_.has_landlord:
+        if round_.step.name == "play":
             move, decision = decide(round_, seat, weights, rng)
             decisions += [decision] if decision else []
         else:
@@ -73,7 +73,7 @@ def self_play(match, number, weights, rng):
     if round_.outcome.void:
         return [], 0
     # Between the win and the gold: bombs count, but a few big rounds don't drown the rest.
-    gained = gain(round_.outcome, [round_.landlord]) / 2 / round_.factors[0].times
+    gained = gain(round_.outcome, [round_.landlord]) / 2 / round_.board.factors[0].times
     return decisions, math.copysign(math.sqrt(abs(gained)), gained)
 
 

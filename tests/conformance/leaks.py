@@ -20,8 +20,12 @@ def compare_other_deal(table, arrival):
     game.deal = lambda setup, carry: position
     other = _replay(table, game, arrival)
     # The same inputs need not be legal there, nor bring the same secret steps, whose pause shows.
-    if other is None or other.secret_steps != _replay(table, round_.game, arrival).secret_steps:
+    if other is None:
         return False
+    same = _replay(table, round_.game, arrival)
+    if other.secret_steps != same.secret_steps:
+        return False
+    assert other.views == same.views
     assert other.updates[arrival] == table.updates[arrival]
     assert _sent(other, arrival) == _sent(table, arrival)
     return True
@@ -31,7 +35,7 @@ def _replay(table, game, arrival):
     other = SimulatedTable(
         Family(table.state.family.name, [game]), table.settings, watched=[arrival]
     )
-    other.secret_steps = []
+    other.secret_steps, other.views = [], []
     for entry in table.entries:
         other.now_ms = entry.time_ms
         try:
@@ -42,6 +46,7 @@ def _replay(table, game, arrival):
             if not other.state.playing:
                 return None
             other.secret_steps.append(other.rules.step.secret)
+            other.views += other.rules.views([other.state.round.seats.get(arrival)])
     return other
 
 

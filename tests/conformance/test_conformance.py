@@ -13,6 +13,7 @@ from teahouse.rules.records import read_records
 from teahouse.rules.referee import referee
 from teahouse.sdk.shuffle_check import Promise
 from teahouse.table.state import TableState
+from teahouse.v1.climbing_pb2 import ClimbingView
 from teahouse.v1.table_pb2 import ShuffleProof, Transfer
 from tests.conformance.leaks import compare_other_deal
 from tests.conformance.playthrough import FOLDER, playthrough
@@ -159,6 +160,26 @@ def test_each_move_that_a_prompt_offers_is_accepted(entrant):
     assert tried
 
 
+@each_game_and_the_toy
+def test_views_drawn_together_are_those_drawn_one_by_one(entrant):
+    for seed in range(len(entrant.rooms)):
+        table = dealt_table(entrant, seed)
+
+        def compare(table=table):
+            rules = table.rules
+            seats = [None, *range(len(table.state.round.arrivals))]
+            together = rules.views(seats)
+            for seat, drawn in zip(seats, together, strict=True):
+                view = rules.view(seat)
+                assert type(view).FromString(drawn) == view
+                assert rules.views([seat]) == [drawn]
+            # The runtime compares bytes, whichever replica drew them.
+            assert pickle.loads(pickle.dumps(rules)).views(seats) == together
+
+        play_out(table, compare, bots=seed % 2 == 0)
+        compare()
+
+
 def garbled(message, rng):
     """The message with one of its fields set to something arbitrary."""
     changed = type(message).FromString(message.SerializeToString())
@@ -241,6 +262,19 @@ def compare_many_deals(entrant):
 def test_a_seat_is_sent_the_same_bytes_when_what_it_may_not_see_is_dealt_differently(entrant):
     compared, table = compare_many_deals(entrant)
     assert compared >= 10 or not table.state.round.position.hands
+
+
+def test_that_comparison_catches_a_leak_in_bytes_that_parse_the_same():
+    class LeakyRound(ToyRound):
+        def views(self, seats):
+            overwritten = ClimbingView(seat=self.position.hands.index(max(self.position.hands)))
+            return [overwritten.SerializeToString() + drawn for drawn in super().views(seats)]
+
+    class Leaky(Toy):
+        round_type = LeakyRound
+
+    with pytest.raises(AssertionError):
+        compare_many_deals(toy_entrant(Leaky()))
 
 
 def test_that_comparison_catches_a_leak():

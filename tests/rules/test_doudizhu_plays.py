@@ -5,16 +5,16 @@ from itertools import combinations_with_replacement, pairwise
 
 import pytest
 
-from teahouse.climbing.doudizhu.finder import WILD_CARD
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
 from teahouse.climbing.doudizhu.shapes import SINGLE, TRIO_CHAIN
+from teahouse.climbing.doudizhu.wild_finder import WILD_CARD
 from teahouse.climbing.hands import strength
-from teahouse.climbing.hints import choices_with_hints
-from teahouse.climbing.rulebook import combination, kind_word
+from teahouse.climbing.rulebook import kind_word
 from teahouse.rules.cards import DECK_54, WILD, from_deck, read_cards
+from tests.rules.hinted import hinted_plays
 
 CLASSIC = DoudizhuRulebook()
-ZIGONG = DoudizhuRulebook(most_cards=21, has_wild=True)
+ZIGONG = DoudizhuRulebook(most_cards=21, wild_cards=(WILD_CARD,))
 DECK = Counter(map(strength, DECK_54))
 MOST_HINTS = "3 4 5 6 7 7 7 8 8 8 9 9 9 T T T J Q K A W"
 
@@ -27,10 +27,6 @@ def strengths(cards):
     return tuple(sorted(map(strength, cards)))
 
 
-def plays_in(rulebook, hand, last=None):
-    return [play for batch in rulebook.plays_in(hand, last) for play in batch.plays()]
-
-
 def named(play):
     return play and (play.kind, play.top)
 
@@ -41,7 +37,7 @@ def outlines(plays):
 
 @pytest.fixture(scope="module")
 def every_play():
-    return {strengths(play.cards): play for play in plays_in(CLASSIC, DECK_54)}
+    return {strengths(play.cards): play for play in hinted_plays(CLASSIC, DECK_54)}
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +53,7 @@ def listed(outside_data):
 
 
 def test_there_are_27471_plays_and_each_is_named_as_it_was_made(every_play):
-    assert len(every_play) == len(plays_in(CLASSIC, DECK_54)) == 27_471
+    assert len(every_play) == len(hinted_plays(CLASSIC, DECK_54)) == 27_471
     for cards, play in every_play.items():
         assert CLASSIC.classify(cards) == (play.kind, play.top, tuple(map(strength, play.cards)))
 
@@ -99,9 +95,9 @@ def test_hints_are_all_the_plays_in_the_hand_that_beat_the_last(every_play, coun
         hand = rng.sample(DECK_54, 20)
         counts = Counter(map(strength, hand))
         held = [play for needs, play in counted if all(counts[r] >= n for r, n in needs)]
-        assert outlines(plays_in(CLASSIC, hand)) == outlines(held)
+        assert outlines(hinted_plays(CLASSIC, hand)) == outlines(held)
         for last in rng.sample(small, 30) + rng.sample(held, 10):
-            hints = plays_in(CLASSIC, hand, last)
+            hints = hinted_plays(CLASSIC, hand, last)
             assert outlines(hints) == outlines(play for play in held if CLASSIC.beats(play, last))
             assert not any(CLASSIC.beats(earlier, later) for earlier, later in pairwise(hints))
 
@@ -135,13 +131,13 @@ def test_hints_with_the_wild_card_are_those_that_brute_force_finds(every_play, c
     rng = random.Random(4)
     small = [play for play in every_play.values() if len(play.cards) <= 4]
     for hand in wild_hands():
-        leads = plays_in(ZIGONG, hand)
+        leads = hinted_plays(ZIGONG, hand)
         assert outlines(leads) == by_brute_force(hand, counted)
         for play in leads:
             assert set(play.cards) <= set(hand) and len(set(play.cards)) == len(play.cards)
             assert outlines(ZIGONG.readings(play.cards, dict(play.wilds))) == outlines([play])
         for last in rng.sample(small, 5) + rng.choices(leads, k=10):
-            hints = plays_in(ZIGONG, hand, last)
+            hints = hinted_plays(ZIGONG, hand, last)
             assert outlines(hints) == outlines(play for play in leads if ZIGONG.beats(play, last))
             assert not any(ZIGONG.beats(earlier, later) for earlier, later in pairwise(hints))
 
@@ -160,13 +156,12 @@ def test_a_bare_wild_card_has_the_readings_that_brute_force_finds(every_play):
 
 def test_the_one_play_of_21_cards_is_hinted():
     hand = cards_of("3 3 3 4 4 4 5 5 5 6 6 6 7 7 7 8 8 8 9 9 W")
-    assert [named(p) for p in plays_in(ZIGONG, hand) if len(p.cards) == 21] == [(TRIO_CHAIN, 9)]
+    assert [named(p) for p in hinted_plays(ZIGONG, hand) if len(p.cards) == 21] == [(TRIO_CHAIN, 9)]
 
 
-@pytest.mark.parametrize(
-    "hand", [MOST_HINTS, "8 8 8 9 9 9 T T T J J J Q Q Q K K K A A W", "2 RJ W"]
-)
-def test_hints_joined_from_their_parts_are_the_messages_made_one_by_one(hand):
-    batches = ZIGONG.plays_in(cards_of(hand))
-    one_by_one = [combination(play) for batch in batches for play in batch.plays()]
-    assert list(choices_with_hints(batches).hints) == one_by_one
+def test_the_longest_hints_survive_being_joined_from_their_parts():
+    hand = cards_of("8 8 8 9 9 9 T T T J J J Q Q Q K K K A A W")
+    plays = hinted_plays(ZIGONG, hand)
+    assert max(len(play.cards) for play in plays) == 21
+    for play in plays:
+        assert outlines(ZIGONG.readings(play.cards, dict(play.wilds))) == outlines([play])

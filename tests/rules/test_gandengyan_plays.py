@@ -10,6 +10,7 @@ from teahouse.climbing.gandengyan.rulebook import JOKER_CARDS, GandengyanRuleboo
 from teahouse.climbing.hands import strength
 from teahouse.climbing.rulebook import kind_word
 from teahouse.rules.cards import DECK_52
+from tests.rules.hinted import hinted_plays
 
 RULEBOOK = GandengyanRulebook()
 OF_A_RANK = {1: "single", 2: "pair", 3: "bomb", 4: "hydrogen_bomb"}
@@ -50,7 +51,7 @@ def plainly_beats(play, last):
 
 
 def plays_in(hand, last=None):
-    return [play for batch in RULEBOOK.plays_in(hand, last) for play in batch.plays()]
+    return hinted_plays(RULEBOOK, hand, last)
 
 
 def ranks_of(cards):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from teahouse.climbing import moves, narration, notation
-from teahouse.climbing.round import ClimbingRound, Phase
+from teahouse.climbing.phase import Phase
+from teahouse.climbing.round import ClimbingRound
 from teahouse.climbing.rulebook import Play, Rulebook, kind_word
 from teahouse.rules import cards
 from teahouse.rules.errors import Unreadable

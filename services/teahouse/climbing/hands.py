@@ -1,6 +1,7 @@
 """A hand in a climbing game, where ranks rise from 3 to A, then 2, and suits never count."""
 
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from teahouse.rules import cards
 from teahouse.rules.errors import Refusal, malformed_move
@@ -11,12 +12,6 @@ LOWEST, TWO = 3, 15
 _CARDS = frozenset(Card.values()) - {Card.CARD_UNSPECIFIED}
 
 
-def strength(card: int) -> int:
-    """The card's rank, but with the 2 above the ace."""
-    rank = card // 10
-    return TWO if rank == 2 else rank
-
-
 def strength_of_rank(rank: int) -> int:
     return TWO if rank == 2 else rank
 
@@ -25,22 +20,28 @@ def rank_with(strength: int) -> Rank.ValueType:
     return Rank.ValueType(2 if strength == TWO else strength)
 
 
+# By card, with or without its suit.
+_STRENGTHS = [strength_of_rank(cards.rank_of(card)) for card in range(max(_CARDS) + 1)]
+_PLACES = [10 * held + cards.suit_of(card) for card, held in enumerate(_STRENGTHS)]
+strength = _STRENGTHS.__getitem__  # a card's rank, but with the 2 above the ace
+
+
 def in_order(hand: Iterable[int]) -> list[Card.ValueType]:
-    return [Card.ValueType(card) for card in sorted(hand, key=lambda card: (strength(card), card))]
+    return cast("list[Card.ValueType]", sorted(hand, key=_PLACES.__getitem__))
 
 
-def match_by_rank(
+def take_by_rank(
     named: Sequence[Card.ValueType], hand: Sequence[Card.ValueType]
-) -> list[Card.ValueType]:
-    """The hand's cards of the ranks named: the very cards where it has them."""
+) -> tuple[list[Card.ValueType], list[Card.ValueType]]:
+    """The hand's cards of the ranks named, the very cards where it has them; and those left."""
     if not named or not _CARDS.issuperset(named):
         raise malformed_move("a play needs one or more cards, each of them a real one")
     left = list(hand)
-    matched, others = [], []
+    taken, others = [], []
     for card in named:
         if card in left:
             left.remove(card)
-            matched.append(card)
+            taken.append(card)
         else:
             others.append(card)
     for card in others:
@@ -49,13 +50,13 @@ def match_by_rank(
             written = cards.write_ranks(in_order(named)[:25])
             raise Refusal(Reason.REASON_NOT_IN_HAND, f"the hand lacks {written}", cards=written)
         left.remove(alike)
-        matched.append(alike)
-    return matched
+        taken.append(alike)
+    return taken, left
 
 
-def group_by_strength(hand: Iterable[int]) -> dict[int, tuple[int, ...]]:
-    """Lowest first."""
+def group_by_strength(hand_in_order: Iterable[int]) -> dict[int, tuple[int, ...]]:
     groups: dict[int, tuple[int, ...]] = {}
-    for card in in_order(hand):
-        groups[strength(card)] = (*groups.get(strength(card), ()), card)
+    for card in hand_in_order:
+        held = _STRENGTHS[card]
+        groups[held] = groups[held] + (card,) if held in groups else (card,)
     return groups

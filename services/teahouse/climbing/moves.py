@@ -21,12 +21,12 @@ def verb_word(verb: int) -> str:
 
 
 def check_form(move: ClimbingMove) -> None:
-    if move.verb not in _VERBS:
-        raise malformed_move(f"a move needs a verb, and {move.verb} is none")
-    if move.bid and move.verb != BID:
-        raise malformed_move(f"{verb_word(move.verb)} takes no bid")
-    if (move.cards or move.wilds) and move.verb != PLAY:
-        raise malformed_move(f"{verb_word(move.verb)} takes no cards")
+    if (verb := move.verb) not in _VERBS:
+        raise malformed_move(f"a move needs a verb, and {verb} is none")
+    if verb != BID and move.bid:
+        raise malformed_move(f"{verb_word(verb)} takes no bid")
+    if verb != PLAY and (move.cards or move.wilds):
+        raise malformed_move(f"{verb_word(verb)} takes no cards")
 
 
 def playing(hint: Combination) -> ClimbingMove:

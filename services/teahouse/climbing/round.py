@@ -1,72 +1,24 @@
 """A round of any climbing game: the hands and the multiplier, which its phases act on in turn."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from math import prod
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any
 
-from teahouse.climbing import hands, moves
-from teahouse.climbing.moves import PASS, verb_word
-from teahouse.climbing.rulebook import Factor, Play, Rulebook, combination
-from teahouse.rules.errors import move_not_allowed
+from teahouse.climbing import events, hands, moves
+from teahouse.climbing.phase import Phase
+from teahouse.climbing.rulebook import Factor, Rulebook
 from teahouse.rules.positions import reshuffle
-from teahouse.rules.round import Position, Round, Setup
+from teahouse.rules.round import Position, Setup
 from teahouse.rules.shuffle import Stream
+from teahouse.rules.two_part_round import TwoPartRound
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.cards_pb2 import Card
-from teahouse.v1.table_pb2 import Transfer
-
-RoundT = TypeVar("RoundT", bound="ClimbingRound")
 
 
-class Phase(ABC, Generic[RoundT]):
-    """One part of a round. It ends by calling the round's `next_phase`, `finish` or `void`."""
-
-    name: ClassVar[pb.ClimbingPhase.ValueType]
-    in_turns: ClassVar[bool] = True
-
-    def __init__(self, round_: RoundT) -> None:
-        self.round = round_
-
-    @abstractmethod
-    def open(self) -> None: ...
-
-    @abstractmethod
-    def verbs(self) -> Sequence[pb.ClimbingVerb.ValueType]:
-        """The kinds of move that are being asked for."""
-
-    @abstractmethod
-    def hear(self, seat: int, move: pb.ClimbingMove) -> None:
-        """A move with one of those verbs, from a seat that may make it."""
-
-    def play(self, seat: int, move: pb.ClimbingMove) -> None:
-        if not self.may_move(seat):
-            self.round.check_asked(seat)
-        if move.verb not in self.verbs():
-            wanted = " or ".join(map(verb_word, self.verbs()))
-            raise move_not_allowed(f"the move now is {wanted}, not {verb_word(move.verb)}")
-        self.hear(seat, move)
-
-    def may_move(self, seat: int) -> bool:
-        return seat in self.round.step.waiting
-
-    def choices(self, seat: int) -> pb.ClimbingChoices:
-        return pb.ClimbingChoices(verbs=self.verbs())
-
-    def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
-        return pb.ClimbingMove(verb=PASS)
-
-    def end_stage(self) -> None:
-        raise NotImplementedError(f"{type(self).__name__} has no timed stage")
-
-    def add_to(self, view: pb.ClimbingView) -> None:
-        """Adds what everybody knows of this phase."""
-        view.phase = self.name
-        if self.in_turns:
-            view.turn = self.round.step.waiting[0]
-
-
-class ClimbingRound(Round[pb.ClimbingMove, pb.ClimbingEvent, pb.ClimbingView, pb.ClimbingChoices]):
+class ClimbingRound(
+    TwoPartRound[pb.ClimbingMove, pb.ClimbingEvent, pb.ClimbingView, pb.ClimbingChoices]
+):
     phase: Phase[Any]
 
     def __init__(
@@ -80,15 +32,18 @@ class ClimbingRound(Round[pb.ClimbingMove, pb.ClimbingEvent, pb.ClimbingView, pb
         self.hands: list[list[Card.ValueType]] = [[] for _ in self.seats]
         self.stock = list(position.stock)
         self.shown: list[int] = []  # the seats whose hands everybody sees
-        self.plays: list[list[Play]] = [[] for _ in self.seats]
-        self.to_beat: tuple[int, Play] | None = None  # with the seat that played it
+        self.play_counts = [0 for _ in self.seats]
         self.last_moves: dict[int, pb.ClimbingMove] = {}
-        self.factors: list[pb.ClimbingFactor] = []
-        self.transfers: list[Transfer] = []
+        self.factors: list[tuple[int, Sequence[int]]] = []  # times, and for whom if not for all
+        # What stays in every view once it is there, such as the played cards and the factors.
+        self.board = pb.ClimbingView(
+            options=self.options, seats=[pb.ClimbingSeat()] * position.seats
+        )
         self._phases_to_come: list[type[Phase[Any]]] = []
 
     def begin(self, phases: Iterable[type[Phase[Any]]]) -> None:
         self._phases_to_come = list(phases)
+        self.show_multipliers()
         self.deal()
         self.next_phase()
 
@@ -131,70 +86,63 @@ class ClimbingRound(Round[pb.ClimbingMove, pb.ClimbingEvent, pb.ClimbingView, pb
         self.tell(pb.ClimbingEvent(dealt=dealt), only=[seat])
 
     def say(self, seat: int, move: pb.ClimbingMove) -> None:
-        said = pb.ClimbingSaid(seat=seat, move=pb.ClimbingMove(verb=move.verb, bid=move.bid))
-        self.last_moves[seat] = said.move
-        self.tell(pb.ClimbingEvent(said=said))
+        event, self.last_moves[seat] = events.said(seat, move.verb, move.bid)
+        self.tell(event)
 
-    def multiply(self, factor: Factor, seat: int | None = None, only: Iterable[int] = ()) -> None:
-        self.factors.append(
-            pb.ClimbingFactor(kind=factor.kind, times=factor.times, seat=seat, only_seats=only)
-        )
-        self.tell(pb.ClimbingEvent(multiplied=self.factors[-1]))
+    def multiply(self, factor: Factor, seat: int | None = None, only: Sequence[int] = ()) -> None:
+        self.factors.append((factor.times, only))
+        told = pb.ClimbingFactor(kind=factor.kind, times=factor.times, seat=seat, only_seats=only)
+        self.board.factors.append(told)
+        self.show_multipliers()
+        self.tell(pb.ClimbingEvent(multiplied=told))
 
     def product_for(self, seat: int | None) -> int:
         """Of the factors that count for this seat, or with None for every seat."""
-        return prod(f.times for f in self.factors if not f.only_seats or seat in f.only_seats)
-
-    def pay(self, payer: int, owed_gold: Mapping[int, int]) -> None:
-        for transfer in self.stacks.pay(payer, owed_gold):
-            self.transfers.append(transfer)
-            self.tell(pb.ClimbingEvent(paid=transfer))
-
-    # What a seat knows
-
-    def view(self, seat: int | None) -> pb.ClimbingView:
-        view = pb.ClimbingView(
-            options=self.options,
-            phase=pb.CLIMBING_PHASE_OVER,
-            seat=seat,
-            hand=None if seat is None else self.seen_hand(seat),
-            seats=[self.public_seat(other) for other in self.seats],
-            to_beat=played(*self.to_beat) if self.to_beat else None,
-            factors=self.factors,
-            multiplier=self.product_for(None),
-            stock_count=len(self.stock),
-            transfers=self.transfers,
-        )
-        if not self.outcome:
-            self.phase.add_to(view)
-        return view
-
-    def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
-        return self.hands[seat]
-
-    def public_seat(self, seat: int) -> pb.ClimbingSeat:
-        played_out = self.outcome is not None and not self.outcome.void
-        return pb.ClimbingSeat(
-            card_count=len(self.hands[seat]),
-            shown_hand=self.hands[seat] if played_out or seat in self.shown else None,
-            played=[Card.ValueType(card) for play in self.plays[seat] for card in play.cards],
-            last_move=self.last_moves.get(seat),
-            multiplier=self.multiplier(seat),
-            asked=seat in self.step.waiting,
-        )
+        return prod([times for times, only in self.factors if not only or seat in only])
 
     @abstractmethod
     def multiplier(self, seat: int) -> int: ...
 
+    def show_multipliers(self) -> None:
+        self.board.multiplier = self.product_for(None)
+        for seat in self.seats:
+            self.board.seats[seat].multiplier = self.multiplier(seat)
+
+    def pay(self, payer: int, owed_gold: Mapping[int, int]) -> None:
+        for transfer in self.stacks.pay(payer, owed_gold):
+            self.board.transfers.append(transfer)
+            self.tell(pb.ClimbingEvent(paid=transfer))
+
+    # What a seat knows
+
+    def public_view(self) -> pb.ClimbingView:
+        view = pb.ClimbingView()
+        view.CopyFrom(self.board)
+        view.stock_count = len(self.stock)
+        seats = view.seats[:]
+        for public, hand in zip(seats, self.hands, strict=True):
+            public.card_count = len(hand)
+        for seat, move in self.last_moves.items():
+            seats[seat].last_move.CopyFrom(move)
+        for seat in self.step.waiting:
+            seats[seat].asked = True
+        played_out = self.outcome is not None and not self.outcome.void
+        for seat in self.seats if played_out else self.shown:
+            seats[seat].shown_hand.extend(self.hands[seat])
+        self.phase.add_to(view)
+        return view
+
+    def own_view(self, seat: int) -> pb.ClimbingView:
+        return pb.ClimbingView(seat=seat, hand=self.seen_hand(seat))
+
+    def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
+        return self.hands[seat]
+
     def public_cards(self) -> set[int]:
-        played_cards = {card for plays in self.plays for play in plays for card in play.cards}
-        return played_cards.union(*(self.hands[seat] for seat in self.shown))
+        played: set[int] = {card for public in self.board.seats for card in public.played}
+        return played.union(*(self.hands[seat] for seat in self.shown))
 
     def resample(self, seat: int | None, stream: Stream) -> Position:
         known = self.public_cards().union(() if seat is None else self.seen_hand(seat))
         piles = *self.position.hands, self.position.stock
         return reshuffle(self.position, [set(pile) - known for pile in piles], stream)
-
-
-def played(seat: int, play: Play) -> pb.ClimbingPlayed:
-    return pb.ClimbingPlayed(seat=seat, combination=combination(play))

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias, cast
 
-from teahouse.climbing.hands import group_by_strength, rank_with, strength, strength_of_rank
+from teahouse.climbing.hands import in_order, rank_with, strength, strength_of_rank
 from teahouse.rules.cards import RANK_NAMES, WILD, rank_of
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.text import enum_word
@@ -15,8 +15,6 @@ from teahouse.v1.climbing_pb2 import ClimbingFactorKind, Combination, Combinatio
 Kind: TypeAlias = CombinationKind.ValueType
 Cards: TypeAlias = tuple[int, ...]
 Wilds: TypeAlias = tuple[tuple[int, int], ...]  # each wild card, and the strength that it takes
-Part: TypeAlias = tuple[Cards, Wilds]
-NOTHING: Part = (), ()
 
 
 class Pattern(NamedTuple):
@@ -36,38 +34,14 @@ class Play(NamedTuple):
     wilds: Wilds = ()
 
 
-class Batch(NamedTuple):
-    """Plays alike in kind, rank, size and number of wild cards: each main with each attachment."""
-
-    kind: Kind
-    top: int
-    mains: Sequence[Part]
-    attachments: Sequence[Part] = (NOTHING,)
-
-    def plays(self) -> Iterator[Play]:
-        for (cards, wilds), (more_cards, more_wilds) in product(self.mains, self.attachments):
-            yield Play(self.kind, self.top, cards + more_cards, wilds + more_wilds)
-
-    @property
-    def first(self) -> Play:
-        (cards, wilds), (more_cards, more_wilds) = self.mains[0], self.attachments[0]
-        return Play(self.kind, self.top, cards + more_cards, wilds + more_wilds)
-
-
 class Factor(NamedTuple):
     kind: ClimbingFactorKind.ValueType
     times: int
 
 
 class Rulebook(ABC):
-    @property
-    @abstractmethod
-    def wild_cards(self) -> Sequence[int]: ...
-
-    @property
-    @abstractmethod
-    def stand_ins(self) -> range:
-        """The strengths that a wild card may take."""
+    wild_cards: Cards
+    stand_ins: ClassVar[range]  # the strengths that a wild card may take
 
     @abstractmethod
     def classify(self, strengths: Sequence[int]) -> Pattern | None:
@@ -77,8 +51,8 @@ class Rulebook(ABC):
     def beats(self, play: Play, last: Play) -> bool: ...
 
     @abstractmethod
-    def plays_in(self, hand: Sequence[int], last: Play | None = None) -> list[Batch]:
-        """Every play in the hand that leads, or beats `last`; cheapest first."""
+    def hints(self, hand_in_order: Sequence[int], last: Play | None = None) -> bytes:
+        """A ClimbingChoices with every play that leads, or beats `last`; cheapest first."""
 
     @abstractmethod
     def factor(self, play: Play) -> Factor | None:
@@ -112,39 +86,38 @@ class Rulebook(ABC):
         self, cards: Sequence[int], declared: Mapping[int, int], last: Play | None = None
     ) -> list[Play]:
         """One play for each kind and rank that the cards can make: if any beat `last`, those."""
-        plays: dict[tuple[Kind, int], Play] = {}
-        for wilds in self._ways_to_read(cards, declared):
-            taken = dict(wilds)
-            pattern = self.classify([taken.get(card) or strength(card) for card in cards])
+        natural = in_order(cards)
+        wild = [card for card in self.wild_cards if card in cards]
+        pattern = None if declared else self.classify(tuple(map(strength, natural)))
+        at_face_value = [lay_out(pattern, natural, ())] if pattern else []
+        if not 0 < len(wild) < len(cards):  # a wild card needs a natural one beside it
+            return at_face_value
+        natural = [card for card in natural if card not in wild]
+        plays = {play[:2]: play for play in at_face_value}
+        for wilds in self._ways_to_read(wild, declared):
+            pattern = self.classify([*map(strength, natural), *(taken for _, taken in wilds)])
             if pattern and pattern[:2] not in plays:
-                plays[pattern[:2]] = lay_out(pattern, set(cards) - set(taken), wilds)
+                plays[pattern[:2]] = lay_out(pattern, natural, wilds)
         beating = [play for play in plays.values() if last and self.beats(play, last)]
         return beating or list(plays.values())
 
-    def _ways_to_read(self, cards: Sequence[int], declared: Mapping[int, int]) -> Iterator[Wilds]:
-        if not declared:
-            yield ()
-        wild = sorted(card for card in cards if card in self.wild_cards)
-        if 0 < len(wild) < len(cards):  # a wild card needs a natural one beside it
-            yield from product(
-                *(
-                    [
-                        (card, taken)
-                        for taken in self.stand_ins
-                        if declared.get(card, taken) == taken
-                    ]
-                    for card in wild
-                )
-            )
+    def _ways_to_read(self, wild: Sequence[int], declared: Mapping[int, int]) -> Iterator[Wilds]:
+        uses = [
+            [(card, taken) for taken in self.stand_ins if declared.get(card, taken) == taken]
+            for card in wild
+        ]
+        return product(*uses)
 
 
-def lay_out(pattern: Pattern, natural_cards: Iterable[int], wilds: Wilds) -> Play:
+def lay_out(pattern: Pattern, natural_in_order: Sequence[int], wilds: Wilds) -> Play:
     """Puts cards to a pattern. Each wild card comes after the natural ones of its strength."""
-    groups = {held: list(cards) for held, cards in group_by_strength(natural_cards).items()}
-    for card, taken in wilds:
-        groups.setdefault(taken, []).append(card)
-    cards = tuple(groups[wanted].pop(0) for wanted in pattern.strengths)
-    return Play(pattern.kind, pattern.top, cards, wilds)
+    kind, top, strengths = pattern
+    if not wilds and strengths[0] == strengths[-1]:
+        return Play(kind, top, tuple(natural_in_order))
+    taken = dict(wilds)
+    cards = [*natural_in_order, *taken]
+    cards.sort(key=lambda card: strengths.index(taken.get(card) or strength(card)))
+    return Play(kind, top, tuple(cards), wilds)
 
 
 def kind_word(kind: Kind) -> str:
@@ -155,7 +128,7 @@ def combination(play: Play) -> Combination:
     return Combination(
         kind=play.kind,
         rank=rank_with(play.top),
-        cards=map(Card.ValueType, play.cards),
+        cards=cast("Sequence[Card.ValueType]", play.cards),
         wilds=wild_uses(play.wilds),
     )
 

@@ -3,19 +3,24 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from teahouse.climbing import hands
-from teahouse.climbing.hints import choices_with_hints
-from teahouse.climbing.moves import PASS, PLAY, playing
+from teahouse.climbing import events, hands
+from teahouse.climbing.moves import PASS, PLAY
 from teahouse.climbing.notation import write_play, write_reading, write_readings
-from teahouse.climbing.round import Phase, RoundT, played
+from teahouse.climbing.phase import Phase, RoundT
 from teahouse.climbing.rulebook import Play
 from teahouse.rules.errors import Refusal, Unreadable, malformed_move
 from teahouse.v1 import climbing_pb2 as pb
+from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.errors_pb2 import Reason
+
+_MAY_PASS = pb.ClimbingChoices(verbs=[PASS]).SerializeToString()
+_MAY_PLAY = pb.ClimbingChoices(verbs=[PLAY]).SerializeToString()
 
 
 class Tricks(Phase[RoundT]):
     name = pb.CLIMBING_PHASE_PLAYING
+    last: Play | None = None  # the play to beat
+    last_seat = 0
 
     @abstractmethod
     def went_out(self, seat: int) -> None:
@@ -27,74 +32,80 @@ class Tricks(Phase[RoundT]):
     def lead(self, seat: int) -> None:
         self.round.ask("play", seat)
 
-    @property
-    def last(self) -> Play | None:
-        return self.round.to_beat[1] if self.round.to_beat else None
-
     def verbs(self) -> Sequence[pb.ClimbingVerb.ValueType]:
         return PASS, PLAY
 
     def choices(self, seat: int) -> pb.ClimbingChoices:
-        batches = self.round.rulebook.plays_in(self.round.hands[seat], self.last)
-        choices = choices_with_hints(batches)
-        choices.verbs.extend(([PASS] if self.last else []) + ([PLAY] if batches else []))
-        return choices
+        hints = self.round.rulebook.hints(self.round.hands[seat], self.last)
+        verbs = (_MAY_PASS if self.last else b"") + (_MAY_PLAY if hints else b"")
+        return pb.ClimbingChoices.FromString(verbs + hints)
+
+    def add_to(self, view: pb.ClimbingView) -> None:
+        super().add_to(view)
+        if self.last:
+            view.to_beat.CopyFrom(events.played(self.last_seat, self.last).event.played)
 
     def hear(self, seat: int, move: pb.ClimbingMove) -> None:
         if move.verb == PASS:
             self._pass(seat, move)
         else:
-            self._put_down(seat, self._checked_play(seat, move))
+            cards, left = hands.take_by_rank(move.cards[:], self.round.hands[seat])
+            self._put_down(seat, self._checked_play(seat, cards, move.wilds[:]), left)
 
     def _pass(self, seat: int, move: pb.ClimbingMove) -> None:
         round_ = self.round
-        if round_.to_beat is None:
+        if self.last is None:
             raise Refusal(Reason.REASON_MUST_LEAD, "the leader of a trick may not pass")
         round_.say(seat, move)
-        if round_.after(seat) == round_.to_beat[0]:
-            round_.to_beat = None
+        if (next_seat := round_.after(seat)) == self.last_seat:
+            self.last = None
             round_.last_moves.clear()
-            self.won_trick(round_.after(seat))
+            self.won_trick(next_seat)
         else:
-            round_.ask("play", round_.after(seat))
+            round_.ask("play", next_seat)
 
-    def _put_down(self, seat: int, play: Play) -> None:
-        round_, told = self.round, played(seat, play)
-        round_.hands[seat] = [card for card in round_.hands[seat] if card not in play.cards]
-        round_.plays[seat].append(play)
-        round_.to_beat = seat, play
-        round_.last_moves[seat] = playing(told.combination)
-        round_.tell(pb.ClimbingEvent(played=told))
+    def _put_down(self, seat: int, play: Play, left: list[Card.ValueType]) -> None:
+        round_ = self.round
+        self.last, self.last_seat = play, seat
+        round_.hands[seat] = left
+        round_.play_counts[seat] += 1
+        event, move = events.played(seat, play)
+        round_.board.seats[seat].played.extend(play.cards)  # type: ignore[arg-type]
+        round_.last_moves[seat] = move
+        round_.tell(event)
         if factor := round_.rulebook.factor(play):
             round_.multiply(factor, seat)
-        if round_.hands[seat]:
+        if left:
             round_.ask("play", round_.after(seat))
         else:
             self.went_out(seat)
 
-    def _checked_play(self, seat: int, move: pb.ClimbingMove) -> Play:
-        rulebook, hand, last = self.round.rulebook, self.round.hands[seat], self.last
-        cards = hands.match_by_rank(move.cards, hand)
+    def _checked_play(self, seat: int, cards: Sequence[int], uses: Sequence[pb.WildUse]) -> Play:
+        rulebook, last = self.round.rulebook, self.last
         try:
-            declared = rulebook.declared(cards, move.wilds)
+            readings = rulebook.readings(cards, rulebook.declared(cards, uses), last)
         except Unreadable as error:
             raise malformed_move(str(error)) from error
-        readings = rulebook.readings(cards, declared, last)
-        written = write_play(hands.in_order(cards), move.wilds)
         if not readings:
+            written = _written(cards, uses)
             message = f"{written} is no combination: {rulebook.why_none(cards)}"
             raise Refusal(Reason.REASON_NOT_A_COMBINATION, message, cards=written)
         if last and not rulebook.beats(readings[0], last):
-            to_beat = write_reading(last)
+            written, to_beat = _written(cards, uses), write_reading(last)
             message = f"{written} does not beat {to_beat}"
             raise Refusal(Reason.REASON_DOES_NOT_BEAT, message, cards=written, last=to_beat)
         if len(readings) > 1:
             raise Refusal(
                 Reason.REASON_AMBIGUOUS_WILD,
-                f"{written} could be {write_readings(readings)}: say which",
+                f"{_written(cards, uses)} could be {write_readings(readings)}: say which",
                 readings="; ".join(map(write_reading, readings)),
             )
-        if rulebook.strands_the_wild(hand, cards):
+        if rulebook.strands_the_wild(self.round.hands[seat], cards):
+            written = _written(cards, uses)
             message = f"{written} would leave W as the only card, and W is never played alone"
             raise Refusal(Reason.REASON_WILD_LEFT_ALONE, message)
         return readings[0]
+
+
+def _written(cards: Sequence[int], uses: Sequence[pb.WildUse]) -> str:
+    return write_play(hands.in_order(cards), uses)

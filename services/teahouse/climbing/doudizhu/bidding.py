@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.moves import BID, PASS
-from teahouse.climbing.round import Phase
+from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
 from teahouse.rules.errors import Refusal, malformed_move
 from teahouse.v1 import climbing_pb2 as pb

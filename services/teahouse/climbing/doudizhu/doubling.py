@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.moves import DOUBLE, PASS
-from teahouse.climbing.round import Phase
+from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
 from teahouse.v1 import climbing_pb2 as pb
 
@@ -29,9 +29,8 @@ class Doubling(Phase[RoundT]):
 
     def open(self) -> None:
         self.steps = list(_STEPS)  # this one, and those to come
-        self.farmers_in = (
-            self.farmers_asked()
-        )  # a farmer drops out when it, or the landlord, passes
+        # A farmer drops out when it, or the landlord, passes.
+        self.farmers_in = self.farmers_asked()
         self.to_ask = list(self.farmers_in)
         self._ask_next()
 

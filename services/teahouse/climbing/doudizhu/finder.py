@@ -1,84 +1,115 @@
-"""Finds the plays of one kind in a hand, which may hold the wild card."""
+"""Finds the plays in a hand that has no wild card."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, combinations
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from itertools import combinations
+from operator import itemgetter
+from typing import TypeAlias
 
-from teahouse.climbing.doudizhu.shapes import BOMB, JOKERS, ROCKET, SHAPES, Shape, most_attached
-from teahouse.climbing.hands import LOWEST, TWO, group_by_strength
-from teahouse.climbing.rulebook import NOTHING, Batch, Cards, Kind, Part
-from teahouse.rules.cards import ACE, BIG_JOKER, SMALL_JOKER, WILD, card
+from teahouse.climbing.doudizhu.shapes import (
+    BOMB,
+    JOKERS,
+    PAIR,
+    ROCKET,
+    SHAPES,
+    SINGLE,
+    TRIO,
+    Shape,
+    most_attached,
+)
+from teahouse.climbing.hands import TWO, group_by_strength
+from teahouse.climbing.hints import encode, part
+from teahouse.climbing.rulebook import Cards, Kind
+from teahouse.rules.cards import ACE, BIG_JOKER, SMALL_JOKER
 
-WILD_CARD = card(WILD)
-_WILD_AS = {rank: ((WILD_CARD, rank),) for rank in range(LOWEST, BIG_JOKER + 1)}
+Batch: TypeAlias = tuple[int, bytes]  # a top strength, and the hints of some plays that have it
 
-# The ways to make something without the wild card, and those with it.
-Ways = tuple[list[Part], list[Part]]
+_ONE_RANK = SINGLE, PAIR, TRIO, BOMB
+# The other kinds that a hand may hold, by the most cards that it has of one rank.
+_MIXED = [
+    [kind for kind, shape in SHAPES.items() if kind not in _ONE_RANK and shape.width <= most]
+    for most in range(5)
+]
 
 
 class Finder:
-    def __init__(self, hand: Sequence[int]) -> None:
+    """Each list of batches is cheapest first."""
+
+    def __init__(self, hand: Sequence[int], most_cards: int) -> None:
         self._groups = group_by_strength(hand)
-        self._has_wild = self._groups.pop(WILD, None) is not None
-        self._counts = [len(self._groups.get(rank, ())) for rank in range(BIG_JOKER + 1)]
+        self._most_cards = most_cards
 
-    def plays(self, kind: Kind, lengths: range, above: int = 0) -> Iterator[Batch]:
-        """`lengths` are those that the main part may have, in ranks."""
+    def leads(self, kinds: Collection[Kind]) -> list[Batch]:
+        """All but the bombs and the rocket."""
+        groups, most = self._groups, self._most_cards
+        found = [_single_pair_and_trio(top, cards[:most]) for top, cards in groups.items()]
+        for kind in _MIXED[max(map(len, groups.values()), default=0)]:
+            if kind in kinds:
+                for main in self._mains(SHAPES[kind]):
+                    found.append(self._batch(kind, main))
+        return by_top(found)
+
+    def plays(self, kind: Kind, size: int, above: int = 0) -> list[Batch]:
+        if size > self._most_cards:
+            return []
+        if kind in _ONE_RANK:
+            return [
+                _of_one_rank(top, cards[:size])
+                for top, cards in self._groups.items()
+                if top > above and len(cards) >= size
+            ]
         shape = SHAPES[kind]
-        for main in self._main_ranks(shape, lengths, above):
-            natural, wild = self._main_parts(main, shape.width)
-            attached, attached_wild = self._attachments(shape, main, bool(natural))
-            for mains, rest in (natural, attached), (natural, attached_wild), (wild, attached):
-                if mains and rest:
-                    yield Batch(kind, main[-1], mains, rest)
+        return [
+            self._batch(kind, main)
+            for main in self._mains(shape)
+            if main[-1] > above and len(main) * shape.cards_a_rank == size
+        ]
 
-    def bombs(self, above: int = 0) -> Iterator[Batch]:
-        return self.plays(BOMB, range(1, 2), above)
+    def rockets(self) -> list[Batch]:
+        groups = self._groups
+        if SMALL_JOKER in groups and BIG_JOKER in groups and self._most_cards >= len(JOKERS):
+            both = part(groups[SMALL_JOKER] + groups[BIG_JOKER])
+            return [(BIG_JOKER, encode(ROCKET, BIG_JOKER, [both]))]
+        return []
 
-    def rockets(self) -> Iterator[Batch]:
-        small, big = (self._groups.get(joker, ()) for joker in JOKERS)
-        wild = (WILD_CARD,) if self._has_wild else ()
-        for cards, wilds in (
-            (small + big, ()),
-            (small + wild, _WILD_AS[BIG_JOKER]),
-            (wild + big, _WILD_AS[SMALL_JOKER]),
-        ):
-            if len(cards) == len(JOKERS):
-                yield Batch(ROCKET, BIG_JOKER, [(cards, wilds)])
+    def _mains(self, shape: Shape) -> list[range]:
+        """The ranks of each main part that the hand can fill, by top and then by length."""
+        width, shortest = shape.width, shape.shortest_chain
+        mains, run, previous = [], 0, 0
+        for top, cards in self._groups.items():
+            if len(cards) < width:
+                continue
+            run, previous = run + 1 if top == previous + 1 else 1, top
+            if not shortest:
+                mains.append(range(top, top + 1))
+            elif run >= shortest and top <= ACE:
+                for length in range(shortest, run + 1):
+                    mains.append(range(top - length + 1, top + 1))
+        return mains
 
-    def _main_ranks(self, shape: Shape, lengths: range, above: int) -> Iterator[range]:
-        """Those that the hand can fill, or lacks one card of if it has the wild one."""
-        highest = ACE if shape.shortest_chain else BIG_JOKER if shape.width == 1 else TWO
-        lacks = [max(0, shape.width - count) for count in self._counts]
-        shortest, longest = (shape.shortest_chain, ACE) if shape.shortest_chain else (1, 1)
-        for top in range(max(above + 1, LOWEST), highest + 1):
-            lacking = 0
-            for length in range(1, min(longest, top - LOWEST + 1) + 1):
-                lacking += lacks[top - length + 1]
-                if lacking > self._has_wild:
-                    break
-                if length >= shortest and length in lengths:
-                    yield range(top - length + 1, top + 1)
+    def _batch(self, kind: Kind, main: range) -> Batch:
+        shape, top = SHAPES[kind], main[-1]
+        if len(main) * shape.cards_a_rank > self._most_cards:
+            return top, b""
+        cards = part(self._main_cards(main, shape.width))
+        return top, encode(kind, top, [cards], list(map(part, self._attachments(shape, main))))
 
-    def _main_parts(self, main: range, width: int) -> Ways:
-        cards = tuple(chain.from_iterable(self._groups.get(rank, ())[:width] for rank in main))
-        short = [rank for rank in main if self._counts[rank] < width]
-        wild: list[Part] = []
-        if self._has_wild and len(main) * width > 1:
-            for rank in short or main:
-                place = (rank - main.start + 1) * width - 1
-                rest = cards[place:] if short else cards[place + 1 :]
-                wild.append(((*cards[:place], WILD_CARD, *rest), _WILD_AS[rank]))
-        return [] if short else [(cards, ())], wild
+    def _main_cards(self, main: range, width: int) -> Cards:
+        cards: Cards = ()
+        for rank in main:
+            cards += self._groups.get(rank, ())[:width]
+        return cards
 
-    def _attachments(self, shape: Shape, main: range, main_is_natural: bool) -> Ways:
-        wild_to_spare = self._has_wild and main_is_natural
+    def _attachments(self, shape: Shape, main: range) -> list[Cards]:
         if shape.singles:
-            return self._singles(shape.singles * len(main), main, wild_to_spare)
+            return self._singles(shape.singles * len(main), main)
         if shape.pairs:
-            return self._pairs(shape.pairs * len(main), main, wild_to_spare)
-        return [NOTHING], []
+            return self._pairs(shape.pairs * len(main), main)
+        return [()]
 
-    def _singles(self, wanted: int, main: range, wild_to_spare: bool) -> Ways:
+    def _singles(self, wanted: int, main: range) -> list[Cards]:
+        if wanted == 1:
+            return [cards[:1] for rank, cards in self._groups.items() if rank not in main]
         # Each group gives one of its offers or none. The jokers are one group: never both.
         groups = [
             [cards[:size] for size in range(1, min(len(cards), most_attached(rank, main)) + 1)]
@@ -92,27 +123,27 @@ class Finder:
                 for offer in offers:
                     if len(offer) <= size:
                         by_size[size] += [cards + offer for cards in by_size[size - len(offer)]]
-        return [(cards, ()) for cards in by_size[wanted]], [
-            ((*cards, WILD_CARD), _WILD_AS[self._unused_rank(main, cards)])
-            for cards in (by_size[wanted - 1] if wild_to_spare else ())
+        return by_size[wanted]
+
+    def _pairs(self, wanted: int, main: range, but: int = 0) -> list[Cards]:
+        pairs = [
+            cards[:2]
+            for rank, cards in self._groups.items()
+            if len(cards) > 1 and rank not in main and rank != but
         ]
+        return [sum(chosen, ()) for chosen in combinations(pairs, wanted)]
 
-    def _unused_rank(self, main: range, attached: Cards) -> int:
-        """As a single, the wild card is as good at any legal rank, so one of them will do."""
-        rank = LOWEST
-        while rank in main or (self._counts[rank] and self._groups[rank][0] in attached):
-            rank += 1
-        return rank
 
-    def _pairs(self, wanted: int, main: range, wild_to_spare: bool) -> Ways:
-        others = {r: cards for r, cards in self._groups.items() if r not in main and r <= TWO}
+def by_top(batches: Iterable[Batch]) -> list[Batch]:
+    return sorted(batches, key=itemgetter(0))
 
-        def natural(count: int, but: int = 0) -> list[Cards]:
-            pairs = [cards[:2] for rank, cards in others.items() if len(cards) > 1 and rank != but]
-            return [sum(chosen, ()) for chosen in combinations(pairs, count)]
 
-        return [(pairs, ()) for pairs in natural(wanted)], [
-            ((*pairs, cards[0], WILD_CARD), _WILD_AS[rank])
-            for rank, cards in (others.items() if wild_to_spare else ())
-            for pairs in natural(wanted - 1, but=rank)
-        ]
+@cache  # a rank has 15 sets of suits
+def _of_one_rank(top: int, cards: Cards) -> Batch:
+    return top, encode(_ONE_RANK[len(cards) - 1], top, [part(cards)])
+
+
+@cache
+def _single_pair_and_trio(top: int, cards: Cards) -> Batch:
+    sizes = range(1, min(len(cards), 3) + 1)
+    return top, b"".join(_of_one_rank(top, cards[:size])[1] for size in sizes)

@@ -10,7 +10,8 @@ from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
 from teahouse.climbing.doudizhu.shapes import TRIO_PAIR
 from teahouse.climbing.game import ClimbingGame
-from teahouse.climbing.round import ClimbingRound, Phase
+from teahouse.climbing.phase import Phase
+from teahouse.climbing.round import ClimbingRound
 from teahouse.rules.game import Deadline
 from teahouse.rules.shuffle import Stream
 from teahouse.v1 import climbing_pb2 as pb

@@ -7,7 +7,7 @@ from teahouse.climbing.doudizhu.game import TO_PLAY, TO_SPEAK, Doudizhu
 from teahouse.climbing.doudizhu.playing import Playing
 from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.moves import CALL, DOUBLE, PASS, ROB, SHOW
-from teahouse.climbing.round import Phase
+from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.game import Deadline

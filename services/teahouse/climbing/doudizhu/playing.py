@@ -26,9 +26,9 @@ class Playing(Tricks[RoundT]):
         round_ = self.round
         landlord, farmers = round_.landlord, sorted(round_.farmers)
         if seat == landlord:
-            spring = not any(round_.plays[farmer] for farmer in farmers)
+            spring = not any(round_.play_counts[farmer] for farmer in farmers)
         else:
-            spring = len(round_.plays[landlord]) == 1
+            spring = round_.play_counts[landlord] == 1
         if spring:
             round_.multiply(SPRING if seat == landlord else COUNTER_SPRING, seat)
         owed_gold = {farmer: round_.rate_gold * round_.multiplier(farmer) for farmer in farmers}

@@ -11,10 +11,6 @@ class DoudizhuRound(ClimbingRound):
     _landlord: int | None = None
 
     @property
-    def has_landlord(self) -> bool:
-        return self._landlord is not None
-
-    @property
     def landlord(self) -> int:
         assert self._landlord is not None
         return self._landlord
@@ -24,28 +20,19 @@ class DoudizhuRound(ClimbingRound):
         """From the seat after the landlord."""
         return self.seats_from(self.landlord)[1:]
 
-    @property
-    def shown_kitty(self) -> list[Card.ValueType]:
-        return list(map(Card.ValueType, self.position.stock)) if self.has_landlord else []
-
     def make_landlord(self, seat: int) -> None:
-        self._landlord = seat
-        self.give(seat, self.stock)
-        self.stock = []
-        chosen = pb.ClimbingLandlordChosen(seat=seat, kitty=self.shown_kitty)
+        kitty = list(map(Card.ValueType, self.stock))
+        self._landlord, self.stock = seat, []
+        self.give(seat, kitty)
+        self.board.MergeFrom(pb.ClimbingView(landlord=seat, kitty=kitty))
+        self.show_multipliers()
+        chosen = pb.ClimbingLandlordChosen(seat=seat, kitty=kitty)
         self.tell(pb.ClimbingEvent(landlord_chosen=chosen))
 
     def multiplier(self, seat: int) -> int:
-        if not self.has_landlord:
+        if self._landlord is None:
             return 0
-        return sum(map(self.product_for, self.farmers if seat == self.landlord else [seat]))
-
-    def view(self, seat: int | None) -> pb.ClimbingView:
-        view = super().view(seat)
-        if self.has_landlord:
-            view.landlord = self.landlord
-            view.kitty.extend(self.shown_kitty)
-        return view
+        return sum(map(self.product_for, self.farmers if seat == self._landlord else [seat]))
 
     def public_cards(self) -> set[int]:
-        return super().public_cards().union(self.shown_kitty)
+        return super().public_cards().union(self.board.kitty)

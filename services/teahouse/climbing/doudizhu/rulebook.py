@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from teahouse.climbing.doudizhu import shapes
-from teahouse.climbing.doudizhu.finder import WILD_CARD, Finder
-from teahouse.climbing.doudizhu.shapes import ALL_KINDS, BOMB, ROCKET, SHAPES
+from teahouse.climbing.doudizhu.finder import Finder
+from teahouse.climbing.doudizhu.shapes import ALL_KINDS, BOMB, ROCKET
+from teahouse.climbing.doudizhu.wild_finder import WILD_CARD, WildFinder
 from teahouse.climbing.hands import LOWEST, strength
-from teahouse.climbing.rulebook import Batch, Factor, Kind, Pattern, Play, Rulebook
+from teahouse.climbing.rulebook import Cards, Factor, Kind, Pattern, Play, Rulebook
 from teahouse.rules.cards import ACE, BIG_JOKER
 from teahouse.v1 import climbing_pb2 as pb
 
@@ -23,21 +24,16 @@ _FACTORS = {
 class DoudizhuRulebook(Rulebook):
     kinds: frozenset[Kind] = ALL_KINDS
     most_cards: int = 20
-    has_wild: bool = False
+    wild_cards: Cards = ()
+    stand_ins = range(LOWEST, BIG_JOKER + 1)
 
     def without(self, *kinds: Kind) -> "DoudizhuRulebook":
         return replace(self, kinds=self.kinds.difference(kinds))
 
-    @property
-    def wild_cards(self) -> Sequence[int]:
-        return [WILD_CARD] if self.has_wild else []
-
-    @property
-    def stand_ins(self) -> range:
-        return range(LOWEST, BIG_JOKER + 1)
-
     def classify(self, strengths: Sequence[int]) -> Pattern | None:
-        return shapes.classify(strengths, self.kinds) if len(strengths) <= self.most_cards else None
+        if len(strengths) > self.most_cards:
+            return None
+        return shapes.classify(tuple(strengths), self.kinds)
 
     def beats(self, play: Play, last: Play) -> bool:
         if play.kind == last.kind and len(play.cards) == len(last.cards):
@@ -51,23 +47,18 @@ class DoudizhuRulebook(Rulebook):
     def strands_the_wild(self, hand: Sequence[int], cards: Sequence[int]) -> bool:
         return len(cards) == len(hand) - 1 and WILD_CARD in hand and WILD_CARD not in cards
 
-    def plays_in(self, hand: Sequence[int], last: Play | None = None) -> list[Batch]:
+    def hints(self, hand_in_order: Sequence[int], last: Play | None = None) -> bytes:
         if last and last.kind == ROCKET:
-            return []
-        finder = Finder(hand)
-        plays: list[Batch] = []
+            return b""
+        finder_type = WildFinder if WILD_CARD in hand_in_order else Finder
+        finder = finder_type(hand_in_order, self.most_cards)
         if last is None:
-            for kind, shape in SHAPES.items():
-                if kind in self.kinds and kind != BOMB:
-                    most = min(self.most_cards, len(hand))
-                    plays += finder.plays(kind, range(most // shape.cards_a_rank + 1))
-        elif last.kind != BOMB:
-            length = len(last.cards) // SHAPES[last.kind].cards_a_rank
-            plays += finder.plays(last.kind, range(length, length + 1), above=last.top)
-        plays.sort(key=lambda batch: (batch.top, len(batch.first.wilds)))
-        plays += finder.bombs(above=last.top if last and last.kind == BOMB else 0)
-        plays += finder.rockets()
-        return [batch for batch in plays if not self.strands_the_wild(hand, batch.first.cards)]
+            batches = finder.leads(self.kinds)
+        else:
+            batches = finder.plays(last.kind, len(last.cards), above=last.top)
+        if last is None or last.kind != BOMB:
+            batches += finder.plays(BOMB, 4)
+        return b"".join([hints for _, hints in batches + finder.rockets()])
 
     def why_none(self, cards: Sequence[int]) -> str:
         if len(cards) > self.most_cards:

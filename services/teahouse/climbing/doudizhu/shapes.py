@@ -1,7 +1,8 @@
 """Dou Dizhu's combinations, in terms of strengths: 3 to 14, then 15 for the 2, then the jokers."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from teahouse.climbing.rulebook import Kind, Pattern
@@ -57,7 +58,8 @@ SHAPES = {
 ALL_KINDS = frozenset({*SHAPES, ROCKET})
 
 
-def classify(strengths: Sequence[int], kinds: Collection[Kind]) -> Pattern | None:
+@lru_cache(2**11)
+def classify(strengths: tuple[int, ...], kinds: frozenset[Kind]) -> Pattern | None:
     counts = Counter(sorted(strengths))
     if not counts or WILD in counts or any(counts[joker] > 1 for joker in JOKERS):
         return None

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from teahouse.climbing import moves
+from teahouse.climbing import events, moves
 from teahouse.climbing.doudizhu.doubling import Doubling
-from teahouse.climbing.doudizhu.finder import WILD_CARD
 from teahouse.climbing.doudizhu.game import TO_PLAY, TO_SPEAK, Doudizhu
 from teahouse.climbing.doudizhu.playing import Playing
 from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
+from teahouse.climbing.doudizhu.wild_finder import WILD_CARD
 from teahouse.climbing.hands import TWO, strength
 from teahouse.climbing.moves import GRAB, LOOK, PASS
-from teahouse.climbing.round import Phase
+from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
 from teahouse.rules.cards import BIG_JOKER, DECK_54, SMALL_JOKER
 from teahouse.rules.errors import Refusal, move_not_allowed
@@ -50,8 +50,7 @@ class ZigongRound(DoudizhuRound):
         if seat not in self.blind:
             raise Refusal(Reason.REASON_ALREADY_LOOKED, f"seat {seat} has already looked")
         # It is no turn, so the seat's last answer stays beside it.
-        said = pb.ClimbingSaid(seat=seat, move=pb.ClimbingMove(verb=LOOK))
-        self.tell(pb.ClimbingEvent(said=said))
+        self.tell(events.said(seat, LOOK).event)
         self.turn_up(seat)
 
     def choices(self, seat: int) -> pb.ClimbingChoices | None:
@@ -64,10 +63,11 @@ class ZigongRound(DoudizhuRound):
     def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
         return [] if seat in self.blind else self.hands[seat]
 
-    def public_seat(self, seat: int) -> pb.ClimbingSeat:
-        public = super().public_seat(seat)
-        public.blind = seat in self.blind
-        return public
+    def public_view(self) -> pb.ClimbingView:
+        view = super().public_view()
+        for seat in self.blind:
+            view.seats[seat].blind = True
+        return view
 
 
 class Grabbing(Phase[ZigongRound]):
@@ -153,4 +153,4 @@ class Zigong(Doudizhu):
         within("the option blind_double", options.blind_double, 1, MOST_BLIND_DOUBLE)
 
     def rulebook(self, options: pb.ClimbingOptions) -> DoudizhuRulebook:
-        return replace(super().rulebook(options), most_cards=21, has_wild=True)
+        return replace(super().rulebook(options), most_cards=21, wild_cards=(WILD_CARD,))

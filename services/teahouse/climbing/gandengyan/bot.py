@@ -63,7 +63,7 @@ def choose(view: ClimbingView, choices: ClimbingChoices) -> ClimbingMove:
 
 def _by_burden(view: ClimbingView) -> list[Play]:
     """Every play in the hand, with the best reading of any cards last."""
-    plays = (play for batch in GandengyanRulebook().plays_in(view.hand) for play in batch.plays())
+    plays = GandengyanRulebook().plays_in(view.hand)
     return sorted(plays, key=_burden, reverse=True)
 
 

@@ -18,7 +18,6 @@ class GandengyanRound(ClimbingRound):
 
     def deal(self) -> None:
         self.next_first_after = self.position.first
-        self.drawn_counts = [0 for _ in self.seats]
         self.last_cards_told: list[int] = []
         for seat, hand in enumerate(self.position.hands):
             self.give(seat, hand[:HAND_SIZE])
@@ -30,7 +29,7 @@ class GandengyanRound(ClimbingRound):
 
     def draw(self, seat: int, card: int) -> None:
         self.give(seat, [card])
-        self.drawn_counts[seat] += 1
+        self.board.seats[seat].drawn_count += 1
         self.tell(pb.ClimbingEvent(drew=pb.ClimbingDrew(seat=seat)))
         self.tell_dealt(seat, [card], from_stock=True)
 
@@ -41,11 +40,6 @@ class GandengyanRound(ClimbingRound):
         if seat == self.winner:
             return sum(self.product_for(loser) for loser in self.seats if loser != seat)
         return self.product_for(seat)
-
-    def public_seat(self, seat: int) -> pb.ClimbingSeat:
-        public = super().public_seat(seat)
-        public.drawn_count = self.drawn_counts[seat]
-        return public
 
     def public_cards(self) -> set[int]:
         return super().public_cards().union(self.last_cards_told)

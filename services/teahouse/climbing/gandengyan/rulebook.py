@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from teahouse.climbing.hands import LOWEST, TWO, group_by_strength, strength
-from teahouse.climbing.rulebook import Batch, Factor, Pattern, Play, Rulebook, lay_out
+from teahouse.climbing.hands import LOWEST, TWO, group_by_strength, in_order, strength
+from teahouse.climbing.hints import encode, part
+from teahouse.climbing.rulebook import Factor, Pattern, Play, Rulebook, lay_out
 from teahouse.rules.cards import ACE, BIG_JOKER, SMALL_JOKER, card
 from teahouse.v1 import climbing_pb2 as pb
 
@@ -58,13 +59,8 @@ _NEEDS = [(pattern, Counter(pattern.strengths)) for pattern in _PATTERNS.values(
 
 
 class GandengyanRulebook(Rulebook):
-    @property
-    def wild_cards(self) -> Sequence[int]:
-        return JOKER_CARDS
-
-    @property
-    def stand_ins(self) -> range:
-        return _RANKS
+    wild_cards = JOKER_CARDS
+    stand_ins = _RANKS
 
     def classify(self, strengths: Sequence[int]) -> Pattern | None:
         return _PATTERNS.get(tuple(sorted(strengths)))
@@ -82,8 +78,14 @@ class GandengyanRulebook(Rulebook):
     def factor(self, play: Play) -> Factor | None:
         return _FACTORS.get(play.kind)
 
-    def plays_in(self, hand: Sequence[int], last: Play | None = None) -> list[Batch]:
-        groups = group_by_strength(hand)
+    def hints(self, hand_in_order: Sequence[int], last: Play | None = None) -> bytes:
+        plays = self.plays_in(hand_in_order, last)
+        return b"".join(
+            encode(kind, top, [part(cards, wilds)]) for kind, top, cards, wilds in plays
+        )
+
+    def plays_in(self, hand: Sequence[int], last: Play | None = None) -> list[Play]:
+        groups = group_by_strength(in_order(hand))
         held = {rank: len(cards) for rank, cards in groups.items()}
         jokers = [joker for joker in JOKER_CARDS if joker in hand]
         plays: list[Play] = []
@@ -97,8 +99,7 @@ class GandengyanRulebook(Rulebook):
             if len(lacking) <= len(spare):
                 plays += _ways_to_make(pattern, groups, spare, lacking)
         legal = [play for play in plays if last is None or self.beats(play, last)]
-        legal.sort(key=self._cost)
-        return [Batch(play.kind, play.top, [(play.cards, play.wilds)]) for play in legal]
+        return sorted(legal, key=self._cost)
 
     def _cost(self, play: Play) -> tuple[int, ...]:
         factor = self.factor(play)
