@@ -4,14 +4,16 @@ import json
 
 import pytest
 
+from teahouse.cli.catalog import game_ids
 from tests.halls import teahouse
 
 
 @pytest.mark.parametrize("flags", ["--people 1", "--private --people 2"])
-def test_it_plays_all_sixteen_games_with_no_errors(flags):
+def test_it_plays_every_game_with_no_errors(flags):
     done = teahouse("load", "all", *flags.split(), "--json")
     figures = json.loads(done.stdout)
-    assert (done.returncode, figures["rounds"], figures["errors"]) == (0, 16, 0), done.stderr
+    assert (done.returncode, figures["errors"]) == (0, 0), done.stderr
+    assert figures["rounds"] == len(game_ids()) >= 16
 
 
 def test_people_who_could_share_a_table_each_get_their_own():

@@ -46,7 +46,9 @@ def try_out(board, rng):
     assert not [line for line in board.latest_news(2) if re.search(r"\?|_[A-Z]", str(line))]
 
 
-@pytest.mark.parametrize("entrant", list(entrants()), ids=lambda entrant: entrant.game.id)
+@pytest.mark.parametrize(
+    "entrant", [e for e in entrants() if e.game.id in GAMES], ids=lambda entrant: entrant.game.id
+)
 def test_a_board_draws_every_update_and_offers_a_move_whenever_one_is_awaited(entrant):
     for seed in range(len(entrant.rooms)):
         use_language(LANGUAGES[seed % 2])

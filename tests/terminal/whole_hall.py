@@ -2,11 +2,10 @@
 
 import tomllib
 from contextlib import AsyncExitStack, asynccontextmanager
-from importlib.resources import files
 
 import tomli_w
 
-from teahouse.cli.catalog import families, find_game, find_service, service_names
+from teahouse.cli.catalog import families, find_game, find_service, service_names, shipped_rooms
 from teahouse.platform.process import serving
 from teahouse.platform.settings import Settings
 from tests.halls import Hall
@@ -17,7 +16,7 @@ _PATIENT_SECONDS = 120
 def write_rooms(folder, **seconds):
     """Each person gets a table of its own, at once, and no turn runs out on a busy machine."""
     for family in families():
-        rooms = tomllib.loads((files(f"teahouse.{family.name}") / "rooms.toml").read_text())
+        rooms = tomllib.loads(shipped_rooms(family.name).read_text("utf-8"))
         for room in rooms["room"]:
             deadlines = find_game(room["game"]).deadlines
             turns = [name for name, each in deadlines.items() if each.hurried_seconds is None]

@@ -94,9 +94,11 @@ class Outings:
             await self._play_at(place.seat)
 
     async def _queue(self, game_id: str, find: Callable[[], Awaitable[Seat]]) -> None:
-        if game_id in GAMES:
-            waiting = WaitingScreen(self._visit, game_id, find)
-            await self._play_at(await self._lobby.app.push_screen_wait(waiting))
+        if game_id not in GAMES:
+            self._lobby.warn(say("unknown_game"))
+            return
+        waiting = WaitingScreen(self._visit, game_id, find)
+        await self._play_at(await self._lobby.app.push_screen_wait(waiting))
 
     async def _play_at(self, place: Seat | OpenTable | None) -> None:
         if place is None:

@@ -1,6 +1,6 @@
 """Finds the services and games. A family is any package of `teahouse` with a games.py."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,30 +16,51 @@ if TYPE_CHECKING:
 
 
 @cache
+def _family_names() -> list[str]:
+    lists = (path for root in teahouse.__path__ for path in Path(root).glob("*/games.py"))
+    return sorted({path.parent.name for path in lists})
+
+
+def _family(name: str) -> Family:
+    family: Family = import_module(f"teahouse.{name}.games").FAMILY
+    return family
+
+
 def families() -> list[Family]:
-    names = {
-        path.parent.name for root in teahouse.__path__ for path in Path(root).glob("*/games.py")
-    }
-    return [import_module(f"teahouse.{name}.games").FAMILY for name in sorted(names)]
+    return [*map(_family, _family_names())]
+
+
+def shipped_rooms(family_name: str) -> Path:
+    return Path(import_module(f"teahouse.{family_name}").__path__[0], "rooms.toml")
 
 
 def game_ids() -> list[str]:
     return [game_id for family in families() for game_id in family.game_ids]
 
 
+@lru_cache
+def _family_of(game_id: str) -> Family | None:
+    """Families are slow to import, so the one whose rooms name the game is tried first."""
+
+    def has_no_room(name: str) -> bool:
+        return f'"{game_id}"' not in shipped_rooms(name).read_text("utf-8")
+
+    likeliest_first = map(_family, sorted(_family_names(), key=has_no_room))
+    return next((family for family in likeliest_first if game_id in family.game_ids), None)
+
+
 def find_game(name: str, rules_version: int | None = None) -> AnyGame:
     game_id = plain(name).lower()
-    if game_id not in game_ids():
+    if (family := _family_of(game_id)) is None:
         raise unknown("game", name, game_ids())
-    for family in families():
-        if game := family.game(game_id, rules_version):
-            return game
-    raise Unreadable(f"this release has no rules_version {quoted(rules_version)} of {game_id}")
+    if (game := family.game(game_id, rules_version)) is None:
+        raise Unreadable(f"this release has no rules_version {quoted(rules_version)} of {game_id}")
+    return game
 
 
 def service_names() -> list[str]:
     """Matchmaking is last, so that in one process it starts with every room announced."""
-    return [*(family.name for family in families()), "settlement", "matchmaking"]
+    return [*_family_names(), "settlement", "matchmaking"]
 
 
 def find_service(name: str) -> "Service":

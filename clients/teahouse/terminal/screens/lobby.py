@@ -53,12 +53,12 @@ class LobbyScreen(Page[str]):
         """A player who still has a place, from an earlier run or another device, returns to it."""
         await self._list_rooms()
         place = await self.client.place()
-        if self._first_game_id:
+        if self._first_game_id in GAMES:
             self._games.highlighted = _GAME_IDS.index(self._first_game_id)
         if place.WhichOneof("current"):
             self._outings.return_to(place)
         elif self._first_game_id:
-            self._quick_start()
+            self._outings.quick_start(self._first_game_id)
         while True:
             await asyncio.sleep(_ROOMS_SECONDS)
             if self.is_active:

@@ -4,7 +4,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from teahouse.cli.catalog import families
 from teahouse.cli.errors import CommandError
 from teahouse.rules.game import AnyGame
 from teahouse.rules.shuffle import Stream
@@ -20,7 +19,7 @@ def find_baseline(game: AnyGame, name: str) -> Strategy:
 
 
 def baselines(game: AnyGame) -> dict[str, Strategy]:
-    """Random play, the bot itself, and those in the family's baselines.py."""
+    """Random play, the bot itself, and the game's own."""
     if game.pays_prizes:
         raise CommandError(f"{game.id} has no bot to measure: it is a race between people")
     if game.against_house:
@@ -32,6 +31,13 @@ def baselines(game: AnyGame) -> dict[str, Strategy]:
             pass
         return move
 
-    [module] = (f"teahouse.{f.name}.baselines" for f in families() if game.id in f.game_ids)
-    own = import_module(module).BASELINES if find_spec(module) else {}
-    return {"random": at_random, **own, "bot": game.bot_move}
+    return {"random": at_random, **_own_baselines(game), "bot": game.bot_move}
+
+
+def _own_baselines(game: AnyGame) -> dict[str, Strategy]:
+    """Those of the nearest baselines.py: in the game's folder, or else in its family's."""
+    package = type(game).__module__
+    while package := package.rpartition(".")[0]:
+        if find_spec(f"{package}.baselines"):
+            return dict(import_module(f"{package}.baselines").BASELINES)
+    return {}

@@ -1,11 +1,10 @@
 """Rooms for `teahouse load --people`, since a hall seats people together whenever it can."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import tomli_w
 
-from teahouse.cli.catalog import families, find_game
+from teahouse.cli.catalog import families, find_game, shipped_rooms
 from teahouse.platform.settings import load_settings
 from teahouse.rules.game import AnyGame
 from teahouse.rules.toml import read_toml
@@ -23,7 +22,7 @@ def write_rooms(folder: Path, people: int) -> None:
     own_rooms = load_settings().rooms_dir
     for family in families():
         name = f"{family.name}.toml"
-        path = Path(str(files(f"teahouse.{family.name}") / "rooms.toml"))
+        path = shipped_rooms(family.name)
         if own_rooms and (own_rooms / name).exists():
             path = own_rooms / name
         load_rooms(path, family, hurry=True)  # so that a fault is named in the file that has it

@@ -1,0 +1,84 @@
+"""The commands that run a hall and look after it."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from teahouse.cli.flags import Data
+
+app = typer.Typer()
+
+
+@app.command()
+def up(
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where to keep everything; by default, in your home."),
+    ] = None,
+    listen: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="By default 127.0.0.1:7700.")
+    ] = None,
+) -> None:
+    """Run the whole hall on this machine, until Ctrl-C."""
+    from teahouse.cli.up import run_up
+
+    run_up(data, listen)
+
+
+@app.command()
+def serve(name: Annotated[str, typer.Argument(help="Such as matchmaking.")]) -> None:
+    """Run one service, configured by TEAHOUSE_* variables."""
+    from teahouse.cli.serve import run_serve
+
+    run_serve(name)
+
+
+@app.command()
+def migrate(
+    name: Annotated[
+        str | None, typer.Argument(help="matchmaking or settlement; else both.")
+    ] = None,
+) -> None:
+    """Bring TEAHOUSE_DATABASE_URL up to date. Safe to run from several places at once."""
+    from teahouse.cli.migrate import run_migrate
+
+    run_migrate(name)
+
+
+@app.command()
+def backup(
+    to: Annotated[Path, typer.Argument(metavar="NEW_DIR", help="Where to put the copy.")],
+    data: Data = None,
+) -> None:
+    """Copy the accounts, gold and history of `teahouse up`, running or not."""
+    from teahouse.cli.backup import run_backup
+
+    run_backup(data, to)
+
+
+@app.command()
+def keys() -> None:
+    """Make the pair of keys that `serve` needs, as TEAHOUSE_* variables."""
+    from teahouse.platform.tokens import Signer, new_signing_key
+
+    signing_key = new_signing_key()
+    print(f"TEAHOUSE_SIGNING_KEY={signing_key}")
+    print(f"TEAHOUSE_VERIFYING_KEY={Signer(signing_key).verifying_key}")
+
+
+@app.command(
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def admin() -> None:
+    """An operator's commands."""
+    from teahouse.cli import admin
+    from teahouse.cli.admin.command import app
+
+    for _, name, _ in pkgutil.iter_modules(admin.__path__):
+        import_module(f"{admin.__name__}.{name}")
+    app(sys.argv[2:], prog_name="teahouse admin")
