@@ -7,10 +7,10 @@ from typing import ClassVar
 from teahouse.betting import moves, narration, notation
 from teahouse.betting.hands import Cards, Hand, kind_word
 from teahouse.rules import cards
+from teahouse.rules.card_notation import read_deal
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.fields import Fields
 from teahouse.rules.game import Game, Verdict
-from teahouse.rules.positions import read_hands
 from teahouse.rules.round import Position
 from teahouse.rules.text import quoted
 from teahouse.v1.betting_pb2 import (
@@ -49,15 +49,7 @@ class BettingGame(Game[BettingOptions, BettingMove, BettingEvent, BettingView, B
         return moves.offered_moves(choices)
 
     def read_position(self, fields: Fields, options: BettingOptions) -> Position:
-        piles = read_hands(fields, cards.read_cards)
-        for seat, pile in enumerate(piles):
-            if len(pile) != self.hand_size:
-                raise Unreadable(
-                    f"the hand of seat {seat} must have {self.hand_size} cards, not {len(pile)}"
-                )
-        piles.append(cards.read_cards(fields.get("stock", str, "")))
-        *hands, stock = cards.from_deck(piles, self.deck, suits_count=self.suits_count)
-        return Position(seats=len(hands), hands=tuple(hands), stock=stock)
+        return read_deal(fields, self.deck, suits_count=self.suits_count, hand_size=self.hand_size)
 
     def write_position(self, position: Position) -> dict[str, object]:
         """Without the stock, from which these games never draw."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from teahouse.rules.amounts import some_amounts
 from teahouse.rules.errors import Refusal, check_amount, malformed_move
 from teahouse.rules.text import enum_word
 from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingVerb
@@ -73,9 +74,8 @@ def amount_move(verb: Verb, wanted_gold: int, choices: BettingChoices) -> Bettin
 
 def _moves_with(verb: Verb, choices: BettingChoices) -> list[BettingMove]:
     if verb in AMOUNT_NAMES:
-        least, most = choices.min_amount_gold, choices.max_amount_gold
-        amounts = {least, min(least + 1, most), (least + most) // 2, most}
-        return [BettingMove(verb=verb, amount_gold=amount) for amount in sorted(amounts)]
+        amounts = some_amounts(choices.min_amount_gold, choices.max_amount_gold)
+        return [BettingMove(verb=verb, amount_gold=amount) for amount in amounts]
     if verb == COMPARE:
         return [BettingMove(verb=verb, opponent=seat) for seat in choices.opponents]
     if verb == SPLIT:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from teahouse.betting.moves import AMOUNT_NAMES, COMPARE, SPLIT, TOO_MUCH_GOLD, Verb, verb_word
 from teahouse.rules import cards
-from teahouse.rules.errors import Unreadable
+from teahouse.rules.card_notation import with_suit
 from teahouse.rules.fields import within
 from teahouse.rules.text import check_no_arguments, unknown, whole_number
 from teahouse.v1.betting_pb2 import BettingMove
-from teahouse.v1.cards_pb2 import Card
 
 _LAST_SEAT = 5
 
@@ -26,7 +25,7 @@ def read_move(
         opponent = within("a seat", whole_number(arguments), 0, _LAST_SEAT)
         return BettingMove(verb=verb, opponent=opponent)
     if verb == SPLIT:
-        named = [_with_suit(card, suits_count) for card in cards.read_cards(arguments)]
+        named = [with_suit(card, suits_count=suits_count) for card in cards.read_cards(arguments)]
         return BettingMove(verb=verb, cards=named)
     check_no_arguments(word, arguments)
     return BettingMove(verb=verb)
@@ -44,11 +43,3 @@ def write_move(move: BettingMove) -> str:
 def _read_amount(word: str) -> int:
     """One too long for its field still reaches the rules, whose refusal gives the range."""
     return TOO_MUCH_GOLD if re.fullmatch("-?[1-9][0-9]{18,}", word) else whole_number(word)
-
-
-def _with_suit(card: Card.ValueType, suits_count: bool) -> Card.ValueType:
-    if cards.suit_of(card) or cards.rank_of(card) > cards.ACE:
-        return card
-    if suits_count:
-        raise Unreadable(f"{cards.write_card(card)} needs a suit: s, h, c or d")
-    return cards.card(cards.rank_of(card), cards.SPADES)

@@ -7,6 +7,7 @@ from teahouse.betting.round import BettingRound
 from teahouse.rules.errors import Refusal
 from teahouse.rules.round import out_of_turn, round_over
 from teahouse.rules.shuffle import Stream
+from teahouse.rules.turns import seats_from
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 
@@ -51,8 +52,7 @@ class PotRound(BettingRound):
 
     def seats_in(self, starting_at: int = 0) -> list[int]:
         """In the order of play."""
-        order = ((starting_at + step) % len(self.seats) for step in self.seats)
-        return [seat for seat in order if self.is_in(seat)]
+        return [seat for seat in seats_from(starting_at, len(self.seats)) if self.is_in(seat)]
 
     def take_antes(self, ante_gold: int) -> None:
         for player in self.players:

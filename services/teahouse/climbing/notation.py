@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from teahouse.climbing.moves import verb_word
 from teahouse.climbing.rulebook import Play, kind_word, wild_uses
 from teahouse.rules import cards
+from teahouse.rules.card_notation import read_deal, with_suit
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.fields import Fields, within
-from teahouse.rules.positions import read_hands
 from teahouse.rules.round import Position
 from teahouse.rules.text import (
     check_no_arguments,
@@ -27,9 +27,7 @@ _SPACED_EQUALS = re.compile(" ?= ?")
 
 
 def read_position(fields: Fields, deck: Sequence[int]) -> Position:
-    piles = [*read_hands(fields, cards.read_cards), cards.read_cards(fields.get("stock", str, ""))]
-    *hands, stock = cards.from_deck(piles, deck, suits_count=False)
-    return Position(seats=len(hands), hands=tuple(hands), stock=stock)
+    return read_deal(fields, deck, suits_count=False)
 
 
 def write_position(position: Position) -> dict[str, object]:
@@ -45,7 +43,7 @@ def read_move(verb: str, arguments: str) -> ClimbingMove:
     move = ClimbingMove(verb=ClimbingVerb.ValueType(_VERBS[verb]))
     if verb == "play":
         named, uses = read_play(arguments)
-        move.cards.extend(map(_with_any_suit, named))
+        move.cards.extend(with_suit(card, suits_count=False) for card in named)
         move.wilds.extend(uses)
     elif verb == "bid":
         move.bid = within("a bid", whole_number(arguments), 1, 3)
@@ -85,8 +83,3 @@ def write_reading(play: Play) -> str:
 
 def write_readings(plays: Iterable[Play]) -> str:
     return " or ".join(f"{write_reading(play)} ({kind_word(play.kind)})" for play in plays)
-
-
-def _with_any_suit(card: int) -> Card.ValueType:
-    rank = cards.rank_of(card)
-    return cards.card(rank, 0 if rank > cards.ACE else cards.suit_of(card) or cards.SPADES)

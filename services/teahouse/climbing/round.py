@@ -11,6 +11,7 @@ from teahouse.climbing.rulebook import Factor, Rulebook
 from teahouse.rules.positions import reshuffle
 from teahouse.rules.round import Position, Setup
 from teahouse.rules.shuffle import Stream
+from teahouse.rules.turns import seats_from
 from teahouse.rules.two_part_round import TwoPartRound
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.cards_pb2 import Card
@@ -76,7 +77,7 @@ class ClimbingRound(
         return (seat + 1) % len(self.seats)
 
     def seats_from(self, seat: int) -> list[int]:
-        return [*self.seats[seat:], *self.seats[:seat]]
+        return seats_from(seat, len(self.seats))
 
     def give(self, seat: int, cards: Iterable[int]) -> None:
         self.hands[seat] = hands.in_order([*self.hands[seat], *cards])

@@ -1,0 +1,6 @@
+"""Ranges of amounts, in the moves that a game offers."""
+
+
+def some_amounts(least: int, most: int) -> list[int]:
+    """Both ends and some between, for `offered_moves`."""
+    return sorted({least, min(least + 1, most), (least + most) // 2, most})
