@@ -64,7 +64,7 @@ def self_play(match, number, weights, rng):
         round_.play(round_.step.waiting[0], GAME.read_move("bid", "3"), 0)
     while round_.outcome is None:
         [seat] = round_.step.waiting
-        if round_.step.name == "play":
+        if round_.has_landlord:
             move, decision = decide(round_, seat, weights, rng)
             decisions += [decision] if decision else []
         else:

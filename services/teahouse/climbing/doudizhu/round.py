@@ -11,6 +11,10 @@ class DoudizhuRound(ClimbingRound):
     _landlord: int | None = None
 
     @property
+    def has_landlord(self) -> bool:
+        return self._landlord is not None
+
+    @property
     def landlord(self) -> int:
         assert self._landlord is not None
         return self._landlord
@@ -30,7 +34,7 @@ class DoudizhuRound(ClimbingRound):
         self.tell(pb.ClimbingEvent(landlord_chosen=chosen))
 
     def multiplier(self, seat: int) -> int:
-        if self._landlord is None:
+        if not self.has_landlord:
             return 0
         return sum(map(self.product_for, self.farmers if seat == self._landlord else [seat]))
 
