@@ -193,7 +193,7 @@ async def test_a_repeated_ban_does_not_undo_a_later_unban(hall):
     guest, operator = await hall.guest(), hall.operator()
     ban = PlayerAdminServiceStub(hall.channels["matchmaking"]).BanPlayer
     request = BanPlayerRequest(request_id="1", player_id=guest.player.id, reason="why")
-    metadata = await operator._token.metadata()
+    metadata = await operator._credentials.metadata()
     assert (await ban(request, metadata=metadata)).player.HasField("ban")
     await operator.unban(guest.player.id, "a mistake")
     assert not (await ban(request, metadata=metadata)).player.HasField("ban")

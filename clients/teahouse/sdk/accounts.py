@@ -1,12 +1,12 @@
 """Signing in, and the player's account."""
 
 import secrets
-import uuid
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from teahouse.sdk.base import ClientBase
 from teahouse.sdk.errors import Refused
+from teahouse.sdk.ids import new_request_id
 from teahouse.v1 import accounts_pb2 as pb
 from teahouse.v1.accounts_pb2 import Account, Player
 from teahouse.v1.errors_pb2 import Reason
@@ -40,7 +40,7 @@ class AccountCalls(ClientBase):
 
     async def sign_up(self, login_name: str, password: str, nickname: str = "") -> Player:
         request = pb.SignUpWithPasswordRequest(
-            request_id=uuid.uuid4().hex, login_name=login_name, password=password, nickname=nickname
+            request_id=new_request_id(), login_name=login_name, password=password, nickname=nickname
         )
         return await self._session.sign_in(self._session.accounts.SignUpWithPassword, request)
 
@@ -63,7 +63,7 @@ class AccountCalls(ClientBase):
 
     async def link_password(self, login_name: str, password: str) -> Account:
         request = pb.LinkPasswordRequest(
-            request_id=uuid.uuid4().hex, login_name=login_name, password=password
+            request_id=new_request_id(), login_name=login_name, password=password
         )
         return (await self._ask_matchmaking(self._session.accounts.LinkPassword, request)).account
 
@@ -74,7 +74,7 @@ class AccountCalls(ClientBase):
     async def change_password(self, old_password: str, new_password: str) -> None:
         """It signs out the player's other sessions."""
         request = pb.ChangePasswordRequest(
-            request_id=uuid.uuid4().hex, old_password=old_password, new_password=new_password
+            request_id=new_request_id(), old_password=old_password, new_password=new_password
         )
         await self._ask_matchmaking(self._session.accounts.ChangePassword, request)
 

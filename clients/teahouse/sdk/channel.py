@@ -17,7 +17,7 @@ Metadata = tuple[tuple[str, str], ...]
 SILENT_INTERVALS = 2.5
 # Until a stream's first message has announced its interval.
 FIRST_MESSAGE_SECONDS = 10.0
-_CALL_SECONDS = 10.0
+CALL_SECONDS = 10.0
 # A limit that passes sooner is waited out.
 _SHORT_WAIT_SECONDS = 1
 _OPTIONS = {
@@ -106,7 +106,7 @@ class Channel:
         method: Callable[..., Awaitable[T]],
         request: object,
         credentials: Credentials | None,
-        timeout_seconds: float = _CALL_SECONDS,
+        timeout_seconds: float = CALL_SECONDS,
     ) -> T:
         """Every call in the contract is safe to repeat."""
         retries = Retries(self, credentials)

@@ -1,11 +1,11 @@
 """The player's finished rounds."""
 
-import secrets
 from collections.abc import AsyncIterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from teahouse.sdk.base import ClientBase
+from teahouse.sdk.ids import new_request_id
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import history_pb2 as pb
 from teahouse.v1.history_pb2_grpc import HistoryServiceStub
@@ -52,6 +52,6 @@ class HistoryCalls(ClientBase):
     ) -> str:
         """Gives the report's id."""
         request = pb.ReportRoundRequest(
-            request_id=secrets.token_urlsafe(12), round_id=round_id, kind=kind, text=text
+            request_id=new_request_id(), round_id=round_id, kind=kind, text=text
         )
         return (await self._ask_settlement(self._history.ReportRound, request)).report_id

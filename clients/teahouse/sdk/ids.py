@@ -1,6 +1,11 @@
-"""Arguments that are lists of ids."""
+"""Ids in requests."""
 
+import uuid
 from collections.abc import Iterable
+
+
+def new_request_id() -> str:
+    return uuid.uuid4().hex
 
 
 def listed_ids(ids: Iterable[str]) -> list[str]:

@@ -1,19 +1,25 @@
 """An operator's calls on the ledger, and its announcements."""
 
-import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 
+from teahouse.sdk.ids import new_request_id
 from teahouse.sdk.operator_base import OperatorBase
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import ledger_admin_pb2 as pb
 from teahouse.v1.announcements_pb2 import Announcement, SendAnnouncementRequest
 from teahouse.v1.announcements_pb2_grpc import AnnouncementAdminServiceStub
 from teahouse.v1.ledger_admin_pb2_grpc import LedgerAdminServiceStub
-from teahouse.v1.ranking_pb2 import GetLeaderboardRequest, Measure, Period, Standing
+from teahouse.v1.ranking_pb2 import (
+    GetLeaderboardRequest,
+    GetLeaderboardResponse,
+    Measure,
+    Period,
+    Standing,
+)
 from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 
 if TYPE_CHECKING:
@@ -45,7 +51,7 @@ class LedgerAdminCalls(OperatorBase):
     ) -> StatementLine:
         """Grants, or takes if negative. The player sees the `note`, and not the `reason`."""
         request = pb.AdjustGoldRequest(
-            request_id=request_id or uuid.uuid4().hex,
+            request_id=request_id or new_request_id(),
             player_id=player_id,
             change_gold=change_gold,
             reason=reason,
@@ -65,29 +71,29 @@ class LedgerAdminCalls(OperatorBase):
         )
         return list((await self._ask_patiently(self._ledger.GetOneWayReport, request)).pairs)
 
-    async def standings(
+    def standings(
         self,
         measure: Measure.ValueType = Measure.MEASURE_GOLD,
         game_id: str = "",
         period: Period.ValueType = Period.PERIOD_ALL_TIME,
     ) -> AsyncIterator[Standing]:
         """A whole leaderboard, best first."""
+
+        async def ask(
+            method: Callable[..., Awaitable[pb.ReadLeaderboardResponse]],
+            query: GetLeaderboardRequest,
+        ) -> GetLeaderboardResponse:
+            return (await self._ask_settlement(method, pb.ReadLeaderboardRequest(query=query))).page
+
         query = GetLeaderboardRequest(measure=measure, game_id=game_id, period=period)
-        request = pb.ReadLeaderboardRequest(query=query)
-        while True:
-            page = (await self._ask_settlement(self._ledger.ReadLeaderboard, request)).page
-            for standing in page.standings:
-                yield standing
-            if not page.next_page_token:
-                return
-            request.query.page_token = page.next_page_token
+        return every_item(ask, self._ledger.ReadLeaderboard, query, "standings")
 
     async def announce(
         self, text: str, reason: str, *, seconds: int | None = None, request_id: str = ""
     ) -> Announcement:
         """Players who connect within `seconds` get it too."""
         request = SendAnnouncementRequest(
-            request_id=request_id or uuid.uuid4().hex,
+            request_id=request_id or new_request_id(),
             text=text,
             lifetime=None if seconds is None else Duration(seconds=seconds),
             reason=reason,
@@ -96,4 +102,4 @@ class LedgerAdminCalls(OperatorBase):
         return (await self._ask_settlement(method, request)).announcement
 
     async def _ask_patiently(self, method: Callable[..., Awaitable[T]], request: object) -> T:
-        return await self._settlement.call(method, request, self._token, _LONG_CALL_SECONDS)
+        return await self._ask_settlement(method, request, _LONG_CALL_SECONDS)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import aclosing, suppress
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from teahouse.sdk.base import ClientBase
 from teahouse.sdk.errors import NoSeat, TeahouseError
-from teahouse.sdk.ids import listed_ids
+from teahouse.sdk.ids import listed_ids, new_request_id
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import lobby_pb2
 from teahouse.v1.lobby_pb2 import (
@@ -43,10 +42,9 @@ class LobbyCalls(ClientBase):
     async def place(self) -> Place:
         """Where am I, and how did my last seat end?"""
         give_up = time.monotonic() + self._matchmaking.retry_seconds
+        request = lobby_pb2.GetPlaceRequest()
         while True:
-            place = (
-                await self._ask_matchmaking(self._lobby.GetPlace, lobby_pb2.GetPlaceRequest())
-            ).place
+            place = (await self._ask_matchmaking(self._lobby.GetPlace, request)).place
             # The lobby hears a moment after the player does that it has stood up.
             behind = place.HasField("seat") and place.seat.table_id == self._stood_up_from
             if not behind or time.monotonic() > give_up:
@@ -61,7 +59,7 @@ class LobbyCalls(ClientBase):
 
     async def join_queue(self, room_id: str, buy_in_gold: int = 0) -> Place:
         request = JoinQueueRequest(room_id=room_id, buy_in_gold=buy_in_gold)
-        request.request_id = uuid.uuid4().hex
+        request.request_id = new_request_id()
         return await self._ask_for_place(self._lobby.JoinQueue, request)
 
     async def leave_queue(self, ticket_id: str = "") -> Place:
@@ -113,7 +111,7 @@ class LobbyCalls(ClientBase):
         method: Callable[..., Awaitable[Any]],
         request: JoinQueueRequest | QuickStartRequest | ChangeTableRequest,
     ) -> Seat:
-        request.request_id = uuid.uuid4().hex
+        request.request_id = new_request_id()
         joining = asyncio.create_task(self._ask_for_place(method, request))
         try:
             await asyncio.shield(joining)

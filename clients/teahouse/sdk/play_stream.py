@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -11,6 +10,7 @@ import grpc
 
 from teahouse.sdk.channel import Channel, Credentials, Retries, interval_seconds, read_until_silent
 from teahouse.sdk.family import Family
+from teahouse.sdk.ids import new_request_id
 from teahouse.v1.table_pb2 import (
     ChatMessage,
     ClientHeartbeat,
@@ -49,7 +49,7 @@ class PlayStream:
 
     def ask(self, **fields: Any) -> asyncio.Future[Reply]:
         """One at a time: this takes the place of any request that is still unanswered."""
-        request = self._request_type(request_id=uuid.uuid4().hex, **fields)
+        request = self._request_type(request_id=new_request_id(), **fields)
         reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self._unanswered = request, reply
         if self.connected:

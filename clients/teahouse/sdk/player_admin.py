@@ -1,9 +1,9 @@
 """An operator's calls on players and keys."""
 
-import uuid
 from collections.abc import AsyncIterator
 from datetime import timedelta
 
+from teahouse.sdk.ids import new_request_id
 from teahouse.sdk.operator_base import OperatorBase
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import player_admin_pb2 as pb
@@ -27,7 +27,7 @@ class PlayerAdminCalls(OperatorBase):
     ) -> PlayerStatus:
         ban = PlayerAdminServiceStub(self._matchmaking.grpc).BanPlayer
         request = pb.BanPlayerRequest(
-            request_id=uuid.uuid4().hex, player_id=player_id, reason=reason
+            request_id=new_request_id(), player_id=player_id, reason=reason
         )
         if duration is not None:
             request.duration.FromTimedelta(duration)
@@ -36,7 +36,7 @@ class PlayerAdminCalls(OperatorBase):
     async def unban(self, player_id: str, reason: str) -> PlayerStatus:
         unban = PlayerAdminServiceStub(self._matchmaking.grpc).UnbanPlayer
         request = pb.UnbanPlayerRequest(
-            request_id=uuid.uuid4().hex, player_id=player_id, reason=reason
+            request_id=new_request_id(), player_id=player_id, reason=reason
         )
         return (await self._ask_matchmaking(unban, request)).player
 
@@ -44,7 +44,7 @@ class PlayerAdminCalls(OperatorBase):
         """It signs the player out everywhere."""
         reset = PlayerAdminServiceStub(self._matchmaking.grpc).ResetPassword
         request = pb.ResetPasswordRequest(
-            request_id=uuid.uuid4().hex,
+            request_id=new_request_id(),
             player_id=player_id,
             new_password=new_password,
             reason=reason,
@@ -54,5 +54,5 @@ class PlayerAdminCalls(OperatorBase):
     async def revoke_keys(self, name: str, reason: str) -> None:
         """Every key made for the name until now."""
         revoke = KeyAdminServiceStub(self._matchmaking.grpc).RevokeKeys
-        request = RevokeKeysRequest(request_id=uuid.uuid4().hex, name=name, reason=reason)
+        request = RevokeKeysRequest(request_id=new_request_id(), name=name, reason=reason)
         await self._ask_matchmaking(revoke, request)

@@ -1,11 +1,11 @@
 """Gathering friends at a table of their own."""
 
 import json
-import uuid
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from teahouse.sdk.ids import new_request_id
 from teahouse.sdk.lobby import LobbyCalls
 from teahouse.v1 import private_tables_pb2 as pb
 from teahouse.v1.lobby_pb2 import Place, PrivateTable
@@ -35,7 +35,7 @@ class PrivateTableCalls(LobbyCalls):
             raise ValueError("give a game or a room, not both")
         texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in (options or {}).items()}
         request = pb.CreatePrivateTableRequest(
-            request_id=uuid.uuid4().hex, game_id=game_id, options=texts, rounds=rounds
+            request_id=new_request_id(), game_id=game_id, options=texts, rounds=rounds
         )
         if room_id:
             request.room_id = room_id

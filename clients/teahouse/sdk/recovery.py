@@ -18,16 +18,14 @@ class Recovered(NamedTuple):
 class RecoveryCalls(OperatorBase):
     async def void_lost_tables(self, reason: str) -> Recovered:
         """Leaves alone every table that still has its log."""
-        holds = await self._settlement.call(
+        holds = await self._ask_settlement(
             HoldRecoveryServiceStub(self._settlement.grpc).ReturnLostHolds,
             ReturnLostHoldsRequest(reason=reason),
-            self._token,
             _RECOVERY_SECONDS,
         )
-        seats = await self._matchmaking.call(
+        seats = await self._ask_matchmaking(
             SeatRecoveryServiceStub(self._matchmaking.grpc).FreeLostSeats,
             FreeLostSeatsRequest(reason=reason),
-            self._token,
             _RECOVERY_SECONDS,
         )
         table_ids = sorted({*holds.table_ids, *seats.table_ids})

@@ -1,23 +1,18 @@
-"""A player's or a spectator's place at a table."""
+"""A player's or a spectator's place at a table, and the requests made there."""
 
 import asyncio
 import copy
-import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, Literal, Self
+from functools import cached_property
+from typing import Any, Literal
 
-from google.protobuf.timestamp_pb2 import Timestamp
-
-from teahouse.sdk.channel import Channel, Credentials
-from teahouse.sdk.errors import Refused, ShuffleMismatch, TeahouseError
-from teahouse.sdk.family import Family, MoveT, UpdateT
+from teahouse.sdk.errors import Refused
+from teahouse.sdk.family import MoveT, UpdateT
+from teahouse.sdk.followed_table import FollowedTable
 from teahouse.sdk.ids import listed_ids
-from teahouse.sdk.play_stream import PlayStream
-from teahouse.sdk.shuffle_check import ShuffleCheck
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import (
-    ChatMessage,
     Leave,
     Muted,
     Phrase,
@@ -25,101 +20,29 @@ from teahouse.v1.table_pb2 import (
     Reply,
     Say,
     SetAutoPlay,
-    ShuffleProof,
-    StreamEnd,
-    StreamEndReason,
     TableAction,
     VoteToEnd,
 )
 
 _LAST_MESSAGE_SECONDS = 2
-_CHAT_KEPT = 100
-_STOOD_UP = StreamEndReason.STREAM_END_REASON_STOOD_UP
 
 
-class Table(Generic[UpdateT, MoveT]):
+class Table(FollowedTable[UpdateT, MoveT]):
     """Enter it with `async with`, then iterate over its updates until the player stands up.
 
     Leaving the `async with` block only disconnects: the seat stays the player's.
     """
 
-    latest: UpdateT
-    """The newest update, which may be ahead of the iteration."""
+    _prompt_id_ahead = 0
 
-    def __init__(
-        self,
-        channel: Channel,
-        credentials: Credentials,
-        family: Family[UpdateT, MoveT],
-        table_id: str,
-        on_stood_up: Callable[[], None] = lambda: None,
-        *,
-        spectate: bool = False,
-    ) -> None:
-        self.end: StreamEnd | None = None
-        """Why the updates ended, once they have."""
-        self._family = family
-        self._stream = PlayStream(
-            channel, credentials, family, table_id, self._take, self._hear, spectate
-        )
-        self._chat: asyncio.Queue[ChatMessage | None] = asyncio.Queue()
-        self._on_stood_up = on_stood_up
-        self._check = ShuffleCheck()
-        self._updates: asyncio.Queue[UpdateT | Exception | None] = asyncio.Queue()
-        self._seen_prompt_id: int | None = None
-        self._prompt_id_ahead = 0
-        self._opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._one_request = asyncio.Lock()
-
-    async def __aenter__(self) -> Self:
-        self._running = asyncio.create_task(self._run())
-        try:
-            await self._unless_ended(self._opened)
-        except BaseException:
-            await self.__aexit__()
-            raise
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        self._running.cancel()
-        await asyncio.gather(self._running, return_exceptions=True)
-
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> UpdateT:
-        """Raises ShuffleMismatch after a result whose deal fails its check; it can go on after."""
-        item = await self._updates.get()
-        if item is None:
-            self._updates.put_nowait(None)
-            raise StopAsyncIteration
-        if isinstance(item, Exception):
-            raise item
-        self._seen_prompt_id = item.prompt.id
-        return item
-
-    @property
-    def connected(self) -> bool:
-        """False while it is reconnecting."""
-        return self._stream.connected
-
-    def seconds_left(self, deadline: Timestamp) -> float:
-        """By the server's clock, since this machine's may be wrong. Never below 0."""
-        now_seconds = time.time() + self._stream.clock_ahead_seconds
-        return max(0, deadline.ToMilliseconds() / 1000 - now_seconds)
+    @cached_property
+    def _one_request(self) -> asyncio.Lock:
+        return asyncio.Lock()
 
     def is_current(self, update: UpdateT) -> bool:
         """Whether the update's prompt can still be answered, as far as this client knows."""
         prompt_id = max(self.latest.prompt.id, self._prompt_id_ahead)
         return update.prompt.id == prompt_id and not self._running.done()
-
-    def is_verified(self, round_id: str) -> bool:
-        """Whether the round has ended, and its deal has passed the check of the shuffle."""
-        return round_id in self._check.verified_round_ids
-
-    def check_sealed(self, round_id: str, proof: ShuffleProof) -> None:
-        """Checks a round whose secret waited for the table to close: export it for the proof."""
-        self._check.check_sealed(round_id, proof)
 
     async def move(self, move: MoveT, prompt_id: int | None = None) -> None:
         """Returns once the move is stored. By default it answers the update last iterated over."""
@@ -156,12 +79,6 @@ class Table(Generic[UpdateT, MoveT]):
         """A line of text, or a stock phrase such as `Phrase.PHRASE_HELLO`."""
         say = Say(text=words) if isinstance(words, str) else Say(phrase=words)
         await self._request(table=TableAction(say=say))
-
-    async def chat(self) -> AsyncIterator[ChatMessage]:
-        """What is said, until the updates end. Of messages left unread, the last 100 are kept."""
-        while (message := await self._chat.get()) is not None:
-            yield message
-        self._chat.put_nowait(None)
 
     async def set_muted(self, player_ids: Iterable[str] = (), *, everybody: bool = False) -> None:
         """Replaces the list of those who are muted; with no arguments, nobody is."""
@@ -204,49 +121,3 @@ class Table(Generic[UpdateT, MoveT]):
         finally:
             reply.cancel()
         return reply.result()
-
-    async def _unless_ended(self, awaited: asyncio.Future[Any]) -> None:
-        await asyncio.wait([awaited, self._running], return_when=asyncio.FIRST_COMPLETED)
-        if awaited.done():
-            return
-        if self._running.cancelled():
-            raise TeahouseError("the table has been closed")
-        if failure := self._running.result():
-            raise failure
-        if self.end and self.end.reason != StreamEndReason.STREAM_END_REASON_REPLACED:
-            raise Refused(Reason.REASON_NOT_SEATED, "you are not at this table")
-        raise TeahouseError("a newer connection has taken over this seat")
-
-    async def _run(self) -> Exception | None:
-        try:
-            self.end = await self._stream.run()
-        except Exception as error:
-            reason = error.reason if isinstance(error, Refused) else None
-            if reason == Reason.REASON_NOT_SEATED:  # while it was away
-                self.end = StreamEnd(reason=_STOOD_UP)
-            elif reason == Reason.REASON_TABLE_NOT_FOUND and self._opened.done():
-                self.end = StreamEnd(reason=StreamEndReason.STREAM_END_REASON_TABLE_CLOSED)
-            else:
-                self._updates.put_nowait(error)
-                return error
-        finally:
-            self._updates.put_nowait(None)
-            self._chat.put_nowait(None)
-        if self.end.reason == _STOOD_UP:
-            self._on_stood_up()
-        return None
-
-    def _hear(self, message: ChatMessage) -> None:
-        if self._chat.qsize() >= _CHAT_KEPT:
-            self._chat.get_nowait()
-        self._chat.put_nowait(message)
-
-    def _take(self, update: UpdateT) -> None:
-        self.latest = update
-        self._updates.put_nowait(update)
-        if not self._opened.done():
-            self._opened.set_result(None)
-        try:
-            self._check.watch(update.table, self._family.sightings(update))
-        except ShuffleMismatch as mismatch:
-            self._updates.put_nowait(mismatch)

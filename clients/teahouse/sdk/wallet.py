@@ -1,12 +1,12 @@
 """The player's gold."""
 
-import uuid
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from teahouse.sdk.base import ClientBase
+from teahouse.sdk.ids import new_request_id
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import wallet_pb2
 from teahouse.v1.announcements_pb2 import Announcement
@@ -23,9 +23,8 @@ class WalletCalls(ClientBase):
         return WalletServiceStub(self._settlement.grpc)
 
     async def wallet(self) -> Wallet:
-        return (
-            await self._ask_settlement(self._wallets.GetWallet, wallet_pb2.GetWalletRequest())
-        ).wallet
+        request = wallet_pb2.GetWalletRequest()
+        return (await self._ask_settlement(self._wallets.GetWallet, request)).wallet
 
     async def watch_wallet(self) -> AsyncGenerator[Wallet, None]:
         """The wallet now, and after each change."""
@@ -78,16 +77,13 @@ class WalletCalls(ClientBase):
 
     async def points(self) -> dict[str, int]:
         """By game id."""
-        return dict(
-            (
-                await self._ask_settlement(self._wallets.GetPoints, wallet_pb2.GetPointsRequest())
-            ).points
-        )
+        request = wallet_pb2.GetPointsRequest()
+        return dict((await self._ask_settlement(self._wallets.GetPoints, request)).points)
 
     async def relief(self) -> wallet_pb2.GetReliefResponse:
         """The daily grant's terms. It has a `refusal` unless a claim would be paid."""
         return await self._ask_settlement(self._wallets.GetRelief, wallet_pb2.GetReliefRequest())
 
     async def claim_relief(self) -> StatementLine:
-        request = wallet_pb2.ClaimReliefRequest(request_id=uuid.uuid4().hex)
+        request = wallet_pb2.ClaimReliefRequest(request_id=new_request_id())
         return (await self._ask_settlement(self._wallets.ClaimRelief, request)).line
