@@ -2,15 +2,13 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
 from teahouse.cli.catalog import families, game_ids
-from teahouse.cli.children import child
+from teahouse.cli.children import child_up
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.texts import say
-from tests.halls import TEAHOUSE
 from tests.new_game.source_copy import ROOT, SourceCopy
 from tests.terminal.person import person_at
 
@@ -37,8 +35,7 @@ async def test_a_new_game_conforms_is_refereed_and_is_played_and_settled(tmp_pat
     assert result == {"finished": True, "gold": [-30, -10, 40], "points": [0, 0, 1]}
 
     data = tmp_path / "data"
-    up = [*TEAHOUSE, "up", "--data", data, "--listen", "127.0.0.1:0"]
-    with child(up, env=copy.env | {"TEAHOUSE_HURRY": "true"}, stdout=subprocess.PIPE) as hall:
+    with child_up(data, env=copy.env | {"TEAHOUSE_HURRY": "true"}) as hall:
         address = hall.stdout.readline().split()[-1].decode()
         # Its clients check each deal, and at the end that their wallets have what they won.
         load = copy.teahouse("load", "one_die", "--rounds", 2, "--data", data, "--json")

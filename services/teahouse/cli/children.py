@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import Any
 
 # Asks Linux for a SIGTERM when the parent dies, even by SIGKILL, and then becomes the command.
@@ -32,3 +33,11 @@ def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[b
                 process.wait(_STOP_SECONDS)
             except subprocess.TimeoutExpired:
                 process.kill()
+
+
+def child_up(
+    data: Path, listen: str = "127.0.0.1:0", **options: Any
+) -> AbstractContextManager[subprocess.Popen[bytes]]:
+    """`teahouse up`, whose first line of output says that it is ready."""
+    command = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(data)]
+    return child([*command, "--listen", listen], stdout=subprocess.PIPE, **options)

@@ -1,8 +1,6 @@
 """The hall that a command talks to: one that is named, or a throwaway."""
 
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +9,7 @@ from typing import NamedTuple
 
 import grpc
 
-from teahouse.cli.children import child
+from teahouse.cli.children import child_up
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.errors import CommandError
 from teahouse.platform.settings import Address, variable
@@ -95,7 +93,6 @@ def hall_in(folder: DataFolder) -> Hall | None:
 def throwaway_hall(write_rooms: Callable[[Path], None] | None = None) -> Iterator[Hall]:
     """An `up` of its own, without the pauses meant for people."""
     with tempfile.TemporaryDirectory(prefix="teahouse-") as data:
-        up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", data]
         environment = {
             name: value for name, value in os.environ.items() if name not in _NOT_INHERITED
         }
@@ -104,9 +101,7 @@ def throwaway_hall(write_rooms: Callable[[Path], None] | None = None) -> Iterato
             (rooms := Path(data, "rooms")).mkdir()
             write_rooms(rooms)
             environment[variable("rooms_dir")] = str(rooms)
-        with child(
-            [*up, "--listen", "127.0.0.1:0"], env=environment, stdout=subprocess.PIPE
-        ) as process:
+        with child_up(Path(data), env=environment) as process:
             assert process.stdout is not None
             if not process.stdout.readline() or not (hall := hall_in(DataFolder(Path(data)))):
                 raise CommandError("the throwaway hall did not start")

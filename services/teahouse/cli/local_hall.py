@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import IO
 
-from teahouse.cli.children import child
+from teahouse.cli.children import child_up
 from teahouse.cli.data_folder import DataFolder, wait_for_lock
 from teahouse.cli.errors import CommandError
 
@@ -23,9 +23,8 @@ class LocalHall:
 
     def __init__(self, folder: DataFolder, lock: IO[str], until_exit: ExitStack) -> None:
         self._folder, self._lock = folder, lock
-        self._log_path = (
-            folder.path / "play.log"
-        )  # anything that it printed would land on the table
+        # Anything that the hall printed would land on the table.
+        self._log_path = folder.path / "play.log"
         self._running = until_exit.enter_context(ExitStack())
         self._process: subprocess.Popen[bytes] | None = None
         self.address = self._of_another_command() or self._of_the_user() or self._start()
@@ -61,9 +60,8 @@ class LocalHall:
 
     def _launch(self, address: str) -> subprocess.Popen[bytes]:
         self._running.close()
-        up = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(self._folder.path)]
         with _opened(self._log_path) as log:
-            starting = child([*up, "--listen", address], stdout=subprocess.PIPE, stderr=log)
+            starting = child_up(self._folder.path, address, stderr=log)
             self._process = self._running.enter_context(starting)
         return self._process
 

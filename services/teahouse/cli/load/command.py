@@ -13,8 +13,9 @@ from teahouse.cli.catalog import find_game, game_ids
 from teahouse.cli.errors import CommandError
 from teahouse.cli.figures import print_figures
 from teahouse.cli.halls import Hall, Target, throwaway_hall
-from teahouse.cli.load.crowd import Crowd, Door
+from teahouse.cli.load.crowd import Crowd
 from teahouse.cli.load.friends import Friends
+from teahouse.cli.load.party import Door
 from teahouse.cli.load.rooms import write_rooms
 from teahouse.cli.load.tally import Tally
 from teahouse.cli.running import interrupt_on_stop_signals, run

@@ -3,57 +3,33 @@
 import asyncio
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
-from teahouse.cli.halls import Hall
-from teahouse.cli.load.tally import Tally
-from teahouse.rules.game import AnyGame
+from teahouse.cli.load.party import Party
 from teahouse.sdk import Client, NoSeat, Refused, Table, TeahouseError
 from teahouse.v1.lobby_pb2 import Room, Seat
 from teahouse.v1.table_pb2 import StandUpReason, TableView
 
 _BROKE = StandUpReason.STAND_UP_REASON_CANNOT_AFFORD
-_LET_IN_AT_ONCE = 32
 _START_TOGETHER_SECONDS = 20
 
 
-class Door:
-    """Lets the guests of all games in, a few at a time. Seating is slow once play has begun."""
-
-    def __init__(self, guests: int) -> None:
-        self.letting_in = asyncio.Semaphore(_LET_IN_AT_ONCE)
-        self.all_seated = asyncio.Event()
-        self._outside = guests
-
-    def count_one(self) -> None:
-        self._outside -= 1
-        if not self._outside:
-            self.all_seated.set()
-
-
-class Crowd:
+@dataclass
+class Crowd(Party):
     """Guests who queue in a public room. Each checks its deals, and at the end its wallet."""
 
-    def __init__(
-        self, hall: Hall, game: AnyGame, people: int, rounds: int, door: Door, tally: Tally
-    ) -> None:
-        self._hall = hall
-        self._game = game
-        self._people = people
-        self._rounds = rounds
-        self._door = door
-        self._tally = tally
-        self._played: dict[str, set[str]] = defaultdict(set)
-        self._finished: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
+    _played: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _finished: dict[str, asyncio.Event] = field(default_factory=lambda: defaultdict(asyncio.Event))
 
     async def play(self, tables: int) -> None:
-        async with self._hall.client() as client:
-            scout = Guest(client, self._game)
+        async with self.hall.client() as client:
+            scout = Guest(client, self.game)
             await scout.sign_in()
             room = await scout.cheapest_room()
         async with asyncio.TaskGroup() as chairs:
-            for _ in range(tables * self._people):
+            for _ in range(tables * self.people):
                 chairs.create_task(self._fill_chair(room))
 
     async def _fill_chair(self, room: Room) -> None:
@@ -61,9 +37,9 @@ class Crowd:
         table_id = None
         try:
             while table_id is None or not self._finished[table_id].is_set():
-                async with self._hall.client() as client:
-                    guest = Guest(client, self._game)
-                    async with self._door.letting_in:
+                async with self.hall.client() as client:
+                    guest = Guest(client, self.game)
+                    async with self.door.letting_in:
                         await guest.sign_in()
                         await client.join_queue(room.id)
                     if (seat := await self._wait_for_seat(client, table_id)) is None:
@@ -74,7 +50,7 @@ class Crowd:
                         table_id = seat.table_id
                     await self._visit(guest, seat)
         except (TeahouseError, TimeoutError) as error:
-            self._tally.failure(self._game.id, error)
+            self.tally.failure(self.game.id, error)
             if table_id is None:
                 self._note_seated()
 
@@ -98,14 +74,14 @@ class Crowd:
             await asyncio.gather(giving_up, return_exceptions=True)
 
     def _note_seated(self) -> None:
-        self._tally.seated += 1
-        self._door.count_one()
+        self.tally.seated += 1
+        self.door.count_one()
 
     async def _visit(self, guest: Guest, seat: Seat) -> None:
         finished = self._finished[seat.table_id]
         # Tables start together, unless that would take so long that the first count as idle.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._door.all_seated.wait(), _START_TOGETHER_SECONDS)
+            await asyncio.wait_for(self.door.all_seated.wait(), _START_TOGETHER_SECONDS)
         async with guest.table(seat) as table:
             async for update in table:
                 if guest.take_result(update):
@@ -114,27 +90,27 @@ class Crowd:
                     break
                 await self._answer(guest, table, update)
             if table.end is None:
-                await self._door.all_seated.wait()  # or a latecomer would be given this chair
+                await self.door.all_seated.wait()  # or a latecomer would be given this chair
                 await table.leave()
             elif (reason := table.end.stand_up_reason) != _BROKE and not finished.is_set():
                 finished.set()
                 raise TeahouseError(f"a guest was stood up: {StandUpReason.Name(reason)}")
         if fault := await guest.wallet_fault():
-            self._tally.error(f"{self._game.id}: {fault}")
+            self.tally.error(f"{self.game.id}: {fault}")
 
     async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
-        started = update.table.round_id or update.table.player_count >= self._people
+        started = update.table.round_id or update.table.player_count >= self.people
         if is_asked_if_ready(table, update) and started:
             await unless_late(table.ready())
         else:
-            await self._tally.time_move(guest, table, update)
+            await self.tally.time_move(guest, table, update)
 
     def _count_round(self, table: Table[Any, Any], view: TableView) -> None:
-        self._tally.check_deal(table, view)
-        self._tally.table_ids.add(view.table_id)
+        self.tally.check_deal(table, view)
+        self.tally.table_ids.add(view.table_id)
         played = self._played[view.table_id]
-        if len(played) < self._rounds:  # where rounds follow the clock, another may have begun
+        if len(played) < self.rounds:  # where rounds follow the clock, another may have begun
             played.add(view.round_id)
-            self._tally.round_ids.add(view.round_id)
-        if len(played) == self._rounds:
+            self.tally.round_ids.add(view.round_id)
+        if len(played) == self.rounds:
             self._finished[view.table_id].set()

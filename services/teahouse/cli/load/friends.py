@@ -5,28 +5,15 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
-from teahouse.cli.halls import Hall
-from teahouse.cli.load.crowd import Door
+from teahouse.cli.load.party import Party
 from teahouse.cli.load.rooms import seats_to_fill
-from teahouse.cli.load.tally import Tally
-from teahouse.rules.game import AnyGame
 from teahouse.sdk import Refused, Table, TeahouseError
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import STAND_UP_REASON_ROUNDS_PLAYED, StandUpReason, StreamEnd
 
 
-class Friends:
+class Friends(Party):
     """Each checks its deals, its line of the score sheet, and that its wallet has not changed."""
-
-    def __init__(
-        self, hall: Hall, game: AnyGame, people: int, rounds: int, door: Door, tally: Tally
-    ) -> None:
-        self._hall = hall
-        self._game = game
-        self._people = people
-        self._rounds = rounds
-        self._door = door
-        self._tally = tally
 
     async def play(self, tables: int) -> None:
         await asyncio.gather(*(self._fill_table() for _ in range(tables)))
@@ -34,50 +21,50 @@ class Friends:
     async def _fill_table(self) -> None:
         async with AsyncExitStack() as stack:
             guests = [
-                Guest(await stack.enter_async_context(self._hall.client()), self._game)
-                for _ in range(self._people)
+                Guest(await stack.enter_async_context(self.hall.client()), self.game)
+                for _ in range(self.people)
             ]
             try:
-                async with self._door.letting_in:
+                async with self.door.letting_in:
                     await self._gather(*guests)
             except TeahouseError as error:
-                self._tally.failure(self._game.id, error)
+                self.tally.failure(self.game.id, error)
             else:
                 await asyncio.gather(*map(self._visit, guests))
 
     async def _gather(self, host: Guest, *others: Guest) -> None:
         await host.sign_in()
-        table = await host.client.create_private_table(self._game.id, rounds=self._rounds)
+        table = await host.client.create_private_table(self.game.id, rounds=self.rounds)
         for guest in others:
             await guest.sign_in()
             await guest.client.join_private_table(table.code)
         if table.bots_allowed:
-            await host.client.set_bots(table.code, max(0, seats_to_fill(self._game) - self._people))
+            await host.client.set_bots(table.code, max(0, seats_to_fill(self.game) - self.people))
         await host.client.start_private_table(table.code)
 
     async def _visit(self, guest: Guest) -> None:
         try:
             seat = await guest.client.wait_for_seat()
-            self._tally.seated += 1
-            self._tally.table_ids.add(seat.table_id)
+            self.tally.seated += 1
+            self.tally.table_ids.add(seat.table_id)
             async with guest.table(seat) as table:
                 async for update in table:
                     view = update.table
                     if guest.take_result(update):
-                        self._tally.check_deal(table, view)
+                        self.tally.check_deal(table, view)
                     if view.HasField("result") and not view.result.void:
-                        self._tally.round_ids.add(view.round_id)
+                        self.tally.round_ids.add(view.round_id)
                     await self._answer(guest, table, update)
             await self._check_end(guest, table.end or StreamEnd())
         except (TeahouseError, TimeoutError) as error:
-            self._tally.failure(self._game.id, error)
+            self.tally.failure(self.game.id, error)
 
     async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
         try:
             if is_asked_if_ready(table, update):
                 await unless_late(table.ready())
             else:
-                await self._tally.time_move(guest, table, update)
+                await self.tally.time_move(guest, table, update)
         except Refused as refused:
             # Another seat's move can end the last round, and the table with it.
             if refused.reason != Reason.REASON_NOT_SEATED:

@@ -1,0 +1,34 @@
+"""What the clients of one game are given, at public tables or at private ones."""
+
+import asyncio
+from dataclasses import dataclass
+
+from teahouse.cli.halls import Hall
+from teahouse.cli.load.tally import Tally
+from teahouse.rules.game import AnyGame
+
+_LET_IN_AT_ONCE = 32
+
+
+class Door:
+    """Lets the guests of all games in, a few at a time. Seating is slow once play has begun."""
+
+    def __init__(self, guests: int) -> None:
+        self.letting_in = asyncio.Semaphore(_LET_IN_AT_ONCE)
+        self.all_seated = asyncio.Event()
+        self._outside = guests
+
+    def count_one(self) -> None:
+        self._outside -= 1
+        if not self._outside:
+            self.all_seated.set()
+
+
+@dataclass
+class Party:
+    hall: Hall
+    game: AnyGame
+    people: int  # at each table
+    rounds: int
+    door: Door
+    tally: Tally
