@@ -12,16 +12,17 @@ NEXT_RULES = "next-rules"
 
 
 def without_the_sequence_check():
-    from nats.js import JetStreamContext, api
+    from nats.aio.client import Client
+    from nats.js import api
 
-    publish = JetStreamContext.publish
+    publish = Client.publish
 
-    async def publish_unchecked(self, *arguments, headers=None, **options):
+    async def publish_unchecked(self, subject, payload=b"", reply="", headers=None):
         check = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
         headers = {name: value for name, value in (headers or {}).items() if name != check}
-        return await publish(self, *arguments, headers=headers or None, **options)
+        return await publish(self, subject, payload, reply, headers or None)
 
-    JetStreamContext.publish = publish_unchecked
+    Client.publish = publish_unchecked
 
 
 def without_unique_ids():

@@ -6,6 +6,7 @@ from contextlib import suppress
 from teahouse.cli.catalog import find_service
 from teahouse.cli.errors import CommandError
 from teahouse.cli.running import interrupt_on_stop_signals, run
+from teahouse.platform.collector import calm_collector
 from teahouse.platform.logs import configure_logs
 from teahouse.platform.process import Service, serving
 from teahouse.platform.settings import Settings, load_settings
@@ -22,6 +23,7 @@ def run_serve(name: str) -> None:
 async def _serve(settings: Settings, name: str, service: Service) -> None:
     causes: asyncio.Queue[str] = asyncio.Queue()
     async with serving(settings, {name: service}, causes.put_nowait) as address:
+        calm_collector()
         print(f"ready at {address}")
         cause = await causes.get()
     # Starting up declares all that NATS needs, and forgets the tables in memory.

@@ -10,6 +10,7 @@ from teahouse.cli.errors import CommandError
 from teahouse.cli.local_nats import LocalNats, local_nats
 from teahouse.cli.nats_binary import find_nats_server
 from teahouse.cli.running import interrupt_on_stop_signals, run
+from teahouse.platform.collector import calm_collector
 from teahouse.platform.logs import configure_logs
 from teahouse.platform.process import serving
 from teahouse.platform.serving import check_can_listen
@@ -51,6 +52,7 @@ async def _serve(settings: Settings, folder: DataFolder, nats: LocalNats) -> Non
     causes: list[str] = []
     async with serving(settings, services, causes.append) as address:
         folder.publish_address(str(_reachable(address)))
+        calm_collector()
         print(f"ready at {address}")
         while not causes:
             await asyncio.sleep(0.5)

@@ -16,6 +16,7 @@ from nats.aio.msg import Msg
 from teahouse.platform import tls
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import StartupError, Unavailable
+from teahouse.platform.log_calls import LogCalls
 from teahouse.platform.settings import Settings
 from teahouse.platform.tasks import Tasks
 from teahouse.platform.tracing import span, trace_headers
@@ -23,24 +24,30 @@ from teahouse.platform.tracing import span, trace_headers
 RequestT = TypeVar("RequestT", bound=Message)
 AnswerT = TypeVar("AnswerT", bound=Message)
 TIMEOUT_SECONDS = 2
+NATS_ERRORS = nats.errors.Error, TimeoutError
 # For each subject. Few, so that callers who keep asking leave time for the work that they wait for.
 CALLS_AT_ONCE = 4
 
 log = structlog.get_logger()
 
 
+def unreachable(purpose: str, error: Exception) -> Unavailable:
+    return Unavailable(f"could not {purpose}: {str(error) or 'timed out'}")
+
+
 @contextmanager
 def reaching_nats(purpose: str) -> Iterator[None]:
     try:
         yield
-    except (nats.errors.Error, TimeoutError) as error:
-        raise Unavailable(f"could not {purpose}: {str(error) or 'timed out'}") from error
+    except NATS_ERRORS as error:
+        raise unreachable(purpose, error) from error
 
 
 class Bus:
     def __init__(self, settings: Settings, tasks: Tasks) -> None:
         self.client = Client()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
+        self.log = LogCalls(self.client, tasks, TIMEOUT_SECONDS)
         # When this process last had reason to think that NATS was out of reach.
         self.disturbed_ms = 0
         # Called when messages may have been missed.
@@ -69,6 +76,7 @@ class Bus:
         if wrong_setting.done():
             raise StartupError(wrong_setting.result())
         connecting.result()
+        await self.log.start()
 
     async def _connect(self) -> None:
         await self.client.connect(

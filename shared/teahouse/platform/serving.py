@@ -32,7 +32,7 @@ Method = Callable[[Any, Context], Awaitable[Any]]
 
 MAX_REQUEST_BYTES = 64 * 1024
 MOST_CALLS_ON_A_CONNECTION = 1_000
-_OPTIONS = {
+OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
     "grpc.max_receive_message_length": MAX_REQUEST_BYTES,
     "grpc.http2.min_ping_interval_without_data_ms": 5_000,  # lets clients notice a dead connection
@@ -42,6 +42,9 @@ _OPTIONS = {
     "grpc.http2.ping_timeout_ms": 20_000,
     "grpc.http2.max_pings_without_data": 0,
     "grpc.max_concurrent_streams": MOST_CALLS_ON_A_CONNECTION,
+    # Requests are small, so the pings that size a connection's window would only cost time.
+    "grpc.http2.bdp_probe": 0,
+    "grpc.enable_channelz": 0,
     # Room for every client to reconnect at once.
     "grpc.server.max_pending_requests": 20_000,
     "grpc.server.max_pending_requests_hard_limit": 40_000,
@@ -54,7 +57,7 @@ class Server:
     def __init__(self, health_: Health, gate: Gate) -> None:
         self._gate = gate
         self._health = health_
-        self._server = grpc.aio.server(options=list(_OPTIONS.items()))
+        self._server = grpc.aio.server(options=list(OPTIONS.items()))
 
     def add(self, service: ServiceDescriptor, servicer: object) -> None:
         """Each of the servicer's methods is a coroutine: streams go through its context."""

@@ -12,7 +12,6 @@ from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import patiently
 
 ELECTION_MS = 10_000
-_NO_SUCH_MESSAGE = 10037
 _LOST = "NATS has lost its data, so `teahouse admin void-lost` will be needed"
 
 
@@ -55,22 +54,10 @@ class LogWatch:
             return await self._bus.jetstream.stream_info(subjects.LOG_STREAM)
 
 
-async def read_entry(
-    bus: Bus, sequence: int | None = None, subject: str | None = None
-) -> api.RawStreamMsg | None:
-    """By its sequence, or the subject's last. A missing stream is an error, and not None."""
-    try:
-        return await bus.jetstream.get_msg(subjects.LOG_STREAM, sequence, subject)
-    except NotFoundError as error:
-        if error.err_code == _NO_SUCH_MESSAGE:
-            return None
-        raise
-
-
 async def without_a_log(bus: Bus, table_ids: Iterable[str]) -> list[str]:
     with reaching_nats("look for a table's log"):
         return [
             table_id
             for table_id in table_ids
-            if await read_entry(bus, subject=subjects.table_log("*", table_id)) is None
+            if await bus.log.read_last(subjects.table_log("*", table_id)) is None
         ]

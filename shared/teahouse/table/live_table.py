@@ -87,17 +87,16 @@ class LiveTable:
             self.review()
 
     async def _hear(self, message: Msg) -> None:
-        if message.subject == self.chat.subject:
+        if message.subject.endswith(".entry"):
+            assert message.headers
+            try:
+                await self.copy.follow(int(message.headers["Nats-Sequence"]), message.data)
+            except Unavailable:
+                self.keeper.suspect_gap()
+        elif message.subject == self.chat.subject:
             await self.chat.hear(message.data)
-            return
-        if not message.subject.endswith(".entry"):
+        else:
             await self.presence.hear(message)
-            return
-        assert message.headers
-        try:
-            await self.copy.follow(int(message.headers["Nats-Sequence"]), message.data)
-        except Unavailable:
-            self.keeper.suspect_gap()
 
     async def _unsubscribe(self) -> None:
         if self._subscription:

@@ -1,22 +1,17 @@
 """One table's log in JetStream."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable
 from typing import NamedTuple
-
-from nats.js import api
-from nats.js.errors import APIError
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
-from teahouse.platform.bus import Bus, reaching_nats
+from teahouse.platform.bus import NATS_ERRORS, Bus, unreachable
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable
-from teahouse.platform.table_logs import read_entry
+from teahouse.platform.log_calls import Logged
 from teahouse.table.state import is_checkpoint
 
-_CONFLICTS = (10071, 10164)
 _APPEND_TRIES = 3
 
 
@@ -27,6 +22,7 @@ class Stored(NamedTuple):
 
 class TableLog:
     def __init__(self, bus: Bus, family: str, table_id: str) -> None:
+        self.appending: bytes | None = None
         self._bus = bus
         self._subject = subjects.table_log(family, table_id)
 
@@ -36,16 +32,22 @@ class TableLog:
         A try that timed out may have landed, so after None the entry may be in the log, and after
         Unavailable it may yet get there.
         """
-        data = entry.SerializeToString()
-        for _ in range(_APPEND_TRIES - 1):
+        data, tries = entry.SerializeToString(), 1
+        while True:
+            self.appending = data
             try:
-                return await self._append_once(data, entry.previous_sequence)
-            except Unavailable:
-                await asyncio.sleep(0.1)
-        return await self._append_once(data, entry.previous_sequence)
+                return await self._bus.log.append(self._subject, data, entry.previous_sequence)
+            except NATS_ERRORS as error:
+                failure = self._disturbed("append to", error)
+                if tries == _APPEND_TRIES:
+                    raise failure from error
+            finally:
+                self.appending = None
+            tries += 1
+            await asyncio.sleep(0.1)
 
     async def last(self) -> Stored | None:
-        return await self._get(subject=self._subject)
+        return await self._read(self._bus.log.read_last(self._subject))
 
     async def since(self, sequence: int) -> list[Stored]:
         """The entries after this one, oldest first; with 0, those from the last checkpoint."""
@@ -56,34 +58,17 @@ class TableLog:
             previous = stored.entry.previous_sequence
             if previous == sequence or (not sequence and is_checkpoint(stored.entry)):
                 break
-            if (stored := await self._get(sequence=previous)) is None:
+            if (stored := await self._read(self._bus.log.read(previous))) is None:
                 raise Unavailable(f"entry {previous} of {self._subject} is missing")
         return found[::-1]
 
-    async def _append_once(self, data: bytes, previous: int) -> int | None:
-        expected = {api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(previous)}
-        with self._reaching("append to"):
-            try:
-                stored = await self._bus.jetstream.publish(self._subject, data, headers=expected)
-            except APIError as error:
-                if error.err_code in _CONFLICTS:
-                    return None
-                raise
-        return stored.seq
-
-    async def _get(self, sequence: int | None = None, subject: str | None = None) -> Stored | None:
-        with self._reaching("read"):
-            message = await read_entry(self._bus, sequence, subject)
-        if message is None:
-            return None
-        assert message.seq and message.data
-        return Stored(message.seq, Entry.FromString(message.data))
-
-    @contextmanager
-    def _reaching(self, action: str) -> Iterator[None]:
+    async def _read(self, reading: Awaitable[Logged | None]) -> Stored | None:
         try:
-            with reaching_nats(f"{action} {self._subject}"):
-                yield
-        except Unavailable:
-            self._bus.disturbed_ms = now_ms()
-            raise
+            logged = await reading
+        except NATS_ERRORS as error:
+            raise self._disturbed("read", error) from error
+        return None if logged is None else Stored(logged.sequence, Entry.FromString(logged.data))
+
+    def _disturbed(self, action: str, error: Exception) -> Unavailable:
+        self._bus.disturbed_ms = now_ms()
+        return unreachable(f"{action} {self._subject}", error)

@@ -31,6 +31,9 @@ class Patrol:
     async def visit(self, message: Msg) -> float | None:
         """Gives the seconds until the next visit, or None when the table needs no more."""
         table_id = checked_id("table_id", message.data.decode())
+        loaded = self._host.tables.get(table_id)
+        if loaded and loaded.copy.due_ms > now_ms():  # this replica is following it
+            return self._next_visit_seconds()
         last = await TableLog(self._bus, self._host.family.name, table_id).last()
         if last is None:
             if now_ms() > message.metadata.timestamp.timestamp() * 1000 + _UNOPENED_MS:
@@ -42,6 +45,9 @@ class Patrol:
             with suppress(Unavailable):
                 async with self._host.table(table_id) as table:
                     await table.copy.submit(_end_if_unplayable)
+        return self._next_visit_seconds()
+
+    def _next_visit_seconds(self) -> float:
         return self._interval_seconds * random.uniform(0.5, 1.5)
 
 

@@ -36,6 +36,7 @@ class TableCopy:
         self.state = TableState(family)
         # These follow the log alone, so they may be read at any time.
         self.sequence = 0
+        self.due_ms = 0  # as the last entry gives it
         self.chore: chores.Chore | None = None
         self.wrote_last = False
         self.in_step_ms = now_ms()  # when the log was last heard from
@@ -66,6 +67,8 @@ class TableCopy:
 
     async def follow(self, sequence: int, data: bytes) -> None:
         """Takes an entry that the stream has republished."""
+        if sequence <= self.sequence or data == self._log.appending:  # its own, as most are
+            return
         async with self.lock:
             if sequence <= self.sequence:
                 return
@@ -124,7 +127,7 @@ class TableCopy:
         if is_checkpoint(stored.entry):
             self._entries = []
         self._entries.append(stored.entry)
-        self.sequence = stored.sequence
+        self.sequence, self.due_ms = stored.sequence, stored.entry.due_ms
         self.chore = chore
         self.wrote_last = stored.entry.writer == self._replica_id
         self.in_step_ms = now_ms()

@@ -11,6 +11,9 @@ import grpc
 import nats
 import uvloop
 
+from teahouse.platform.collector import calm_collector
+from teahouse.platform.serving import OPTIONS
+
 SERVICE, METHOD = "bench.Floor", "Play"
 
 
@@ -30,11 +33,12 @@ async def serve(nats_url):
                 for seat in seats:
                     await seat.write(move)
 
-    server = grpc.aio.server()
+    server = grpc.aio.server(options=list(OPTIONS.items()))  # tuned as the services are
     handlers = {METHOD: grpc.stream_stream_rpc_method_handler(play)}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE, handlers)])
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
+    calm_collector()
     print(f"ready at 127.0.0.1:{port}", flush=True)
     await server.wait_for_termination()
 
