@@ -1,6 +1,13 @@
 RLCARD := .venv/rlcard-1.2.0
 
-.PHONY: arena doudizhu-weights bench-scale
+.PHONY: bench arena doudizhu-weights bench-scale
+
+# Every figure of docs/performance.md, or those of some PARTS. Fails if one misses its target.
+bench: install $(RLCARD)/installed
+	.ci/need-debian postgresql
+	.ci/fetch-current-nats .venv/current-nats
+	PATH="$(CURDIR)/.venv/current-nats:$$PATH" PYTHONPATH=$(RLCARD) GRPC_ENABLE_FORK_SUPPORT=0 \
+		$(BIN)/python -u -m tests.bench $(PARTS)
 
 # Every figure of docs/bots.md. Fails if a bot misses its target.
 arena: install $(RLCARD)/installed

@@ -5,7 +5,7 @@ import random
 import time
 from collections import deque
 
-_IDLE_SECONDS = 0.05
+_IDLE_SECONDS = 0.01
 
 
 class Pace:

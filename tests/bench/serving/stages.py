@@ -1,18 +1,21 @@
 """What is measured: the floor, or a hall, with tables of clients playing on it."""
 
 import asyncio
+import math
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from teahouse.cli.catalog import families, find_game, sdk_family
 from teahouse.cli.children import child
+from teahouse.platform.collector import calm_collector
 from teahouse.sdk import Client, new_device_secret
 from tests.bench.serving import floor, quick_play
 from tests.bench.serving.pace import Pace
@@ -21,29 +24,38 @@ from tests.bench.serving.usage import cpu_seconds, resident_bytes
 from tests.halls import Hall
 from tests.ports import free_port
 
-_SETTLING_DOWN_SECONDS = 3
+_BELOW = "NATS", "PostgreSQL"  # which are not the services
+_SETTLING_DOWN_SECONDS = 2
 _SEATING_AT_ONCE = 60
 # While others are being seated, each table moves just often enough to miss no deadline.
 _IDLING_SECONDS = 7
 _MOVES_IN_A_ROUND = {"doudizhu": 40, "xuezhan": 70}  # roughly
 
 
-class Window(NamedTuple):
-    seconds: float
-    moves: int
-    rounds: int
-    micros_a_move: dict[str, float]  # of CPU, by process
-    latencies_seconds: list[float]
+@dataclass
+class Tally:
+    """What was counted in one or more stretches of time."""
+
+    seconds: float = 0
+    moves: int = 0
+    rounds: int = 0
+    cpu_seconds: Counter = field(default_factory=Counter)  # by process
+    latencies_seconds: list = field(default_factory=list)
+
+    def add(self, other):
+        for name, more in vars(other).items():
+            setattr(self, name, getattr(self, name) + more)
+
+    @property
+    def micros_a_move(self):
+        return {name: 1e6 * seconds / self.moves for name, seconds in self.cpu_seconds.items()}
 
     @property
     def services_micros(self):
-        return sum(micros for name, micros in self.micros_a_move.items() if name not in OTHERS)
+        return sum(micros for name, micros in self.micros_a_move.items() if name not in _BELOW)
 
     def latency_ms(self, percentile):
         return 1000 * statistics.quantiles(self.latencies_seconds, n=100)[percentile - 1]
-
-
-OTHERS = "NATS", "PostgreSQL"
 
 
 class Stage(AsyncExitStack):
@@ -70,19 +82,31 @@ class Stage(AsyncExitStack):
             raise self._faults[0]
 
     async def measure(self, moves_per_second, seconds):
+        """Afterwards nobody moves."""
         pace = self.pace
         pace.moves_per_second = moves_per_second
         await self.wait(_SETTLING_DOWN_SECONDS)
         pace.latencies_seconds = []
         started, moves, rounds, before = time.monotonic(), pace.moves, pace.rounds, self._cpu()
         await self.wait(seconds)
-        moves = pace.moves - moves
-        micros = {name: 1e6 * (used - before[name]) / moves for name, used in self._cpu().items()}
-        elapsed = time.monotonic() - started
-        return Window(elapsed, moves, pace.rounds - rounds, micros, pace.latencies_seconds[:])
+        pace.moves_per_second = 0
+        return Tally(
+            time.monotonic() - started,
+            pace.moves - moves,
+            pace.rounds - rounds,
+            Counter({name: used - before[name] for name, used in self._cpu().items()}),
+            pace.latencies_seconds[:],
+        )
+
+    async def play_rounds(self, rounds):
+        """As fast as they will go."""
+        until, self.pace.moves_per_second = self.pace.rounds + rounds, math.inf
+        while self.pace.rounds < until:
+            await self.wait(0.1)
+            self.pace.latencies_seconds.clear()
 
     def resident_bytes(self):
-        return {name: resident_bytes(pid) for name, pid in self.pids.items() if name not in OTHERS}
+        return {name: resident_bytes(pid) for name, pid in self.pids.items() if name not in _BELOW}
 
     def _cpu(self):
         return {name: cpu_seconds(pid) for name, pid in self.pids.items()}
@@ -140,6 +164,7 @@ class Tables(Stage):
         while any(table.unpaced_moves for table in self.tables.values()):
             await self.wait(0.1)
         assert len(self.tables) == tables
+        calm_collector()  # or its pauses here would count as the hall's
 
     async def _seat_a_guest(self):
         addresses = self.hall.addresses

@@ -1,0 +1,119 @@
+"""The parts of `make bench`. Each takes a PostgreSQL server, and yields its rows."""
+
+import asyncio
+from typing import NamedTuple
+
+from tests.bench import loading, settling, start_up
+from tests.bench.serving.stages import Floor, Tables, Tally
+
+MOVES_PER_SECOND = 1_000
+FEW_TABLES, MANY_TABLES = 200, 2_000
+SECONDS_BETWEEN_MOVES = 3
+SOAK_ROUNDS = 10_000
+_WARM_UP_ROUNDS = 2_000  # until the caches are full
+_TURNS, _TURN_SECONDS = 3, 7
+_LONG_SECONDS = 30
+
+
+class Row(NamedTuple):
+    measure: str
+    value: float
+    unit: str
+    most: float | None  # the target
+    detail: str = ""
+
+
+def _cpu_detail(tally):
+    parts = ", ".join(f"{name} {micros:.0f}" for name, micros in tally.micros_a_move.items())
+    rounds = f", {tally.moves / tally.rounds:.0f} a round" if tally.rounds else ""
+    return f"{tally.moves / tally.seconds:,.0f} moves a second{rounds}; µs: {parts}"
+
+
+async def moves(postgres):
+    """The floor and the hall take turns, so that a machine whose speed drifts slows both."""
+    async with Floor() as floor:
+        await floor.start(FEW_TABLES)
+        floor_in_all = Tally()
+        for measure, most, game_id, database, replicas in (
+            ("a `doudizhu` move", 2, "doudizhu", postgres, 1),
+            ("a `doudizhu` move, on SQLite", 2, "doudizhu", None, 1),
+            ("a `xuezhan` move", 2.5, "xuezhan", postgres, 1),
+            ("a `doudizhu` move, seats on three replicas", 3.5, "doudizhu", postgres, 3),
+        ):
+            async with Tables() as hall:
+                await hall.start(game_id, database, replicas)
+                await hall.grow_to(FEW_TABLES)
+                ours, least = Tally(), Tally()
+                for _ in range(_TURNS):
+                    ours.add(await hall.measure(MOVES_PER_SECOND, _TURN_SECONDS))
+                    least.add(await floor.measure(ours.moves / ours.seconds, _TURN_SECONDS))
+            floor_in_all.add(least)
+            both = f"{ours.services_micros:.0f} µs against {least.services_micros:.0f}"
+            ratio = ours.services_micros / least.services_micros
+            yield Row(f"CPU for {measure}", ratio, "× floor", most, f"{both}; {_cpu_detail(ours)}")
+    yield Row("The floor", floor_in_all.services_micros, "µs", None, _cpu_detail(floor_in_all))
+
+
+async def tables(postgres):
+    async with Tables() as hall:
+        await hall.start("doudizhu", postgres)
+        tallies, resident = [], []
+        for count in FEW_TABLES, MANY_TABLES:
+            await hall.grow_to(count)
+            tallies.append(await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS))
+            resident.append(hall.resident_bytes()[hall.family])
+        calm = await hall.measure(MANY_TABLES / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
+    few, many = (tally.services_micros for tally in tallies)
+    detail = f"{many:.0f} µs against {few:.0f}; {_cpu_detail(tallies[1])}"
+    yield Row(
+        f"CPU for a move at {MANY_TABLES:,} tables", many / few, f"× at {FEW_TABLES}", 1.2, detail
+    )
+    table_kb = (resident[1] - resident[0]) / (MANY_TABLES - FEW_TABLES) / 1000
+    detail = f"{resident[0] / 1e6:.0f} MB with {FEW_TABLES}, {resident[1] / 1e6:.0f} with {MANY_TABLES:,}"
+    yield Row("Memory for a table with three streams", table_kb, "KB", 180, detail)
+    measure = f"p99 from a move to the other seats, {MANY_TABLES:,} tables moving every 3 s"
+    detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
+    yield Row(measure, calm.latency_ms(99), "ms", 50, detail)
+
+
+async def soak(postgres):
+    async with Tables() as hall:
+        await hall.start("doudizhu", postgres)
+        await hall.grow_to(FEW_TABLES)
+        await hall.play_rounds(_WARM_UP_ROUNDS)
+        before = hall.resident_bytes()
+        await hall.play_rounds(SOAK_ROUNDS)
+        after = hall.resident_bytes()
+    growth = max(after[name] / before[name] for name in before)
+    detail = ", ".join(
+        f"{name} {before[name] / 1e6:.0f} to {after[name] / 1e6:.0f}" for name in before
+    )
+    yield Row(
+        f"Memory after {SOAK_ROUNDS:,} more rounds", growth, "× before", 1.05, f"MB: {detail}"
+    )
+
+
+async def rules(_):
+    from tests.bench import rules_step  # which needs RLCard
+
+    for game_id, (ours, theirs) in rules_step.measure().items():
+        detail = f"{ours:.1f} µs against {theirs:.1f}"
+        yield Row(f"A `{game_id}` rules step", ours / theirs, "× RLCard's", 1 / 3, detail)
+
+
+async def growth(postgres):
+    first, later = await loading.measure()
+    measure, detail = "Loading a table in its 100th round", f"{later:.1f} ms against {first:.1f}"
+    yield Row(measure, later / first, "× its first", 1.2, detail)
+    empty, full = await settling.measure(postgres.new_database)
+    measure = f"Settling with {settling.ENTRIES:,} ledger entries"
+    yield Row(measure, full / empty, "× with none", 1.5, f"{full:.1f} ms against {empty:.1f}")
+
+
+async def commands(_):
+    up_seconds, judge_seconds = await asyncio.to_thread(start_up.measure)
+    yield Row("`teahouse up`, to ready", up_seconds, "s", 3)
+    yield Row("`teahouse judge`", judge_seconds, "s", 0.5)
+
+
+PARTS = {part.__name__: part for part in (moves, tables, soak, rules, growth, commands)}
