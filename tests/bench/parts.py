@@ -69,7 +69,7 @@ async def tables(postgres):
         f"CPU for a move at {MANY_TABLES:,} tables", many / few, f"× at {FEW_TABLES}", 1.2, detail
     )
     table_kb = (resident[1] - resident[0]) / (MANY_TABLES - FEW_TABLES) / 1000
-    detail = f"{resident[0] / 1e6:.0f} MB with {FEW_TABLES}, {resident[1] / 1e6:.0f} with {MANY_TABLES:,}"
+    detail = f"MB: {resident[0] / 1e6:.0f} at {FEW_TABLES} tables, then {resident[1] / 1e6:.0f}"
     yield Row("Memory for a table with three streams", table_kb, "KB", 180, detail)
     measure = f"p99 from a move to the other seats, {MANY_TABLES:,} tables moving every 3 s"
     detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"

@@ -120,6 +120,12 @@ class Stage(AsyncExitStack):
                 await seat.stream.channel.close()
 
 
+def _show_complaints(log_path):
+    lines = [line for line in log_path.read_text().splitlines() if '"level": "info"' not in line]
+    if lines:
+        print(f"The services complained {len(lines)} times, first:", lines[0], file=sys.stderr)
+
+
 class Floor(Stage):
     async def start(self, tables):
         command = [sys.executable, "-m", floor.__name__, self.hall.nats.url]
@@ -148,8 +154,9 @@ class Tables(Stage):
             hall.settings["database_url"] = postgres.new_database()
             self.pids["PostgreSQL"] = postgres.pid
         own = {name: {"metrics_listen": f"127.0.0.1:{free_port()}"} for name in names}
-        self.log_path = hall.folder / "services.log"
-        await hall.spawn(*names, own=own, stderr=hall.enter_context(self.log_path.open("wb")))
+        log_path = hall.folder / "services.log"
+        self.callback(_show_complaints, log_path)
+        await hall.spawn(*names, own=own, stderr=hall.enter_context(log_path.open("wb")))
         self.pids |= {name: hall.processes[name].pid for name in names}
 
     async def grow_to(self, tables):
