@@ -21,7 +21,7 @@ from teahouse.platform.clock import now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.settings import Settings
 from teahouse.settlement import holds, ledger, service
-from teahouse.settlement.notices import apply_notice
+from teahouse.settlement.notices import apply_notices
 from teahouse.v1.studio_pb2 import OPERATION_KIND_ROUND
 from teahouse.v1.wallet_pb2 import STATEMENT_KIND_ROUND
 from tests.postgres import local_postgres
@@ -125,7 +125,7 @@ async def measure(new_url) -> tuple[float, float]:
             notice = result(turn % TABLES, turn // TABLES + 1, chance)
             for database in chance.sample([empty, full], 2):
                 started = time.perf_counter()
-                player_ids = await database.transact(apply_notice, notice, SETTINGS)
+                _, player_ids = await database.transact(apply_notices, [notice], SETTINGS)
                 times[database].append(time.perf_counter() - started)
                 assert len(player_ids) == SEATS
         return 1000 * statistics.median(times[empty]), 1000 * statistics.median(times[full])

@@ -28,22 +28,22 @@ def without_the_sequence_check():
 def without_unique_ids():
     from sqlalchemy.exc import IntegrityError
 
-    from teahouse.settlement import ledger
+    from teahouse.settlement import results
     from teahouse.settlement.history import rounds
 
-    once, keep_round = ledger.once, rounds.keep_round
+    operation_of, keep = results._operation, rounds.keep
 
-    def every_time(sql, operation, decide):
-        if operation.id.startswith("round:"):
-            operation = operation._replace(id=f"{operation.id}:{uuid.uuid4().hex}")
-        return once(sql, operation, decide)
+    def with_a_new_id(ended):
+        operation = operation_of(ended)
+        return operation._replace(id=f"{operation.id}:{uuid.uuid4().hex}")
 
-    def keep_unless_kept(sql, *arguments):
+    def keep_unless_kept(sql, notices):
         """The history's own key would otherwise stand in for the ledger's."""
-        with suppress(IntegrityError), sql.begin_nested():
-            keep_round(sql, *arguments)
+        for notice in notices:
+            with suppress(IntegrityError), sql.begin_nested():
+                keep(sql, [notice])
 
-    ledger.once, rounds.keep_round = every_time, keep_unless_kept
+    results._operation, rounds.keep = with_a_new_id, keep_unless_kept
 
 
 def with_the_next_rules():

@@ -63,7 +63,7 @@ async def test_a_notice_that_was_set_aside_is_applied_when_it_is_replayed(
     assert (await hall.audit()).open_holds == 4, "its own table waits for it"
 
     # As a release that knows both formats would read them.
-    monkeypatch.setattr("teahouse.settlement.service.read_notice", Notice.FromString)
+    monkeypatch.setattr("teahouse.settlement.settler.read_notice", Notice.FromString)
     [line] = await set_aside_command(hall, "--replay", "--reason", "upgraded")
     assert (line["state"], "format 2" in line["cause"]) == ("replayed", True)
 

@@ -8,7 +8,7 @@ import pytest
 from teahouse.cli.catalog import find_game
 from teahouse.cli.referee import run_referee
 from teahouse.cli.verify import run_verify
-from teahouse.internal.v1.notices_pb2 import RoundEnded
+from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
 from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.settings import Settings
@@ -167,7 +167,7 @@ async def test_settlement_deletes_the_rounds_that_are_older_than_its_setting(new
     await database.migrate(service.MIGRATIONS)
     for days in 1, 3:
         ended = RoundEnded(round_id=f"t-{days}", ended_ms=now_ms() - days * DAY_MS)
-        await database.transact(rounds.keep_round, "t", ended)
+        await database.transact(rounds.keep, [Notice(table_id="t", round_ended=ended)])
     await hall.run("settlement")
     operator = hall.operator(READ)
 

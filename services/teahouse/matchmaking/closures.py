@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, insert, select
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import orders, outbox, places
+from teahouse.matchmaking import jobs, orders, outbox, places
 from teahouse.matchmaking.schema.lobby import closures
+from teahouse.platform.database import wake
 from teahouse.rules.errors import Refusal
 from teahouse.v1.action_log_pb2 import OperatorAction
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import Place, Room
 
 WHOLE_HALL = ""
+_TARGETS = select(closures.c.room_id)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Closed:
 
 
 def read(sql: Connection) -> Closed:
-    return Closed(frozenset(sql.scalars(select(closures.c.room_id))))
+    return Closed(frozenset(sql.scalars(_TARGETS)))
 
 
 def close(sql: Connection, action: OperatorAction) -> None:
@@ -48,6 +50,7 @@ def close(sql: Connection, action: OperatorAction) -> None:
         sql.execute(insert(closures), {"room_id": action.target})
         outbox.tell(sql, action=action)
         enforce(sql)
+        wake(sql, jobs.MATCHER)
 
 
 def reopen(sql: Connection, action: OperatorAction) -> bool:

@@ -4,8 +4,6 @@ from sqlalchemy import Connection
 
 from teahouse.matchmaking import closures, orders, queues, table_views
 from teahouse.matchmaking.closures import WHOLE_HALL
-from teahouse.matchmaking.matcher import Matcher
-from teahouse.matchmaking.orders import Courier
 from teahouse.matchmaking.rooms import Rooms
 from teahouse.platform import paging
 from teahouse.platform.actions import operator_action
@@ -18,14 +16,10 @@ from teahouse.v1 import hall_admin_pb2 as pb
 
 
 class HallAdminServicer:
-    def __init__(
-        self, process: Process, database: Database, rooms: Rooms, matcher: Matcher, courier: Courier
-    ) -> None:
+    def __init__(self, process: Process, database: Database, rooms: Rooms) -> None:
         self._caller = process.verifier.caller
         self._transact = database.transact
         self._rooms = rooms
-        self._matcher = matcher
-        self._courier = courier
 
     async def GetHall(self, _: pb.GetHallRequest, context: Context) -> pb.GetHallResponse:
         self._caller(context, READ)
@@ -52,9 +46,7 @@ class HallAdminServicer:
     ) -> pb.VoidTableResponse:
         operator, table_id = self._caller(context, HALL), checked_id("table_id", request.table_id)
         action = operator_action(operator, "void", table_id, request.reason)
-        table = await self._transact(orders.void, action)
-        self._courier.wanted.set()
-        return pb.VoidTableResponse(table=table)
+        return pb.VoidTableResponse(table=await self._transact(orders.void, action))
 
     async def Close(self, request: pb.CloseRequest, context: Context) -> pb.CloseResponse:
         operator, target = self._caller(context, HALL), _target(request)
@@ -62,8 +54,6 @@ class HallAdminServicer:
         if target != WHOLE_HALL:
             self._rooms.find(target)
         await self._transact(closures.close, action)
-        self._courier.wanted.set()
-        self._matcher.wanted.set()
         return pb.CloseResponse(hall=await self._transact(self._status))
 
     async def Reopen(self, request: pb.ReopenRequest, context: Context) -> pb.ReopenResponse:

@@ -1,20 +1,17 @@
 """LobbyService."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
 from teahouse.matchmaking import closures, places, private_tables, table_views
-from teahouse.matchmaking.matcher import Matcher
-from teahouse.matchmaking.rooms import Rooms, best_fit, check_entry
+from teahouse.matchmaking.rooms import best_fit, check_entry
+from teahouse.matchmaking.seating_servicer import SeatingServicer
 from teahouse.platform import paging, subjects
 from teahouse.platform.clock import heartbeat
-from teahouse.platform.database import Database
 from teahouse.platform.errors import checked_id
-from teahouse.platform.nudges import Nudges
-from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tasks import wait_at_most
 from teahouse.rules.errors import Refusal
@@ -26,18 +23,10 @@ _RECOUNT_SECONDS = 1
 _STAND_UP_SECONDS = 2
 
 
-class LobbyServicer:
-    def __init__(
-        self, process: Process, database: Database, rooms: Rooms, matcher: Matcher, nudges: Nudges
-    ) -> None:
-        self._process = process
-        self._caller = process.verifier.caller
-        self._database = database
-        self._rooms = rooms
-        self._matcher = matcher
-        self._nudges = nudges
-        self._people: dict[str, int] = {}
-        self._recount_at = 0.0
+class LobbyServicer(SeatingServicer):
+    # Each room's people, and when to count them again.
+    _people: Mapping[str, int] = {}
+    _recount_at = 0.0
 
     async def ListRooms(
         self, request: pb.ListRoomsRequest, context: Context
@@ -152,9 +141,7 @@ class LobbyServicer:
         terms = places.TicketTerms(
             request_id, room.id, buy_in_gold, rating, address, avoid_table_id
         )
-        place = await self._database.transact(places.join_queue, player_id, terms)
-        self._matcher.wanted.set()
-        return place
+        return await self._database.transact(places.join_queue, player_id, terms)
 
     async def _once_stood_up(self, player_id: str) -> pb.Place:
         give_up_at = time.monotonic() + _STAND_UP_SECONDS
@@ -165,7 +152,7 @@ class LobbyServicer:
                     return place
                 await wait_at_most(nudged, give_up_at - time.monotonic())
 
-    async def _count_people(self) -> dict[str, int]:
+    async def _count_people(self) -> Mapping[str, int]:
         if (now := time.monotonic()) >= self._recount_at:
             self._people = await self._database.transact(table_views.people_by_room)
             self._recount_at = now + _RECOUNT_SECONDS

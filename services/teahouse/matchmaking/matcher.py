@@ -1,7 +1,7 @@
 """Keeps matching the queues, and asks each table until it has answered for its players."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import structlog
 from nats.aio.msg import Msg
@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import closures, places, private_tables, queues, seats
+from teahouse.matchmaking import closures, jobs, places, private_tables, queues, seats
 from teahouse.matchmaking.rooms import Rooms
 from teahouse.platform import metrics, subjects
 from teahouse.platform.clock import now_ms
@@ -18,9 +18,8 @@ from teahouse.platform.errors import Unavailable
 from teahouse.platform.notices import read_notice
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
-from teahouse.platform.tasks import wait_at_most
 
-_PASS_SECONDS = 1
+_RETRY_SECONDS = 1
 # While anybody is queued, since time alone widens ratings and brings bots.
 _BUSY_PASS_SECONDS = 0.25
 
@@ -29,37 +28,36 @@ log = structlog.get_logger()
 
 class Matcher:
     def __init__(self, process: Process, database: Database, rooms: Rooms, nudges: Nudges) -> None:
-        self.wanted = asyncio.Event()
         self._process = process
         self._database = database
         self._rooms = rooms
         self._nudges = nudges
         self._started_ms = now_ms()
         self._asking: set[str] = set()
-        self._any_waiting = False
 
     async def make_pass(self) -> None:
-        await wait_at_most(self.wanted, _BUSY_PASS_SECONDS if self._any_waiting else _PASS_SECONDS)
         stale_ms = now_ms() - round(self._process.settings.ticket_seconds * 1000)
         if stale_ms <= self._started_ms:  # nobody could wait on a ticket while this was down
             stale_ms = 0
         made, requests = await self._database.transact(one_pass, self._rooms.by_id, stale_ms)
-        self._any_waiting = made.any_waiting
         await self._nudges.send(made.ticketless)
         for request in requests:
             if request.table_id not in self._asking:
                 self._asking.add(request.table_id)
                 self._process.tasks.spawn(self._ask_table(request))
+        seconds = _BUSY_PASS_SECONDS if made.any_waiting or requests else jobs.IDLE_SECONDS
+        await self._database.rest(jobs.MATCHER, seconds)
 
-    async def take_notice(self, message: Msg) -> None:
-        notice = read_notice(message.data)
-        if notice.HasField("round_ended"):
-            ended_ms = notice.round_ended.ended_ms
-            await self._database.transact(seats.note_round, notice.table_id, ended_ms)
-        elif notice.HasField("seat_freed") and not notice.seat_freed.bot:
-            await self._database.transact(seats.free, notice.table_id, notice.seat_freed)
-            await self._nudges.send([notice.seat_freed.player_id])
-            self.wanted.set()
+    async def take_notices(self, messages: Sequence[Msg]) -> list[None]:
+        notices = [read_notice(message.data) for message in messages]
+        if rounds := [notice for notice in notices if notice.HasField("round_ended")]:
+            await self._database.transact(seats.note_rounds, rounds)
+        for notice in notices:
+            # Each by itself, so that no two transactions lock places and tables crosswise.
+            if notice.HasField("seat_freed") and not notice.seat_freed.bot:
+                await self._database.transact(seats.free, notice.table_id, notice.seat_freed)
+                await self._nudges.send([notice.seat_freed.player_id])
+        return [None] * len(messages)
 
     async def _ask_table(self, request: SeatRequest) -> None:
         subject = subjects.seat(request.settings.room.family)
@@ -73,10 +71,9 @@ class Matcher:
                     metrics.QUEUE_WAIT_SECONDS.labels(room_id).observe(waited_seconds)
                 log.info("seated a player", table=request.table_id, player=player_id, room=room_id)
             await self._nudges.send(arrival.player.id for arrival in request.arrivals)
-            self.wanted.set()
         except Unavailable as error:
             log.warning("seating must wait", table=request.table_id, cause=str(error))
-            await asyncio.sleep(_PASS_SECONDS)
+            await asyncio.sleep(_RETRY_SECONDS)
         finally:
             self._asking.remove(request.table_id)
 
@@ -86,6 +83,8 @@ def one_pass(
 ) -> tuple[queues.Pass, list[SeatRequest]]:
     """Tickets that nobody has waited on since `stale_ms` expire."""
     offered = closures.enforce(sql).open_among(rooms)
+    if not places.any_waiting(sql):
+        return queues.Pass(), []
     ticketless = private_tables.disband_outside(sql, offered.keys())
     ticketless += places.expire_tickets(sql, stale_ms)
     made = queues.match(sql, offered)

@@ -2,18 +2,20 @@
 
 import asyncio
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, select
 
 from teahouse.internal.v1.news_pb2 import News, NewsAnswer, NewsRequest, PlayerChanged
+from teahouse.matchmaking import jobs
 from teahouse.matchmaking.schema.outbox import outbox
-from teahouse.platform import subjects
+from teahouse.platform import bulk, subjects
 from teahouse.platform.bus import Bus
-from teahouse.platform.database import Database
+from teahouse.platform.database import Database, wake
 from teahouse.platform.notices import NEWS_FORMAT_VERSION
 from teahouse.v1.action_log_pb2 import OperatorAction
 
 _BATCH = 100
-_IDLE_SECONDS = 0.25
+_GATHER_SECONDS = 0.25
+_OLDEST = select(outbox).order_by(outbox.c.id).limit(_BATCH)
 
 
 def tell(
@@ -26,21 +28,23 @@ def tell(
     for news in News(player_changed=player_changed), News(action=action):
         if news.WhichOneof("news"):
             news.format_version = NEWS_FORMAT_VERSION
-            sql.execute(insert(outbox), {"news": news.SerializeToString()})
+            bulk.insert(sql, outbox, [{"news": news.SerializeToString()}])
+            wake(sql, jobs.OUTBOX)
 
 
 async def send_some(bus: Bus, database: Database) -> None:
     unsent = await database.transact(_oldest)
-    if unsent:
-        await bus.call(subjects.NEWS, NewsRequest(news=unsent.values()), NewsAnswer)
-        await database.transact(_forget, list(unsent))
+    if not unsent:
+        await database.rest(jobs.OUTBOX, jobs.IDLE_SECONDS)
+        return
+    await bus.call(subjects.NEWS, NewsRequest(news=unsent.values()), NewsAnswer)
+    await database.transact(_forget, list(unsent))
     if len(unsent) < _BATCH:
-        await asyncio.sleep(_IDLE_SECONDS)
+        await asyncio.sleep(_GATHER_SECONDS)
 
 
 def _oldest(sql: Connection) -> dict[int, News]:
-    rows = sql.execute(select(outbox).order_by(outbox.c.id).limit(_BATCH))
-    return {row.id: News.FromString(row.news) for row in rows}
+    return {row.id: News.FromString(row.news) for row in sql.execute(_OLDEST)}
 
 
 def _forget(sql: Connection, ids: list[int]) -> None:

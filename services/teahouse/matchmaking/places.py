@@ -3,11 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, exists, select, update
 
-from teahouse.matchmaking import table_views
+from teahouse.matchmaking import jobs, table_views
 from teahouse.matchmaking.schema.lobby import places
 from teahouse.platform.clock import now_ms
+from teahouse.platform.database import wake
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import LastSeat, Place, Ticket, TicketEnd
@@ -18,6 +19,11 @@ GATHERING = "gathering"  # at a private table that has not started
 ARRIVING = "arriving"  # matched, and the table has yet to answer
 SEATED = "seated"
 BACK_IN_LOBBY = {"status": LOBBY} | dict.fromkeys(("table_id", "arrival", "code", "address"))
+_OWN = places.c.player_id == bindparam("id")
+_LOCK = select(places).where(_OWN).with_for_update()
+_CHANGE = update(places).where(_OWN)
+_RENEW = _CHANGE.where(places.c.status == QUEUED, places.c.waited_on_ms < bindparam("before_ms"))
+_ANY_WAITING = select(exists().where(places.c.status.in_([QUEUED, GATHERING, ARRIVING])))
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -46,6 +52,10 @@ def place_of(sql: Connection, player_id: str) -> Place:
     return place
 
 
+def any_waiting(sql: Connection) -> bool:
+    return sql.execute(_ANY_WAITING).scalar_one()
+
+
 def repeated_join(sql: Connection, player_id: str, request_id: str) -> Place | None:
     """The place, if this request has been made before. Refuses a player who is not free."""
     row = locked(sql, player_id)
@@ -70,12 +80,13 @@ def check_free(row: AnyRow) -> None:
 def join_queue(sql: Connection, player_id: str, terms: TicketTerms) -> Place:
     if repeated_join(sql, player_id, terms.ticket_id) is None:
         start_waiting(sql, player_id, status=QUEUED, **asdict(terms))
+        wake(sql, jobs.MATCHER)
     return place_of(sql, player_id)
 
 
 def start_waiting(sql: Connection, player_id: str, **columns: object) -> None:
-    own = update(places).where(places.c.player_id == player_id)
-    sql.execute(own.values(queued_ms=now_ms(), waited_on_ms=now_ms(), ticket_end=None, **columns))
+    fresh = {"queued_ms": now_ms(), "waited_on_ms": now_ms(), "ticket_end": None}
+    sql.execute(_CHANGE, {"id": player_id, **fresh, **columns})
 
 
 def leave_queue(sql: Connection, player_id: str, ticket_id: str) -> Place:
@@ -88,12 +99,8 @@ def leave_queue(sql: Connection, player_id: str, ticket_id: str) -> Place:
 
 
 def renew_ticket(sql: Connection, player_id: str, renew_after_ms: int) -> None:
-    sql.execute(
-        update(places)
-        .where(places.c.player_id == player_id, places.c.status == QUEUED)
-        .where(places.c.waited_on_ms < now_ms() - renew_after_ms)
-        .values(waited_on_ms=now_ms())
-    )
+    times = {"before_ms": now_ms() - renew_after_ms, "waited_on_ms": now_ms()}
+    sql.execute(_RENEW, {"id": player_id, **times})
 
 
 def expire_tickets(sql: Connection, before_ms: int) -> list[str]:
@@ -111,7 +118,6 @@ def end_waits(sql: Connection, end: TicketEnd.ValueType, which: ColumnElement[bo
 
 
 def locked(sql: Connection, player_id: str) -> AnyRow:
-    own = select(places).where(places.c.player_id == player_id)
-    if (row := sql.execute(own.with_for_update()).first()) is None:
+    if (row := sql.execute(_LOCK, {"id": player_id}).first()) is None:
         raise Refusal(Reason.REASON_TOKEN_INVALID, "the token is for no player of this hall")
     return row

@@ -9,14 +9,10 @@ from sqlalchemy import Connection
 from teahouse.internal.v1.calls_pb2 import PrivateTermsAnswer, PrivateTermsRequest
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking import closures, code_guesses, places, private_tables
-from teahouse.matchmaking.matcher import Matcher
 from teahouse.matchmaking.private_tables import CODE_DIGITS
-from teahouse.matchmaking.rooms import Rooms
+from teahouse.matchmaking.seating_servicer import SeatingServicer
 from teahouse.platform import subjects
-from teahouse.platform.database import Database
 from teahouse.platform.errors import checked_id, invalid_field
-from teahouse.platform.nudges import Nudges
-from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.rules.errors import Refusal
 from teahouse.rules.text import plain
@@ -28,17 +24,7 @@ DEFAULT_ROUNDS = 8
 MOST_ROUNDS = 100
 
 
-class PrivateTableServicer:
-    def __init__(
-        self, process: Process, database: Database, rooms: Rooms, matcher: Matcher, nudges: Nudges
-    ) -> None:
-        self._process = process
-        self._caller = process.verifier.caller
-        self._database = database
-        self._rooms = rooms
-        self._matcher = matcher
-        self._nudges = nudges
-
+class PrivateTableServicer(SeatingServicer):
     async def CreatePrivateTable(
         self, request: pb.CreatePrivateTableRequest, context: Context
     ) -> pb.CreatePrivateTableResponse:
@@ -90,7 +76,6 @@ class PrivateTableServicer:
         self, request: pb.StartPrivateTableRequest, context: Context
     ) -> pb.StartPrivateTableResponse:
         place = await self._change(private_tables.start, self._caller(context), request.code)
-        self._matcher.wanted.set()
         return pb.StartPrivateTableResponse(place=place)
 
     async def _terms(self, room: Room, request: pb.CreatePrivateTableRequest) -> RoomSettings:

@@ -6,7 +6,7 @@ Locks are taken in the order player, table, place. A change gives those who shou
 import secrets
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking import places, players, seats, table_views
@@ -22,6 +22,10 @@ from teahouse.v1.lobby_pb2 import Place, PrivateTable, TicketEnd
 CODE_DIGITS = 6
 _TRIES_FOR_A_CODE = 50
 _place = lobby.places.c
+_OWN_CODE = select(_place.code).where(_place.player_id == bindparam("waiter")).scalar_subquery()
+_RENEW = update(private_tables).where(
+    private_tables.c.code == _OWN_CODE, private_tables.c.waited_on_ms < bindparam("before_ms")
+)
 
 
 def create(sql: Connection, player_id: str, request_id: str, settings: RoomSettings) -> Place:
@@ -129,13 +133,8 @@ def start(sql: Connection, player_id: str, code: str) -> list[str]:
 
 
 def renew(sql: Connection, player_id: str, renew_after_ms: int) -> None:
-    own = select(_place.code).where(_place.player_id == player_id).scalar_subquery()
-    sql.execute(
-        update(private_tables)
-        .where(private_tables.c.code == own)
-        .where(private_tables.c.waited_on_ms < now_ms() - renew_after_ms)
-        .values(waited_on_ms=now_ms())
-    )
+    times = {"before_ms": now_ms() - renew_after_ms, "waited_on_ms": now_ms()}
+    sql.execute(_RENEW, {"waiter": player_id, **times})
 
 
 def expire(sql: Connection, before_ms: int) -> list[str]:

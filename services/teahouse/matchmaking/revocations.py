@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 
 from nats.js.errors import NotFoundError
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, union_all, update
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.players import PlayerRow
@@ -25,6 +25,13 @@ from teahouse.v1.errors_pb2 import Reason
 _MARGIN_MS = 3_600_000
 _BATCH = 100
 _IDLE_SECONDS = 1
+_IS_OLD = revocations.c.keep_until_ms <= bindparam("now_ms")
+_DUE = union_all(
+    *(
+        select(revocations).where(due).limit(_BATCH).subquery().select()
+        for due in (~revocations.c.sent & ~_IS_OLD, _IS_OLD)
+    )
+)
 
 
 def revoke_session(
@@ -114,10 +121,10 @@ def _mark_all_unsent(sql: Connection) -> None:
 
 
 def _due(sql: Connection) -> tuple[list[Revocation], list[str]]:
-    old = revocations.c.keep_until_ms <= now_ms()
-    unsent = select(revocations.c.revocation).where(~revocations.c.sent, ~old).limit(_BATCH)
-    old_ids = select(revocations.c.id).where(old).limit(_BATCH)
-    return [Revocation.FromString(each) for each in sql.scalars(unsent)], list(sql.scalars(old_ids))
+    now = now_ms()
+    rows = sql.execute(_DUE, {"now_ms": now}).all()
+    unsent = [Revocation.FromString(row.revocation) for row in rows if row.keep_until_ms > now]
+    return unsent, [row.id for row in rows if row.keep_until_ms <= now]
 
 
 def _mark_done(sql: Connection, sent_ids: list[str], old_ids: list[str]) -> None:

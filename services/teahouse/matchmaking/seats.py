@@ -6,16 +6,30 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatAnswer, SeatRequest
-from teahouse.internal.v1.notices_pb2 import SeatFreed
+from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import companions
+from teahouse.matchmaking import companions, jobs
 from teahouse.matchmaking.matching import bots_are_due, most_people
 from teahouse.matchmaking.places import ARRIVING, BACK_IN_LOBBY, QUEUED, SEATED, end_waits
 from teahouse.matchmaking.schema.accounts import players
 from teahouse.matchmaking.schema.lobby import open_tables, places
+from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms
+from teahouse.platform.database import wake
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.lobby_pb2 import LastSeat, TicketEnd
+
+_NAMED = update(open_tables).where(open_tables.c.id == bindparam("table_id"))
+_ADD_PEOPLE = _NAMED.values(
+    last_arrival=open_tables.c.last_arrival + bindparam("count"),
+    people=open_tables.c.people + bindparam("count"),
+    free_chairs=open_tables.c.free_chairs - bindparam("count"),
+).returning(open_tables.c.last_arrival)
+_NOTE_ANSWER = _NAMED.values(answered=True).returning(open_tables.c.order_due)
+_NOTE_ROUND = _NAMED.where(open_tables.c.last_round_ms < bindparam("ended_ms")).values(
+    last_round_ms=bindparam("ended_ms")
+)
+_SEND = update(places).where(places.c.player_id == bindparam("sent"))
 
 
 def open_table(sql: Connection, settings: RoomSettings) -> str:
@@ -35,24 +49,12 @@ def open_table(sql: Connection, settings: RoomSettings) -> str:
 
 
 def send(sql: Connection, player_ids: Sequence[str], table_id: str) -> None:
-    table, count = open_tables.c, len(player_ids)
-    last_arrival = sql.execute(
-        update(open_tables)
-        .where(table.id == table_id)
-        .values(
-            last_arrival=table.last_arrival + count,
-            people=table.people + count,
-            free_chairs=table.free_chairs - count,
-        )
-        .returning(table.last_arrival)
-    ).scalar_one()
+    count = len(player_ids)
+    last_arrival = sql.execute(_ADD_PEOPLE, {"table_id": table_id, "count": count}).scalar_one()
     numbered = enumerate(player_ids, start=last_arrival - count + 1)
-    sql.execute(
-        update(places)
-        .where(places.c.player_id == bindparam("sent"))
-        .values(status=ARRIVING, table_id=table_id),
-        [{"sent": player_id, "arrival": arrival} for arrival, player_id in numbered],
-    )
+    place = {"status": ARRIVING, "table_id": table_id}
+    bulk.write(sql, _SEND, [{"sent": each, "arrival": n, **place} for n, each in numbered])
+    wake(sql, jobs.MATCHER)  # whose pass asks the table
 
 
 def send_no_more(sql: Connection, table_id: str) -> None:
@@ -90,8 +92,8 @@ def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> di
         taken.values(status=SEATED).returning(places.c.player_id, places.c.queued_ms)
     )
     seated = {row.player_id: row.queued_ms for row in rows}
-    if seated:
-        sql.execute(update(open_tables).where(open_tables.c.id == table_id).values(answered=True))
+    if seated and sql.execute(_NOTE_ANSWER, {"table_id": table_id}).scalar_one():
+        wake(sql, jobs.COURIER)
     if seated and request.settings.apart_after_times and not private:
         sitting = select(places.c.player_id).filter_by(table_id=table_id, status=SEATED)
         companions.count(sql, list(seated), sql.scalars(sitting).all())
@@ -103,6 +105,7 @@ def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> di
             turned_away = sql.execute(back.values(table_id=None, arrival=None)).rowcount
         send_no_more(sql, table_id)
         _lose_people(sql, table_id, turned_away)
+    wake(sql, jobs.MATCHER)
     return seated
 
 
@@ -122,11 +125,13 @@ def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
     stood_up = update(places).where(seat).values(**BACK_IN_LOBBY)
     sql.execute(stood_up.values(last_seat=last_seat.SerializeToString()))
     _lose_people(sql, table_id, 1)
+    wake(sql, jobs.MATCHER)
 
 
-def note_round(sql: Connection, table_id: str, ended_ms: int) -> None:
-    table = update(open_tables).where(open_tables.c.id == table_id)
-    sql.execute(table.where(open_tables.c.last_round_ms < ended_ms).values(last_round_ms=ended_ms))
+def note_rounds(sql: Connection, notices: Sequence[Notice]) -> None:
+    # In one order, so that two transactions can't deadlock.
+    ends = sorted((notice.table_id, notice.round_ended.ended_ms) for notice in notices)
+    bulk.write(sql, _NOTE_ROUND, [{"table_id": table_id, "ended_ms": ms} for table_id, ms in ends])
 
 
 def _lose_people(sql: Connection, table_id: str, count: int) -> None:

@@ -14,7 +14,7 @@ from teahouse.matchmaking.recovery import SeatRecoveryServicer
 from teahouse.matchmaking.rooms import Rooms
 from teahouse.matchmaking.sweeper import Sweeper
 from teahouse.platform import subjects
-from teahouse.platform.consumer import consume
+from teahouse.platform.consumer import consume_batches
 from teahouse.platform.database import Database
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
@@ -43,25 +43,24 @@ async def _start_lobby(process: Process, database: Database) -> None:
     nudges = Nudges(bus, subjects.PLACE_CHANGED)
     rooms = Rooms(bus, process.rooms_bucket)
     matcher = Matcher(process, database, rooms, nudges)
-    courier = Courier(bus, database)
 
     await nudges.start()
     await rooms.start(process.tasks)
     process.tasks.repeat(matcher.make_pass)
-    process.tasks.repeat(courier.deliver_all)
+    process.tasks.repeat(Courier(bus, database).deliver_all)
     process.tasks.repeat(Sweeper(database, nudges, process.settings.private_table_seconds).sweep)
-    await consume(bus, process.tasks, subjects.NOTICE_STREAM, NAME, matcher.take_notice)
+    await consume_batches(bus, process.tasks, subjects.NOTICE_STREAM, NAME, matcher.take_notices)
     process.server.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
-        LobbyServicer(process, database, rooms, matcher, nudges),
+        LobbyServicer(process, database, rooms, nudges),
     )
     process.server.add(
         private_tables_pb2.DESCRIPTOR.services_by_name["PrivateTableService"],
-        PrivateTableServicer(process, database, rooms, matcher, nudges),
+        PrivateTableServicer(process, database, rooms, nudges),
     )
     process.server.add(
         hall_admin_pb2.DESCRIPTOR.services_by_name["HallAdminService"],
-        HallAdminServicer(process, database, rooms, matcher, courier),
+        HallAdminServicer(process, database, rooms),
     )
     process.server.add(
         recovery_pb2.DESCRIPTOR.services_by_name["SeatRecoveryService"],

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, false, func, select, true
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, false, func, select, true
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.schema.accounts import players
@@ -15,10 +15,11 @@ from teahouse.v1.hall_admin_pb2 import TableState, TableStatus
 from teahouse.v1.lobby_pb2 import OpenTable, PrivateTable, Seat
 
 _AnyRow = Row[*tuple[Any, ...]]
+_TABLE = select(open_tables).where(open_tables.c.id == bindparam("id"))
 
 
 def seat_at(sql: Connection, table_id: str) -> Seat:
-    table = _open_table(sql.execute(select(open_tables).where(open_tables.c.id == table_id)).one())
+    table = _open_table(sql.execute(_TABLE, {"id": table_id}).one())
     return Seat(
         table_id=table_id, room_id=table.room_id, game_id=table.game_id, family=table.family
     )

@@ -1,8 +1,6 @@
 """The operator's announcements, which every wallet stream carries."""
 
-import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select
@@ -73,33 +71,21 @@ def _announcement(row: Row[*tuple[Any, ...]]) -> Announcement:
 class Bulletin:
     """This replica's copy of the current announcements, so that no stream reads them itself."""
 
-    def __init__(self, database: Database, nudges: Nudges) -> None:
+    def __init__(self, database: Database, nudges: Nudges, on_news: Callable[[], None]) -> None:
         self._database = database
         self._nudges = nudges
+        self._on_news = on_news
         self._copy: list[Announcement] = []
-        self._streams: set[asyncio.Event] = set()
 
     def current(self) -> list[Announcement]:
         return [each for each in self._copy if each.expire_time.ToMilliseconds() > now_ms()]
 
-    @contextmanager
-    def waking(self, stream: asyncio.Event) -> Iterator[None]:
-        self._streams.add(stream)
-        try:
-            yield
-        finally:
-            self._streams.remove(stream)
-
-    async def _refresh(self) -> None:
-        before, self._copy = self._copy, await self._database.transact(current)
-        if any(each not in before for each in self._copy):
-            for stream in self._streams:
-                stream.set()
-
     async def follow(self, interval_seconds: float) -> None:
         with self._nudges.watching(_EVERYBODY) as nudged:
             while True:
-                await self._refresh()
+                before, self._copy = self._copy, await self._database.transact(current)
+                if any(each not in before for each in self._copy):
+                    self._on_news()
                 await wait_at_most(nudged, interval_seconds)
 
 

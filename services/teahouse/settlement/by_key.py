@@ -1,33 +1,30 @@
 """Writes rows by their primary keys, whether or not they are there yet, on either database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
+from operator import itemgetter
 
-from sqlalchemy import Connection, Insert, Table, bindparam, delete
+from sqlalchemy import Connection, Delete, Insert, Table, bindparam, delete
 from sqlalchemy.dialects import postgresql, sqlite
 
+from teahouse.platform import bulk
 from teahouse.settlement.schema.ledger import turns
 
-Rows = Sequence[Mapping[str, object]]
 
-
-def put(sql: Connection, table: Table, rows: Rows) -> None:
+def put(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
     """Each replaces the row that has its key."""
-    if rows:
-        sql.execute(_upsert(sql.dialect.name, table, adding=False), rows)
+    bulk.write(sql, _upsert(sql.dialect.name, table, adding=False), rows)
 
 
-def add(sql: Connection, table: Table, rows: Rows) -> None:
+def add(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
     """Each adds its numbers to those of the row that has its key."""
-    if rows:
-        # In one order, so that two transactions can't deadlock.
-        in_order = sorted(rows, key=lambda row: [row[key.name] for key in table.primary_key])
-        sql.execute(_upsert(sql.dialect.name, table, adding=True), in_order)
+    # In one order, so that two transactions can't deadlock.
+    in_order = sorted(rows, key=itemgetter(*table.primary_key.columns.keys()))
+    bulk.write(sql, _upsert(sql.dialect.name, table, adding=True), in_order)
 
 
-def drop(sql: Connection, table: Table, keys: Rows) -> None:
-    if keys:
-        sql.execute(delete(table).where(*(k == bindparam(k.name) for k in table.primary_key)), keys)
+def drop(sql: Connection, table: Table, keys: Sequence[bulk.Row]) -> None:
+    bulk.write(sql, _delete(table), keys)
 
 
 def take_turn(sql: Connection, job: str) -> None:
@@ -43,4 +40,9 @@ def _upsert(dialect: str, table: Table, adding: bool) -> Insert:
         for column, new in zip(table.columns, insert.excluded, strict=True)
         if not column.primary_key
     }
-    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes).inline()
+
+
+@cache
+def _delete(table: Table) -> Delete:
+    return delete(table).where(*(key == bindparam(key.name) for key in table.primary_key))

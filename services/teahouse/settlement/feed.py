@@ -4,8 +4,9 @@ PostgreSQL hands out ids as rows are written, and commits them in any order, so 
 An event gets its position only once it is committed, from one reader at a time.
 """
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
+from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.platform.errors import invalid_field
 from teahouse.settlement import by_key
@@ -16,9 +17,11 @@ from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer
 _events = feed_events.c
 
 
-def append(sql: Connection, event: FeedEvent) -> None:
-    event.time.CopyFrom(timestamp(now_ms()))
-    sql.execute(insert(feed_events), {"event": event.SerializeToString()})
+def append(sql: Connection, *events: FeedEvent) -> None:
+    time = timestamp(now_ms())
+    for event in events:
+        event.time.CopyFrom(time)
+    bulk.insert(sql, feed_events, [{"event": event.SerializeToString()} for event in events])
 
 
 def read(sql: Connection, cursor: int, count: int) -> list[FeedEvent]:

@@ -1,6 +1,7 @@
 """Each day's totals of the gold that passes between the house and the players."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable
 
 from sqlalchemy import Connection, Select, func, select
 
@@ -11,17 +12,22 @@ from teahouse.v1.ledger_admin_pb2 import GoldFlow, GoldSource
 _flows = house_flows.c
 
 
-def record(sql: Connection, room_id: str, house_gains: Mapping[GoldSource.ValueType, int]) -> None:
+def record(sql: Connection, house_gains: Iterable[tuple[str, GoldSource.ValueType, int]]) -> None:
+    """Each is a room, a source and its gain in gold, which may be a loss."""
+    given: Counter[tuple[str, int]] = Counter()
+    taken: Counter[tuple[str, int]] = Counter()
+    for room_id, source, gold in house_gains:
+        if gold:
+            (taken if gold > 0 else given)[room_id, source] += abs(gold)
     rows = [
         {
             "day": days.today(),
             "source": source,
             "room_id": room_id,
-            "to_players_gold": max(0, -gold),
-            "from_players_gold": max(0, gold),
+            "to_players_gold": given[room_id, source],
+            "from_players_gold": taken[room_id, source],
         }
-        for source, gold in house_gains.items()
-        if gold
+        for room_id, source in given.keys() | taken.keys()
     ]
     by_key.add(sql, house_flows, rows)
 

@@ -1,6 +1,6 @@
 """The gold that a seat has at its table: a player's own, or the house's for a bot."""
 
-from sqlalchemy import Connection, false, func, select, update
+from sqlalchemy import Connection, bindparam, false, func, select, update
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
 from teahouse.platform.settings import Settings
@@ -9,6 +9,11 @@ from teahouse.settlement.schema.ledger import accounts
 from teahouse.v1.studio_pb2 import OperationKind
 
 _IS_OPEN = accounts.c.closed == false()
+_NAMED = accounts.c.id == bindparam("account_id")
+_STACK = select(accounts.c.gold, accounts.c.closed).where(_NAMED)
+_CLOSE = update(accounts).where(_NAMED).values(closed=True)
+# With no test of `kind`, or SQLite would search every open hold by its index.
+_KINDS_OWNED = select(accounts.c.kind).where(accounts.c.player_id == bindparam("id"), _IS_OPEN)
 
 
 class _LastSeatUnreleased(Exception):
@@ -24,15 +29,15 @@ def hold(sql: Connection, request: HoldRequest, settings: Settings) -> HoldAnswe
     purse_gold = ledger.lock(sql, purse)
 
     def move_gold() -> ledger.Posting:
-        closed = sql.scalar(select(accounts.c.closed).where(accounts.c.id == stack.id))
-        if closed or progress.has_closed(sql, request.table_id):
+        known = sql.execute(_STACK, {"account_id": stack.id}).first()
+        if (known and known.closed) or progress.closed_among(sql, [request.table_id]):
             return ledger.Posting({})
-        if closed is None and player_id and _has_open_hold(sql, player_id):
+        if known is None and player_id and _has_open_hold(sql, player_id):
             raise _LastSeatUnreleased
         limit_gold = purse_gold if player_id else settings.bot_daily_loss_gold - _bots_risk(sql)
         if (gold := min(request.max_gold, limit_gold)) < request.min_gold:
             return ledger.Posting({})
-        if closed is None:
+        if known is None:
             ledger.open_account(sql, stack)
         if player_id:
             wallets.touch(sql, player_id)
@@ -59,10 +64,10 @@ def release(sql: Connection, table_id: str, arrival: int, player_id: str | None)
             wallets.touch(sql, player_id)
         else:
             ledger.lock(sql, purse)
-        gold = sql.scalar(select(accounts.c.gold).where(accounts.c.id == stack.id))
+        gold = sql.scalar(_STACK, {"account_id": stack.id})
         if gold is None:
             ledger.open_account(sql, stack)
-        sql.execute(update(accounts).where(accounts.c.id == stack.id).values(closed=True))
+        sql.execute(_CLOSE, {"account_id": stack.id})
         return ledger.Posting({stack: -gold, purse: gold} if gold else {})
 
     kind = OperationKind.OPERATION_KIND_RELEASE
@@ -97,6 +102,4 @@ def _bots_risk(sql: Connection) -> int:
 
 
 def _has_open_hold(sql: Connection, player_id: str) -> bool:
-    # With no test of `kind`, or SQLite would search every open hold by its index.
-    own = select(accounts.c.kind).where(accounts.c.player_id == player_id, _IS_OPEN)
-    return "hold" in sql.scalars(own).all()
+    return "hold" in sql.scalars(_KINDS_OWNED, {"id": player_id}).all()

@@ -3,23 +3,25 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
+from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms
 from teahouse.settlement import feed, flows
 from teahouse.settlement.schema.ledger import accounts, entries, operations
 from teahouse.v1.ledger_admin_pb2 import GoldSource
-from teahouse.v1.studio_pb2 import FeedEvent, LedgerOperation, OperationKind
+from teahouse.v1.studio_pb2 import FeedEvent, OperationKind
 
-_FIND_OPERATION = select(operations).where(operations.c.id == bindparam("id"))
-_ADD_GOLD = (
-    update(accounts)
-    .where(accounts.c.id == bindparam("account_id"))
-    .values(gold=accounts.c.gold + bindparam("change_gold"))
+_NAMED = accounts.c.id == bindparam("account_id")
+_LOCK = select(accounts.c.gold).where(_NAMED).with_for_update(key_share=True)
+_ADD_GOLD = update(accounts).where(_NAMED).values(gold=accounts.c.gold + bindparam("change_gold"))
+_HASHES = select(operations.c.id, operations.c.contents_hash).where(
+    bulk.among(operations.c.id, "ids")
 )
+_ANSWER = select(operations.c.answer).where(operations.c.id == bindparam("id"))
 
 
 class Account(NamedTuple):
@@ -69,60 +71,117 @@ class Operation(NamedTuple):
     reference: str = ""
     room_id: str = ""
 
+    @property
+    def contents_hash(self) -> bytes:
+        return hashlib.sha256(json.dumps(self.contents).encode()).digest()
+
 
 class Posting(NamedTuple):
     changes_gold: Mapping[Account, int]  # summing to 0
     answer: int = 0
+    cause: FeedEvent | None = None  # which goes in the feed before the operation
 
 
 def open_account(sql: Connection, account: Account) -> None:
     row = {name: getattr(account, name) for name in ("id", "kind", "player_id", "table_id")}
-    sql.execute(insert(accounts), {**row, "gold": 0, "closed": False, "revision": 0})
+    bulk.insert(sql, accounts, [{**row, "gold": 0, "closed": False, "revision": 0}])
 
 
 def lock(sql: Connection, account: Account) -> int:
     """Gives its gold, which no other transaction can change until this one ends."""
-    gold = select(accounts.c.gold).where(accounts.c.id == account.id)
-    return int(sql.execute(gold.with_for_update(key_share=True)).scalar_one())
-
-
-def has_happened(sql: Connection, operation_id: str) -> bool:
-    return sql.execute(_FIND_OPERATION, {"id": operation_id}).first() is not None
+    return int(sql.execute(_LOCK, {"account_id": account.id}).scalar_one())
 
 
 def once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
     """Posts what `decide` gives, the first time. Every time, it gives the first answer."""
-    contents_hash = hashlib.sha256(json.dumps(operation.contents).encode()).digest()
-    earlier = sql.execute(_FIND_OPERATION, {"id": operation.id}).first()
-    if earlier is not None:
-        if earlier.contents_hash != contents_hash:
+    if are_new(sql, [operation]) == [False]:
+        return int(sql.execute(_ANSWER, {"id": operation.id}).scalar_one())
+    posting = decide()
+    post(sql, [(operation, posting)])
+    return posting.answer
+
+
+def happened(sql: Connection, operation_ids: Iterable[str]) -> dict[str, bytes]:
+    """Those that have, with the hashes of their contents."""
+    return dict(sql.execute(_HASHES, {"ids": list(operation_ids)}).all())
+
+
+def are_new(sql: Connection, asked: Collection[Operation]) -> list[bool]:
+    """One is not if it has been posted, or has come earlier among these."""
+    known, new = happened(sql, (operation.id for operation in asked)), []
+    for operation in asked:
+        new.append(operation.id not in known)
+        contents_hash = operation.contents_hash
+        if known.setdefault(operation.id, contents_hash) != contents_hash:
             raise ConflictingOperation(operation.id)
-        return int(earlier.answer)
-    changes_gold, answer = decide()
-    assert sum(changes_gold.values()) == 0
-    row = {"id": operation.id, "kind": operation.kind, "contents_hash": contents_hash}
-    sql.execute(insert(operations), {**row, "answer": answer, "time_ms": now_ms()})
-    # In one order, so that two operations can't deadlock.
-    if changes := sorted((account, gold) for account, gold in changes_gold.items() if gold):
-        _post(sql, operation, changes)
-    return answer
+    return new
 
 
-def _post(sql: Connection, operation: Operation, changes: list[tuple[Account, int]]) -> None:
-    rows = [{"account_id": account.id, "change_gold": gold} for account, gold in changes]
-    sql.execute(insert(entries), [{**row, "operation_id": operation.id} for row in rows])
-    feed.append(sql, FeedEvent(operation=_as_fed(operation, changes)))
-    # Last, since every other round waits for the house's rows.
-    sql.execute(_ADD_GOLD, rows)
-    house_gains: Counter[GoldSource.ValueType] = Counter()
-    for account, gold in changes:
+def post(sql: Connection, postings: Sequence[tuple[Operation, Posting]]) -> None:
+    """Of two transactions that race to post an operation, one fails, and is run again."""
+    entered, events = [], []
+    for operation, posting in postings:
+        assert sum(posting.changes_gold.values()) == 0
+        if posting.cause:
+            events.append(posting.cause)
+        if changes := sorted(change for change in posting.changes_gold.items() if change[1]):
+            entered += [_Entry(operation, *change) for change in changes]
+            events.append(_as_fed(operation, changes))
+    bulk.insert(sql, operations, [_operation_row(*each) for each in postings])
+    rows = [
+        {"operation_id": operation.id, "account_id": account.id, "change_gold": gold}
+        for operation, account, gold in entered
+    ]
+    bulk.insert(sql, entries, rows)
+    feed.append(sql, *events)
+    # Last, since every other transaction waits for the house's rows.
+    _change_balances(sql, entered)
+    _record_flows(sql, entered)
+
+
+class _Entry(NamedTuple):
+    operation: Operation
+    account: Account
+    gold: int
+
+
+def _operation_row(operation: Operation, posting: Posting) -> bulk.Row:
+    return {
+        "id": operation.id,
+        "kind": operation.kind,
+        "contents_hash": operation.contents_hash,
+        "answer": posting.answer,
+        "time_ms": now_ms(),
+    }
+
+
+def _change_balances(sql: Connection, entered: Iterable[_Entry]) -> None:
+    """Only the house's changes are netted, so the database refuses any other's passing debt."""
+    changes = []
+    house_gold: Counter[str] = Counter()
+    for _, account, gold in entered:
+        if account.kind == "house":
+            house_gold[account.id] += gold
+        else:
+            changes.append((account.id, gold))
+    # By account, so that two transactions can't deadlock.
+    in_order = sorted([*changes, *house_gold.items()], key=lambda change: change[0])
+    bulk.write(sql, _ADD_GOLD, [{"account_id": to, "change_gold": gold} for to, gold in in_order])
+
+
+def _record_flows(sql: Connection, entered: Iterable[_Entry]) -> None:
+    """An operation counts by its net."""
+    gains: Counter[tuple[str, str, GoldSource.ValueType]] = Counter()
+    for operation, account, gold in entered:
         if account.source:
-            house_gains[account.source] += gold
-    flows.record(sql, operation.room_id, house_gains)
+            gains[operation.id, operation.room_id, account.source] += gold
+    flows.record(sql, [(room_id, source, gold) for (_, room_id, source), gold in gains.items()])
 
 
-def _as_fed(operation: Operation, changes: list[tuple[Account, int]]) -> LedgerOperation:
-    fed = LedgerOperation(id=operation.id, kind=operation.kind, reference=operation.reference)
+def _as_fed(operation: Operation, changes: list[tuple[Account, int]]) -> FeedEvent:
+    event = FeedEvent()
+    fed = event.operation
+    fed.id, fed.kind, fed.reference = operation.id, operation.kind, operation.reference
     for account, gold in changes:
         entry = fed.entries.add(
             account_id=account.id, held=bool(account.table_id), change_gold=gold
@@ -131,4 +190,4 @@ def _as_fed(operation: Operation, changes: list[tuple[Account, int]]) -> LedgerO
             entry.player_id = account.player_id
         elif account.source:
             entry.house = account.source
-    return fed
+    return event

@@ -1,25 +1,47 @@
 """Applies what tables report, in each table's own order."""
 
+from collections.abc import Sequence
+from enum import Enum, auto
+
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.platform.settings import Settings
-from teahouse.settlement import holds, progress, results
+from teahouse.settlement import holds, ledger, progress, results, wallets
 from teahouse.settlement.history import rounds
 
 
-def apply_notice(sql: Connection, notice: Notice, settings: Settings) -> list[str] | None:
-    """Gives the players that it was about, or None if an earlier notice must come first."""
-    last = progress.last_notice(sql, notice.table_id)
-    if progress.has_closed(sql, notice.table_id):
-        return []
-    if notice.number > last + 1:
-        return None
-    if notice.number > last:
-        progress.advance(sql, notice.table_id, notice.number)
+class Turn(Enum):
+    """Where a notice stands in its table's order."""
+
+    NEXT = auto()
+    REPEAT = auto()
+    EARLY = auto()  # an earlier notice must come first
+    CLOSED = auto()  # its table has closed
+
+
+def apply_notices(
+    sql: Connection, notices: Sequence[Notice], settings: Settings
+) -> tuple[list[Turn], list[str]]:
+    """Gives each notice's turn, and the players whose gold may have changed.
+
+    The rounds go first, then the seats freed, then the tables closed. That comes to the same as
+    their own order, since no round has a seat that was freed before it.
+    """
+    turns = _take_turns(sql, notices)
+    taken = list(zip(notices, turns, strict=True))
+    player_ids = _lock_purses(sql, [notice for notice, turn in taken if turn is Turn.NEXT])
     # A repeat is applied too: the ledger then checks it against the first, and posts nothing.
-    player_ids = _apply(sql, notice, settings)
-    return player_ids if notice.number > last else []
+    due = [notice for notice, turn in taken if turn in (Turn.NEXT, Turn.REPEAT)]
+    results.settle(sql, [notice for notice in due if notice.HasField("round_ended")], settings)
+    for notice in due:
+        if notice.HasField("seat_freed") and not (freed := notice.seat_freed).for_score:
+            player_id = None if freed.bot else freed.player_id
+            holds.release(sql, notice.table_id, freed.arrival, player_id)
+    for notice in due:
+        if notice.HasField("table_closed"):
+            player_ids += close_table(sql, notice.table_id)
+    return turns, player_ids
 
 
 def close_table(sql: Connection, table_id: str) -> list[str]:
@@ -32,16 +54,37 @@ def close_table(sql: Connection, table_id: str) -> list[str]:
     return holds.release_all(sql, table_id)
 
 
-def _apply(sql: Connection, notice: Notice, settings: Settings) -> list[str]:
-    table_id, freed = notice.table_id, notice.seat_freed
-    match notice.WhichOneof("news"):
-        case "round_ended":
-            results.settle(sql, table_id, notice.round_ended, settings)
-            return [seat.player_id for seat in notice.round_ended.seats]
-        case "seat_freed":
-            if not freed.for_score:
-                holds.release(sql, table_id, freed.arrival, None if freed.bot else freed.player_id)
-            return [freed.player_id]
-        case "table_closed":
-            return close_table(sql, table_id)
-    raise ValueError(f"notice {notice.number} of table {table_id} is of an unknown kind")
+def _take_turns(sql: Connection, notices: Sequence[Notice]) -> list[Turn]:
+    table_ids = {notice.table_id for notice in notices}
+    before = progress.last_notices(sql, table_ids)
+    closed = progress.closed_among(sql, table_ids)
+    after, turns = dict(before), []
+    for notice in notices:
+        table_id, last = notice.table_id, after.get(notice.table_id, 0)
+        if table_id in closed:
+            turns.append(Turn.CLOSED)
+        elif notice.number > last + 1:
+            turns.append(Turn.EARLY)
+        elif not notice.WhichOneof("news"):
+            raise ValueError(f"notice {notice.number} of table {table_id} is of an unknown kind")
+        elif notice.number <= last:
+            turns.append(Turn.REPEAT)
+        else:
+            turns.append(Turn.NEXT)
+            after[table_id] = notice.number
+            if notice.HasField("table_closed"):
+                closed.add(table_id)
+    progress.advance(sql, before, after)
+    return turns
+
+
+def _lock_purses(sql: Connection, notices: Sequence[Notice]) -> list[str]:
+    """All before any other account, so that no two batches deadlock. Gives the wallets' players."""
+    played = [n.round_ended for n in notices if n.HasField("round_ended")]
+    freed = [n.seat_freed for n in notices if n.HasField("seat_freed")]
+    people = {s.player_id for each in played if not each.for_score for s in each.seats if not s.bot}
+    people |= {seat.player_id for seat in freed if not (seat.for_score or seat.bot)}
+    wallets.touch(sql, *people)
+    if any(seat.bot and not seat.for_score for seat in freed):
+        ledger.lock(sql, ledger.HOUSE_BOTS)
+    return sorted(people)

@@ -1,10 +1,12 @@
 """The gold that passes from one player to another at the tables."""
 
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from sqlalchemy import Connection, and_, func, or_, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded
+from teahouse.platform import bulk
 from teahouse.platform.clock import DAY_MS
 from teahouse.settlement import by_key
 from teahouse.settlement.schema.ledger import pair_flows
@@ -15,21 +17,23 @@ MOST_PAIRS = 100
 _SUMS = ("gold", "rounds", "back_gold", "back_rounds")
 
 
-def count_round(sql: Connection, ended: RoundEnded) -> None:
+def count_rounds(sql: Connection, played: Iterable[RoundEnded]) -> None:
+    by_key.add(sql, pair_flows, [row for ended in played for row in _flows_in(ended)])
+
+
+def _flows_in(ended: RoundEnded) -> Iterator[bulk.Row]:
     """Each loss is shared among the winners, bots included, in proportion to their wins."""
     if ended.against_house or ended.HasField("daily_prize_cap_gold"):
         return
     won_gold = sum(max(0, seat.gold) for seat in ended.seats)
-    people = [seat for seat in ended.seats if not seat.bot]
-    rows = []
-    for loser, winner in product(people, people):
-        if loser.gold < 0 < winner.gold:
-            gold = -loser.gold * winner.gold // won_gold
-            first, second = sorted([loser.player_id, winner.player_id])
-            sums = (gold, 1, 0, 0) if first == loser.player_id else (0, 0, gold, 1)
-            key = {"day": ended.ended_ms // DAY_MS, "player_id": first, "other_id": second}
-            rows.append(key | dict(zip(_SUMS, sums, strict=True)))
-    by_key.add(sql, pair_flows, rows)
+    losers = [seat for seat in ended.seats if seat.gold < 0 and not seat.bot]
+    winners = [seat for seat in ended.seats if seat.gold > 0 and not seat.bot]
+    for loser, winner in product(losers, winners):
+        gold = -loser.gold * winner.gold // won_gold
+        first, second = sorted([loser.player_id, winner.player_id])
+        sums = (gold, 1, 0, 0) if first == loser.player_id else (0, 0, gold, 1)
+        key = {"day": ended.ended_ms // DAY_MS, "player_id": first, "other_id": second}
+        yield key | dict(zip(_SUMS, sums, strict=True))
 
 
 def one_way(

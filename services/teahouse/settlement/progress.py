@@ -3,34 +3,45 @@
 A table has a row only while it is open. Its closing is an operation, and so is remembered for good.
 """
 
-from sqlalchemy import Connection, delete, insert, select, update
+from collections.abc import Collection, Iterable
 
-from teahouse.settlement import ledger
+from sqlalchemy import Connection, bindparam, select, update
+
+from teahouse.platform import bulk
+from teahouse.settlement import by_key, ledger
 from teahouse.settlement.schema.ledger import table_progress
 from teahouse.v1.studio_pb2 import OperationKind
 
+_TABLE_ID = table_progress.c.table_id
+# In one order, so that two transactions can't deadlock.
+_LOCK = select(table_progress).where(bulk.among(_TABLE_ID, "ids")).order_by(_TABLE_ID)
+_LOCK = _LOCK.with_for_update()
+_ADVANCE = update(table_progress).where(table_progress.c.table_id == bindparam("id"))
 
-def last_notice(sql: Connection, table_id: str) -> int:
-    """It locks the table's row, if there is one."""
-    last = select(table_progress.c.last_notice).filter_by(table_id=table_id)
-    return sql.scalar(last.with_for_update()) or 0
+
+def last_notices(sql: Connection, table_ids: Iterable[str]) -> dict[str, int]:
+    """Of the tables that have rows, which it locks."""
+    return dict(sql.execute(_LOCK, {"ids": list(table_ids)}).all())
 
 
-def advance(sql: Connection, table_id: str, number: int) -> None:
-    if number == 1:  # of two replicas that race to insert it, one fails and tries again
-        sql.execute(insert(table_progress), {"table_id": table_id, "last_notice": number})
-    else:
-        sql.execute(update(table_progress).filter_by(table_id=table_id).values(last_notice=number))
+def advance(sql: Connection, before: dict[str, int], after: dict[str, int]) -> None:
+    """Of two replicas that race to insert a table's row, one fails and tries again."""
+    moved = sorted(after.items() - before.items())
+    first = [{"table_id": key, "last_notice": last} for key, last in moved if key not in before]
+    later = [{"id": key, "last_notice": last} for key, last in moved if key in before]
+    bulk.insert(sql, table_progress, first)
+    bulk.write(sql, _ADVANCE, later)
 
 
 def close(sql: Connection, table_id: str) -> None:
-    sql.execute(delete(table_progress).filter_by(table_id=table_id))
+    by_key.drop(sql, table_progress, [{"table_id": table_id}])
     closing = ledger.Operation(_closing_id(table_id), OperationKind.OPERATION_KIND_UNSPECIFIED)
     ledger.once(sql, closing, lambda: ledger.Posting({}))
 
 
-def has_closed(sql: Connection, table_id: str) -> bool:
-    return ledger.has_happened(sql, _closing_id(table_id))
+def closed_among(sql: Connection, table_ids: Collection[str]) -> set[str]:
+    closings = ledger.happened(sql, map(_closing_id, table_ids))
+    return {table_id for table_id in table_ids if _closing_id(table_id) in closings}
 
 
 def _closing_id(table_id: str) -> str:

@@ -1,8 +1,10 @@
 """A player's statement: a line for each change to its balance."""
 
-from sqlalchemy import Connection, bindparam, insert, select
+from collections.abc import Iterable, Sequence
 
-from teahouse.platform import paging
+from sqlalchemy import Connection, bindparam, literal_column, select
+
+from teahouse.platform import bulk, paging
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.settlement.ranking import stale
 from teahouse.settlement.schema.ledger import statement_lines
@@ -17,16 +19,39 @@ _NEWEST_FIRST = (
     .order_by(_lines.number.desc())
     .limit(bindparam("count"))
 )
+_PLAYER_ID = bulk.each_of("player_ids")
+_LAST_LINES = select(
+    _PLAYER_ID,
+    *(
+        select(column)
+        .where(_lines.player_id == _PLAYER_ID)
+        .order_by(_lines.number.desc())
+        .limit(literal_column("1"))
+        .scalar_subquery()
+        for column in (_lines.number, _lines.balance_gold)
+    ),
+)
 
 
-def add_line(sql: Connection, player_id: str, line: StatementLine) -> int:
-    """Gives its number. Lock the wallet first."""
-    [last] = lines(sql, player_id, before=None, count=1) or [StatementLine()]
-    row = {name: getattr(line, name) for name in _FIELDS}
-    row |= {"number": last.number + 1, "balance_gold": last.balance_gold + line.change_gold}
-    sql.execute(insert(statement_lines), {**row, "player_id": player_id, "time_ms": now_ms()})
-    stale.mark(sql, player_id)
-    return last.number + 1
+def add_lines(sql: Connection, new: Sequence[tuple[str, StatementLine]]) -> list[int]:
+    """Each is for a player. Gives their numbers. Lock the wallets first."""
+    last = last_lines(sql, {player_id for player_id, _ in new})
+    rows, time_ms = [], now_ms()
+    for player_id, line in new:
+        number, balance_gold = last[player_id]
+        number, balance_gold = last[player_id] = number + 1, balance_gold + line.change_gold
+        row = {name: getattr(line, name) for name in _FIELDS}
+        row.update(player_id=player_id, number=number, balance_gold=balance_gold, time_ms=time_ms)
+        rows.append(row)
+    bulk.insert(sql, statement_lines, rows)
+    stale.mark(sql, last)
+    return [row["number"] for row in rows]
+
+
+def last_lines(sql: Connection, player_ids: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """The number and the balance of each player's last line."""
+    rows = sql.execute(_LAST_LINES, {"player_ids": list(player_ids)}).all()
+    return {player_id: (number or 0, gold or 0) for player_id, number, gold in rows}
 
 
 def line_numbered(sql: Connection, player_id: str, number: int) -> StatementLine:

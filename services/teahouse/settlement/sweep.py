@@ -1,12 +1,21 @@
 """Drops the counts of days and weeks that are past. The ledger itself is kept for good."""
 
+import asyncio
+
 from sqlalchemy import Connection, select
 
+from teahouse.platform.database import Database
 from teahouse.settlement import by_key, days, pairs, prizes
 from teahouse.settlement.schema.ledger import daily_prizes, daily_reliefs, pair_flows
 from teahouse.settlement.schema.players import board_counts, board_scores, game_records
 
 _ROWS_AT_A_TIME = 1000
+_REST_SECONDS = 3600
+
+
+async def sweep_then_rest(database: Database) -> None:
+    if not await database.transact(sweep_some):
+        await asyncio.sleep(_REST_SECONDS)
 
 
 def sweep_some(sql: Connection) -> bool:

@@ -10,18 +10,24 @@ from teahouse.platform.tasks import wait_at_most
 from teahouse.settlement import relief, statements, wallets
 from teahouse.settlement.announcements import Bulletin
 from teahouse.settlement.ranking import records
+from teahouse.settlement.wallet_watch import WalletWatcher, first_sight
 from teahouse.v1 import wallet_pb2 as pb
+
+# How late a stream can be with a change whose nudge was lost.
+_RECHECK_HEARTBEATS = 5
 
 
 class WalletServicer:
-    def __init__(
-        self, process: Process, database: Database, nudges: Nudges, bulletin: Bulletin
-    ) -> None:
+    def __init__(self, process: Process, database: Database, nudges: Nudges) -> None:
         self._settings = process.settings
         self._verifier = process.verifier
         self._database = database
         self._nudges = nudges
-        self._bulletin = bulletin
+        recheck_seconds = _RECHECK_HEARTBEATS * self._settings.heartbeat_seconds
+        self._watcher = WalletWatcher(database, nudges, recheck_seconds)
+        self._bulletin = Bulletin(database, nudges, self._watcher.wake_all)
+        process.tasks.repeat(self._watcher.read_some)
+        process.tasks.repeat(lambda: self._bulletin.follow(recheck_seconds))
 
     async def GetWallet(self, _: pb.GetWalletRequest, context: Context) -> pb.GetWalletResponse:
         return pb.GetWalletResponse(wallet=await self._wallet(self._verifier.caller(context)))
@@ -29,24 +35,22 @@ class WalletServicer:
     async def WatchWallet(self, _: pb.WatchWalletRequest, context: Context) -> None:
         player_id = self._verifier.caller(context)
         interval_seconds = self._settings.heartbeat_seconds
-        sent, last_line = None, None
+        seen = await self._database.transact(first_sight, player_id, self._settings.starting_gold)
+        sent = None
         announced: set[str] = set()
-        with self._nudges.watching(player_id) as nudged, self._bulletin.waking(nudged):
+        with self._watcher.watching(player_id, seen) as watch:
             while True:
-                wallet, last_line, new_lines = await self._database.transact(
-                    wallets.wallet_and_news, player_id, self._settings.starting_gold, last_line
-                )
                 news = [each for each in self._bulletin.current() if each.id not in announced]
                 response = pb.WatchWalletResponse(
-                    wallet=wallet if wallet != sent else None,
+                    wallet=watch.seen.wallet if watch.seen.wallet != sent else None,
                     heartbeat=heartbeat(interval_seconds),
-                    new_lines=new_lines,
+                    new_lines=watch.new_lines,
                     announcements=news,
                 )
-                await context.write(response)
-                sent = wallet
+                sent, watch.new_lines = watch.seen.wallet, []
                 announced.update(each.id for each in news)
-                await wait_at_most(nudged, interval_seconds)
+                await context.write(response)
+                await wait_at_most(watch.changed, interval_seconds)
 
     async def ListStatement(
         self, request: pb.ListStatementRequest, context: Context

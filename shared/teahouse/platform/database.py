@@ -1,6 +1,9 @@
 """A service's SQL database: SQLite for one machine, or PostgreSQL."""
 
-from collections.abc import Callable
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
@@ -13,11 +16,13 @@ from sqlalchemy import Connection, exc, func, make_url, select
 from teahouse.platform.errors import Misconfigured, StartupError
 from teahouse.platform.settings import Settings
 from teahouse.platform.sqlite import Sqlite
-from teahouse.platform.tasks import patiently
+from teahouse.platform.tasks import patiently, wait_at_most
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _MIGRATION_LOCK = 0x7EA0_0001
+_PING = select(1)
+_FRESH_SECONDS = 1
 
 
 class Engine(Protocol):
@@ -30,6 +35,8 @@ class Database:
     def __init__(self, settings: Settings, service: str) -> None:
         self._service = service
         self._engine = _engine(settings, service)
+        self._committed_at = float("-inf")
+        self._woken: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
 
     async def transact(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -39,10 +46,27 @@ class Database:
         It may be run again after losing a race, so it must change nothing outside the database.
         Once begun it runs to its end, even if the caller is cancelled.
         """
-        return await self._engine.run(lambda sql: work(sql, *args, **kwargs))
+
+        def run(sql: Connection) -> tuple[T, Iterable[str]]:
+            return work(sql, *args, **kwargs), sql.info.pop("woken", ())
+
+        result, jobs = await self._engine.run(run)
+        self._committed_at = time.monotonic()
+        for job in jobs:
+            self._woken[job].set()
+        return result
+
+    async def rest(self, job: str, seconds: float) -> None:
+        """Waits that long, or until a transaction of this replica's gives the job work."""
+        await wait_at_most(self._woken[job], seconds)
 
     async def ping(self) -> None:
-        await self.transact(lambda sql: sql.execute(select(1)).all())
+        await self.transact(lambda sql: sql.execute(_PING).all())
+
+    async def check(self) -> None:
+        """For readiness. A transaction that has just been committed is as good as a ping."""
+        if time.monotonic() >= self._committed_at + _FRESH_SECONDS:
+            await self.ping()
 
     async def transact_at_length(self, work: Callable[[Connection], T]) -> T:
         """With no time limit, for work that grows with the database."""
@@ -63,6 +87,11 @@ class Database:
 
     async def close(self) -> None:
         await self._engine.close()
+
+
+def wake(sql: Connection, job: str) -> None:
+    """Ends the job's rest, once this transaction has been committed."""
+    sql.info.setdefault("woken", set()).add(job)
 
 
 def _engine(settings: Settings, service: str) -> Engine:

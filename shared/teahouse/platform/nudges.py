@@ -1,7 +1,7 @@
 """Wakes a player's open streams, on any replica, when what they watch may have changed."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from nats.aio.msg import Msg
@@ -10,9 +10,12 @@ from teahouse.platform.bus import Bus
 
 
 class Nudges:
-    """A nudge can be lost, so a stream also looks for itself at each heartbeat."""
+    """A nudge can be lost, so whoever waits for one also looks for itself now and then."""
 
     def __init__(self, bus: Bus, subject: str) -> None:
+        # Called with the players of each nudge, and when nudges may have been missed.
+        self.on_nudge: list[Callable[[list[str]], None]] = []
+        self.on_gap = bus.on_gap
         self._bus = bus
         self._subject = subject
         self._watchers: dict[str, set[asyncio.Event]] = {}
@@ -37,6 +40,9 @@ class Nudges:
                 del self._watchers[player_id]
 
     async def _receive(self, message: Msg) -> None:
-        for player_id in message.data.decode().split():
+        player_ids = message.data.decode().split()
+        for callback in self.on_nudge:
+            callback(player_ids)
+        for player_id in player_ids:
             for nudged in self._watchers.get(player_id, ()):
                 nudged.set()

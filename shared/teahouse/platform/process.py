@@ -46,7 +46,7 @@ class Process:
     async def use_database(self, database: Database, migrations: Path) -> None:
         self.closing_last.push_async_callback(database.close)
         await database.migrate(migrations)
-        self.health.checks.append(database.ping)
+        self.health.checks.append(database.check)
 
     def sample(self, measure: Callable[[], Awaitable[None]]) -> None:
         """Keeps some gauges up to date, if metrics are being served."""

@@ -9,7 +9,7 @@ from teahouse.platform import clock
 from teahouse.platform.settings import Settings
 from teahouse.settlement import holds, profiles, statements, wallets
 from teahouse.settlement.audit import audit
-from teahouse.settlement.notices import apply_notice
+from teahouse.settlement.notices import Turn, apply_notices
 from teahouse.v1.accounts_pb2 import Player
 
 PLAYERS = {1: "ann", 2: "bo", 3: "cy", 8: "bot-8", 9: "bot-9"}  # by arrival
@@ -17,6 +17,22 @@ PLAYERS = {1: "ann", 2: "bo", 3: "cy", 8: "bot-8", 9: "bot-9"}  # by arrival
 
 def seat(arrival):
     return {"arrival": arrival, "player_id": PLAYERS[arrival], "bot": arrival >= 8}
+
+
+def result(number, gold, points=None, fee=0, table_id="t", **more):
+    """A round's notice. `gold` and `points` are by arrival."""
+    shares = [
+        SeatShare(
+            **seat(arrival),
+            gold=change,
+            points=(points or {}).get(arrival, 0),
+            fee_gold=0 if seat(arrival)["bot"] else fee,
+        )
+        for arrival, change in gold.items()
+    ]
+    fields = {"game_id": "game", "room_id": "room", "ended_ms": clock.now_ms()} | more
+    ended = RoundEnded(round_id=f"{table_id}-{number}", seats=shares, **fields)
+    return Notice(table_id=table_id, number=number, round_ended=ended)
 
 
 class Books:
@@ -42,27 +58,22 @@ class Books:
 
     async def notify(self, number, table_id="t", **news):
         notice = Notice(table_id=table_id, number=number, **news)
-        return await self.transact(apply_notice, notice, self.settings)
+        [turn] = await self.apply(notice)
+        return turn
 
-    async def result(self, number, gold, points=None, fee=0, table_id="t", **more):
-        """`gold` and `points` are by arrival."""
-        shares = [
-            SeatShare(
-                **seat(arrival),
-                gold=change,
-                points=(points or {}).get(arrival, 0),
-                fee_gold=0 if seat(arrival)["bot"] else fee,
-            )
-            for arrival, change in gold.items()
-        ]
-        fields = {"game_id": "game", "room_id": "room", "ended_ms": clock.now_ms()} | more
-        ended = RoundEnded(round_id=f"{table_id}-{number}", seats=shares, **fields)
-        return await self.notify(number, table_id, round_ended=ended)
+    async def apply(self, *notices):
+        """In one batch. Gives their turns."""
+        turns, _ = await self.transact(apply_notices, notices, self.settings)
+        return turns
+
+    async def result(self, *arguments, **more):
+        [turn] = await self.apply(result(*arguments, **more))
+        return turn
 
     async def play(self, gold, points=None, **more):
         """The next round at the table "t"."""
         self._notices += 1
-        assert await self.result(self._notices, gold, points, **more)
+        assert await self.result(self._notices, gold, points, **more) is Turn.NEXT
 
     async def free(self, number, arrival, **more):
         return await self.notify(number, seat_freed=SeatFreed(**seat(arrival), **more))

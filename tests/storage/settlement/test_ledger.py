@@ -5,10 +5,10 @@ from sqlalchemy.exc import IntegrityError
 
 from teahouse.internal.v1.notices_pb2 import Notice, TableClosed
 from teahouse.platform.notices import read_notice
-from teahouse.settlement import statements, wallets
+from teahouse.settlement import statements, wallet_watch, wallets
 from teahouse.settlement.audit import audit, gold_by_kind
 from teahouse.settlement.ledger import ConflictingOperation
-from teahouse.settlement.notices import close_table
+from teahouse.settlement.notices import Turn, close_table
 from teahouse.v1.wallet_pb2 import StatementLine
 
 
@@ -39,8 +39,8 @@ async def test_the_same_id_with_other_contents_is_an_error(books):
 
 async def test_notices_apply_once_and_in_their_tables_order(books):
     await books.sit(1, 2, gold=100)
-    assert await books.free(3, 1) is None
-    assert await books.result(2, {1: -200, 2: 200}) is None
+    assert await books.free(3, 1) is Turn.EARLY
+    assert await books.result(2, {1: -200, 2: 200}) is Turn.EARLY
     for _ in range(2):
         await books.result(1, {1: 100, 2: -100})
         await books.result(2, {1: -200, 2: 200})
@@ -117,7 +117,7 @@ async def test_a_closed_table_leaves_no_row_and_its_notices_neither_count_again_
     for notice in notices:
         await notice()
     for notice in [*reversed(notices), *notices]:
-        assert await notice() == []
+        assert await notice() is Turn.CLOSED
     assert await books.count("table_progress") == 0
     assert await books.gold(1) == (1070, 0)
 
@@ -128,7 +128,7 @@ async def test_closing_a_lost_table_returns_its_holds_and_nothing_later_counts(b
     await books.result(1, {1: 50, 9: -50})
     assert await books.transact(close_table, "t") == ["ann"]
     assert await books.transact(close_table, "t") == []
-    assert await books.result(2, {1: -50, 9: 50}) == await books.free(5, 1) == []
+    assert await books.result(2, {1: -50, 9: 50}) == await books.free(5, 1) is Turn.CLOSED
     assert await books.hold(3, 100, 100) == 0
     assert (await books.gold(1), await books.house("bots")) == ((1050, 0), -50)
     assert (await books.audited()).open_holds == 1
@@ -168,7 +168,7 @@ async def test_replicas_that_race_to_do_the_same_things_do_each_once(books):
 
     held = await asyncio.gather(*(five_times(books.hold, n, 100, 600) for n in (1, 2)))
     assert all(set(answers) - {"ask again"} == {600} for answers in held)
-    assert sum(map(bool, await five_times(books.result, 1, {1: 50, 2: -50}))) == 1
+    assert (await five_times(books.result, 1, {1: 50, 2: -50})).count(Turn.NEXT) == 1
     await asyncio.gather(five_times(books.free, 2, 1), five_times(books.hold, 2, 1, 900, 2))
     assert [await books.gold(1), await books.gold(2)] == [(1050, 0), (0, 950)]
     gold = {"wallet": 1050, "hold": 950, "bot": 0, "house": -2000}
@@ -180,7 +180,8 @@ async def test_replicas_that_race_to_do_the_same_things_do_each_once(books):
         five_times(books.result, 1, {1: 50, 2: -50}),
         five_times(books.free, 3, 2),
     )
-    assert answers == [[[]] * 5] * 3
+    assert [turns.count(Turn.NEXT) for turns in answers] == [1, 0, 0]
+    assert not any(Turn.EARLY in turns for turns in answers)
     assert await books.count("table_progress") == 0
     await books.audited()
 
@@ -188,20 +189,22 @@ async def test_replicas_that_race_to_do_the_same_things_do_each_once(books):
 async def test_a_line_written_while_the_wallet_is_being_read_is_left_for_the_next_read(
     books, monkeypatch
 ):
-    read_lines = statements.lines
+    last_lines = statements.last_lines
 
     def add_line(sql):
         with monkeypatch.context() as undisturbed:
-            undisturbed.setattr(statements, "lines", read_lines)
-            statements.add_line(sql, "ann", StatementLine())
+            undisturbed.setattr(statements, "last_lines", last_lines)
+            wallets.touch(sql, "ann")
+            statements.add_lines(sql, [("ann", StatementLine())])
 
-    def lines_then_another(sql, *arguments):
-        found = read_lines(sql, *arguments)
+    def last_lines_then_another(sql, *arguments):
+        found = last_lines(sql, *arguments)
         add_line(sql)
         return found
 
-    await books.gold(1)
+    watch = wallet_watch.Watch("ann", await books.transact(wallet_watch.first_sight, "ann", 10))
     await books.transact(add_line)
-    monkeypatch.setattr(statements, "lines", lines_then_another)
-    _, last, news = await books.transact(wallets.wallet_and_news, "ann", 10, 1)
-    assert (last, [line.number for line in news]) == (2, [2])
+    monkeypatch.setattr(statements, "last_lines", last_lines_then_another)
+    for number in 2, 3:
+        watch.seen, lines = (await books.transact(wallet_watch.news, [watch]))[watch]
+        assert (watch.seen.last_line, [line.number for line in lines]) == (number, [number])

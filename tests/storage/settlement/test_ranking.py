@@ -21,6 +21,7 @@ from teahouse.v1.ranking_pb2 import (
     GameStatistics,
     GetLeaderboardRequest,
 )
+from teahouse.v1.wallet_pb2 import StatementLine
 
 
 def rated(*results, before=None, bots=(), **more):
@@ -173,7 +174,8 @@ async def test_places_are_those_of_a_plain_count_on_every_page_as_replicas_rank(
         for player_id, points in scores.items():
             wallets.open_wallet(sql, player_id, 0)
             share = SeatShare(player_id=player_id, points=points)
-            records.count_round(sql, RoundEnded(game_id="game", seats=[share]), {player_id: 0})
+            ended = RoundEnded(game_id="game", seats=[share])
+            records.count_rounds(sql, [(ended, {player_id: StatementLine()})])
 
     chance = random.Random(1)
     sizes = [0, 0, 0, 1, 1, 255, 256, 257, 65_535, 65_536, 2**32, 10**15]

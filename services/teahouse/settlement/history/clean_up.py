@@ -1,10 +1,21 @@
 """Deletes the rounds that have been kept long enough. The ledger refers to none of these rows."""
 
+import asyncio
+
 from sqlalchemy import Connection, delete, exists, select
 
+from teahouse.platform.clock import DAY_MS, now_ms
+from teahouse.platform.database import Database
 from teahouse.settlement.schema.history import round_archives, round_reports, round_shares, rounds
 
 ROUNDS_AT_A_TIME = 100
+_BETWEEN_BATCHES_SECONDS = 0.05
+_BETWEEN_CLEAN_UPS_SECONDS = 600
+
+
+async def delete_then_rest(database: Database, keep_days: int) -> None:
+    deleted = await database.transact(delete_some, now_ms() - keep_days * DAY_MS)
+    await asyncio.sleep(_BETWEEN_BATCHES_SECONDS if deleted else _BETWEEN_CLEAN_UPS_SECONDS)
 
 
 def delete_some(sql: Connection, ended_before_ms: int) -> int:

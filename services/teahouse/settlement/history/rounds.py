@@ -1,10 +1,12 @@
 """Keeps finished rounds, and finds them again."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, insert, select, true, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, true, update
 
-from teahouse.internal.v1.notices_pb2 import RoundEnded
+from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.platform import bulk
 from teahouse.platform.clock import timestamp
 from teahouse.platform.errors import checked_id
 from teahouse.rules.errors import Refusal
@@ -17,6 +19,9 @@ from teahouse.v1.history_pb2 import FinishedRound, RoundShare
 
 _SHARE = ("player_id", "bot", "gold", "points", "fee_gold")
 _ROUND = ("family", "game_id", "room_id", "void", "for_score", "sealed")
+_NUMBER = select(rounds.c.number).where(rounds.c.id == bindparam("id")).scalar_subquery()
+_ADD_ARCHIVE = insert(round_archives).values(round_number=_NUMBER).inline()
+_ADD_SHARE = insert(round_shares).values(round_number=_NUMBER).inline()
 
 
 class KeptRound(NamedTuple):
@@ -26,13 +31,16 @@ class KeptRound(NamedTuple):
     new_names: dict[str, str]
 
 
-def keep_round(sql: Connection, table_id: str, ended: RoundEnded) -> None:
-    row = {"id": ended.round_id, "table_id": table_id, "ended_ms": ended.ended_ms}
-    adding = insert(rounds).returning(rounds.c.number)
-    this = {"round_number": sql.execute(adding, row | _pick(ended, _ROUND)).scalar_one()}
-    sql.execute(insert(round_archives), {**this, "archive": ended.archive})
-    if shares := [this | _pick(seat, ("arrival", *_SHARE)) for seat in ended.seats]:
-        sql.execute(insert(round_shares), shares)
+def keep(sql: Connection, notices: Sequence[Notice]) -> None:
+    kept, archives, shares = [], [], []
+    for notice in notices:
+        ended, this = notice.round_ended, {"id": notice.round_ended.round_id}
+        kept.append(this | {"table_id": notice.table_id} | _pick(ended, ("ended_ms", *_ROUND)))
+        archives.append({**this, "archive": ended.archive})
+        shares += [this | _pick(seat, ("arrival", *_SHARE)) for seat in ended.seats]
+    bulk.insert(sql, rounds, kept)
+    bulk.write(sql, _ADD_ARCHIVE, archives)
+    bulk.write(sql, _ADD_SHARE, shares)
 
 
 def unseal(sql: Connection, table_id: str) -> None:

@@ -5,11 +5,13 @@ above by a byte less of it. Those above a score are in the higher buckets beside
 level: at most 255 rows of each of eight.
 """
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, union_all
+from sqlalchemy import Connection, bindparam, delete, func, literal_column, select, union_all
 
+from teahouse.platform import bulk
 from teahouse.settlement import by_key
 from teahouse.settlement.schema.players import board_counts
 
@@ -30,8 +32,10 @@ _ABOVE = union_all(
     )
 )
 _DROP_IF_EMPTY = delete(board_counts).where(
-    *(_counts[key] == bindparam(key) for key in _KEYS), _counts.players == 0
+    *(_counts[key] == bindparam(key) for key in _KEYS), _counts.players == literal_column("0")
 )
+
+Bucket = tuple[int, str, int]  # a week, a board's name, and a biased score less some bytes
 
 
 class Board(NamedTuple):
@@ -46,16 +50,19 @@ def above(sql: Connection, board: Board, score: int) -> int:
     return sum(players or 0 for players in sql.scalars(_ABOVE, bounds))
 
 
-def change(sql: Connection, players: Counter[tuple[Board, int]]) -> None:
-    """By board and score: how many more players have it, or how many fewer."""
-    changes: Counter[tuple[int, str, int, int]] = Counter()
-    for (board, score), more in players.items():
-        for level, bucket in _buckets(score):
-            changes[board.week, board.name, level, bucket] += more
-    rows = [(dict(zip(_KEYS, key, strict=True)), more) for key, more in changes.items() if more]
-    by_key.add(sql, board_counts, [{**key, "players": more} for key, more in rows])
-    if left := [key for key, more in rows if more < 0]:
-        sql.execute(_DROP_IF_EMPTY, left)
+def change(sql: Connection, players: Mapping[Bucket, int]) -> None:
+    """For buckets of level 0: how many more players each has, or how many fewer."""
+    rows: list[bulk.Row] = []
+    for level in _LEVELS:
+        next_level: defaultdict[Bucket, int] = defaultdict(int)
+        for (week, board, bucket), more in players.items():
+            if more:
+                key = {"week": week, "board": board, "level": level, "bucket": bucket}
+                rows.append({**key, "players": more})
+                next_level[week, board, bucket >> 8] += more
+        players = next_level
+    by_key.add(sql, board_counts, rows)
+    bulk.write(sql, _DROP_IF_EMPTY, [row for row in rows if row["players"] < 0])
 
 
 def _buckets(score: int) -> list[tuple[int, int]]:

@@ -1,76 +1,79 @@
 """Brings the leaderboards up to date with the wallets and the records."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Container
 
-from sqlalchemy import Connection, false, func, select
+from sqlalchemy import Connection, bindparam, false, func, select
 
+from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms
+from teahouse.platform.database import Database
 from teahouse.settlement import by_key, days
 from teahouse.settlement.ranking import counts, records, stale
-from teahouse.settlement.ranking.boards import board_of
-from teahouse.settlement.ranking.counts import Board
 from teahouse.settlement.schema.ledger import accounts
 from teahouse.settlement.schema.players import board_scores, profiles
-from teahouse.v1.ranking_pb2 import Measure
 
-MARKS_AT_A_TIME = 100
-Scores = dict[tuple[str, Board], int]  # by player and board
+MARKS_AT_A_TIME = 500
+_QUIET_SECONDS = 1
+# After so many marks it rests longer: the more players in a pass, the more counts they share.
+_BUSY_MARKS, _BUSY_SECONDS = 30, 5
+
+_LISTED = select(board_scores).where(bulk.among(board_scores.c.player_id, "player_ids"))
+_BALANCE = select(func.sum(accounts.c.gold)).where(
+    accounts.c.player_id == profiles.c.player_id, accounts.c.closed == false()
+)
+_SHOWN = select(profiles.c.player_id, _BALANCE.scalar_subquery()).where(
+    bulk.among(profiles.c.player_id, "player_ids"),
+    profiles.c.deleted == false(),
+    profiles.c.banned_until_ms <= bindparam("now_ms"),
+)
+
+Scores = dict[tuple[str, int, str], int]  # by player, week and the board's name
 
 
-def rank_some(sql: Connection, count: int = MARKS_AT_A_TIME) -> bool:
-    """Gives whether more may be waiting."""
+async def rank_then_rest(database: Database) -> None:
+    marks = await database.transact(rank_some)
+    if marks < MARKS_AT_A_TIME:
+        await asyncio.sleep(_BUSY_SECONDS if marks >= _BUSY_MARKS else _QUIET_SECONDS)
+
+
+def rank_some(sql: Connection, count: int = MARKS_AT_A_TIME) -> int:
+    """Gives how many marks it took."""
     if not (marked := stale.take(sql, count)):
-        return False
+        return 0
     # Next week too, in which a table whose clock is ahead may have ended a round.
-    this_week = days.this_week()
-    weeks = {days.ALL_TIME, *range(days.oldest_kept_week(), this_week + 2)}
+    weeks = {days.ALL_TIME, *range(days.oldest_kept_week(), days.this_week() + 2)}
     old, new = _listed(sql, set(marked), weeks), _due(sql, set(marked), weeks)
-    changed = [_key(*key) | {"score": s} for key, s in new.items() if old.get(key) != s]
-    by_key.put(sql, board_scores, changed)
-    by_key.drop(sql, board_scores, [_key(*key) for key in old if key not in new])
-    players = Counter((board, score) for (_, board), score in new.items())
-    players.subtract((board, score) for (_, board), score in old.items())
+    come, gone = new.items() - old.items(), old.items() - new.items()
+    rows = [{"player_id": p, "week": w, "board": b, "score": score} for (p, w, b), score in come]
+    by_key.put(sql, board_scores, rows)
+    keys = [{"player_id": p, "week": w, "board": b} for p, w, b in old.keys() - new.keys()]
+    by_key.drop(sql, board_scores, keys)
+    players: defaultdict[counts.Bucket, int] = defaultdict(int)
+    for scores, more in (come, 1), (gone, -1):
+        for (_, week, board), score in scores:
+            players[week, board, score + counts.SCORE_BIAS] += more
     counts.change(sql, players)
-    return len(marked) == count
+    return len(marked)
 
 
-def _key(player_id: str, board: Board) -> dict[str, object]:
-    return {"player_id": player_id, "week": board.week, "board": board.name}
+def _listed(sql: Connection, player_ids: Collection[str], weeks: Container[int]) -> Scores:
+    rows = sql.execute(_LISTED, {"player_ids": list(player_ids)}).all()
+    return {(who, week, board): score for who, week, board, score in rows if week in weeks}
 
 
-def _listed(sql: Connection, player_ids: Collection[str], weeks: Collection[int]) -> Scores:
-    rows = sql.execute(select(board_scores).where(board_scores.c.player_id.in_(player_ids)))
-    return {(r.player_id, Board(r.week, r.board)): r.score for r in rows if r.week in weeks}
-
-
-def _due(sql: Connection, player_ids: Collection[str], weeks: Collection[int]) -> Scores:
-    balances = _balances_of_those_shown(sql, player_ids)
-    richest = board_of(Measure.MEASURE_GOLD, "", days.ALL_TIME)
-    scores = Counter({(player_id, richest): gold for player_id, gold in balances.items()})
-    for player_id, own in records.of_players(sql, balances.keys(), weeks).items():
-        for record in own:
-            for board, score in _scores_from(record):
-                scores[player_id, board] += score
+def _due(sql: Connection, player_ids: Collection[str], weeks: Container[int]) -> Scores:
+    shown = sql.execute(_SHOWN, {"player_ids": list(player_ids), "now_ms": now_ms()}).all()
+    balances = {player_id: int(gold) for player_id, gold in shown if gold is not None}
+    scores = {(player_id, days.ALL_TIME, "gold:"): gold for player_id, gold in balances.items()}
+    for record in records.of_players(sql, balances, weeks):
+        player_id, week, game_id = record.player_id, record.week, record.game_id
+        scores[player_id, week, f"gold:{game_id}"] = record.net_gold
+        scores[player_id, week, f"points:{game_id}"] = record.points
+        if skill := record.skill:
+            scores[player_id, week, f"rating:{game_id}"] = skill.rating
+        if week != days.ALL_TIME:
+            every_game = player_id, week, "gold:"
+            scores[every_game] = scores.get(every_game, 0) + record.net_gold
     return scores
-
-
-def _scores_from(record: records.Record) -> Iterator[tuple[Board, int]]:
-    yield board_of(Measure.MEASURE_GOLD, record.game_id, record.week), record.net_gold
-    yield board_of(Measure.MEASURE_POINTS, record.game_id, record.week), record.points
-    if record.skill:
-        yield board_of(Measure.MEASURE_RATING, record.game_id, record.week), record.skill.rating
-    if record.week != days.ALL_TIME:
-        yield board_of(Measure.MEASURE_GOLD, "", record.week), record.net_gold
-
-
-def _balances_of_those_shown(sql: Connection, player_ids: Collection[str]) -> dict[str, int]:
-    balance = select(func.sum(accounts.c.gold)).where(
-        accounts.c.player_id == profiles.c.player_id, accounts.c.closed == false()
-    )
-    shown = select(profiles.c.player_id, balance.scalar_subquery()).where(
-        profiles.c.player_id.in_(player_ids),
-        profiles.c.deleted == false(),
-        profiles.c.banned_until_ms <= now_ms(),
-    )
-    return {player_id: int(gold) for player_id, gold in sql.execute(shown) if gold is not None}

@@ -1,19 +1,23 @@
 """Each player's record in each game: for all time, and by the week."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product, starmap
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
+from teahouse.platform import bulk
 from teahouse.platform.errors import invalid_field
 from teahouse.settlement import by_key, days
 from teahouse.settlement.ranking import ratings
 from teahouse.settlement.schema.players import game_records
 from teahouse.v1.ranking_pb2 import GameStatistics, Period
+from teahouse.v1.wallet_pb2 import StatementLine
 
-_records = game_records.c
+# Of every week, since the index on weeks would lead a planner through everybody's records.
+_OWN = select(game_records).where(bulk.among(game_records.c.player_id, "player_ids"))
+_IN_GAMES = _OWN.where(game_records.c.game_id.in_(bindparam("game_ids", expanding=True)))
 
 
 @dataclass
@@ -69,44 +73,39 @@ def week_for(period: Period.ValueType) -> int:
     return days.ALL_TIME if weeks_ago is None else days.this_week() - weeks_ago
 
 
-def count_round(sql: Connection, ended: RoundEnded, changes_gold: Mapping[str, int]) -> None:
-    """`changes_gold` is what it did to each person's balance. Lock their wallets first."""
-    # A void round is no round, though the rules may give a point in one.
-    seats = [seat for seat in ended.seats if not seat.bot and (seat.points or not ended.void)]
-    week = days.week_of(ended.ended_ms)
-    weeks = [days.ALL_TIME, week] if week >= days.oldest_kept_week() else [days.ALL_TIME]
-    found = _find(sql, changes_gold.keys(), weeks, _records.game_id == ended.game_id)
-    known = {(record.player_id, record.week): record for record in found}
-    before = {r.player_id: r.skill for r in found if r.week == days.ALL_TIME and r.skill}
-    skills = ratings.rate(ended, before)
-    rows = []
-    for seat in seats:
-        for key in [(seat.player_id, week) for week in weeks]:
-            record = known.get(key) or Record(*key, ended.game_id)
+def count_rounds(
+    sql: Connection, played: Sequence[tuple[RoundEnded, Mapping[str, StatementLine]]]
+) -> None:
+    """Each comes with its people's lines, by player. Lock their wallets first."""
+    if not played:
+        return
+    oldest_week = days.oldest_kept_week()
+    player_ids = {player_id for _, lines in played for player_id in lines}
+    game_ids = list({ended.game_id for ended, _ in played})
+    rows = sql.execute(_IN_GAMES, {"player_ids": list(player_ids), "game_ids": game_ids}).all()
+    known = {row[:3]: Record(*row) for row in rows}
+    changed = {}
+    for ended, lines in played:
+        game_id, week = ended.game_id, days.week_of(ended.ended_ms)
+        weeks = [days.ALL_TIME, week] if week >= oldest_week else [days.ALL_TIME]
+        careers = [known.get((player_id, days.ALL_TIME, game_id)) for player_id in lines]
+        skills = ratings.rate(ended, {r.player_id: s for r in careers if r and (s := r.skill)})
+        # A void round is no round, though the rules may give a point in one.
+        seats = [seat for seat in ended.seats if not seat.bot and (seat.points or not ended.void)]
+        for seat, week in product(seats, weeks):
+            key = seat.player_id, week, game_id
+            record = changed[key] = known[key] = known.get(key) or Record(*key)
             record.points += seat.points
             if not ended.void:
-                record.count(seat, changes_gold[seat.player_id])
+                record.count(seat, lines[seat.player_id].change_gold)
             record.mu, record.sigma = skills.get(seat.player_id, (record.mu, record.sigma))
-            rows.append(vars(record))
-    by_key.put(sql, game_records, rows)
+    by_key.put(sql, game_records, list(map(vars, changed.values())))
 
 
 def of_player(sql: Connection, player_id: str, week: int = days.ALL_TIME) -> list[Record]:
-    return sorted(_find(sql, [player_id], [week]), key=lambda record: record.game_id)
+    return sorted(of_players(sql, [player_id], [week]), key=lambda record: record.game_id)
 
 
-def of_players(
-    sql: Connection, player_ids: Collection[str], weeks: Collection[int]
-) -> dict[str, list[Record]]:
-    by_player = defaultdict(list)
-    for record in _find(sql, player_ids, weeks):
-        by_player[record.player_id].append(record)
-    return by_player
-
-
-def _find(
-    sql: Connection, player_ids: Collection[str], weeks: Collection[int], *also: ColumnElement[bool]
-) -> list[Record]:
-    # The weeks are picked here, since the index on them would lead a planner through everybody's.
-    rows = sql.execute(select(game_records).where(_records.player_id.in_(list(player_ids)), *also))
-    return [Record(*row) for row in rows if row.week in weeks]
+def of_players(sql: Connection, player_ids: Iterable[str], weeks: Container[int]) -> list[Record]:
+    rows = sql.execute(_OWN, {"player_ids": list(player_ids)}).all()
+    return [record for record in starmap(Record, rows) if record.week in weeks]

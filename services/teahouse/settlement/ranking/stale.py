@@ -1,26 +1,32 @@
 """The queue of players whose scores have changed, which keeps the boards out of a round's way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, select
 
+from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms
 from teahouse.settlement import by_key
 from teahouse.settlement.schema.players import stale_scores
 
 _marks = stale_scores.c
+_DUE = (
+    select(_marks.id, _marks.player_id)
+    .where(_marks.due_ms <= bindparam("now_ms"))
+    .order_by(_marks.due_ms)
+    .limit(bindparam("count"))
+)
 
 
-def mark(sql: Connection, player_id: str, due_ms: int = 0) -> None:
-    sql.execute(insert(stale_scores), {"player_id": player_id, "due_ms": due_ms})
+def mark(sql: Connection, player_ids: Iterable[str], due_ms: int = 0) -> None:
+    bulk.insert(sql, stale_scores, [{"player_id": each, "due_ms": due_ms} for each in player_ids])
 
 
-def take(sql: Connection, count: int) -> Sequence[str]:
+def take(sql: Connection, count: int) -> list[str]:
     """If it gives any, no other transaction takes any until this one ends."""
-    due = select(stale_scores).where(_marks.due_ms <= now_ms()).order_by(_marks.due_ms)
-    if sql.execute(due.limit(1)).first() is None:
+    if not sql.execute(_DUE, {"now_ms": now_ms(), "count": 1}).all():
         return []
     by_key.take_turn(sql, "rank")
-    rows = sql.execute(due.limit(count)).all()
-    sql.execute(delete(stale_scores).where(_marks.id.in_([row.id for row in rows])))
-    return [row.player_id for row in rows]
+    marks = sql.execute(_DUE, {"now_ms": now_ms(), "count": count}).all()
+    by_key.drop(sql, stale_scores, [{"id": mark_id} for mark_id, _ in marks])
+    return [player_id for _, player_id in marks]

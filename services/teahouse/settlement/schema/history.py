@@ -54,6 +54,7 @@ round_shares = Table(
     Column("points", BigInteger, nullable=False),
     Column("fee_gold", BigInteger, nullable=False),
     Index("round_shares_by_player", "player_id", "round_number"),
+    sqlite_with_rowid=False,
 )
 
 round_reports = Table(

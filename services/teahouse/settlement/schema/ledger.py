@@ -30,6 +30,7 @@ accounts = Table(
     CheckConstraint("kind = 'house' OR gold >= 0", name="no_debt"),
     Index("accounts_by_player", "player_id", "closed"),
     Index("accounts_by_kind", "kind", "closed", "table_id"),
+    sqlite_with_rowid=False,
 )
 
 operations = Table(
@@ -40,6 +41,7 @@ operations = Table(
     Column("contents_hash", LargeBinary, nullable=False),
     Column("answer", BigInteger, nullable=False),
     Column("time_ms", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 entries = Table(
@@ -68,6 +70,7 @@ statement_lines = Table(
     Column("fee_gold", BigInteger, nullable=False),
     Column("request_id", Text, nullable=False),
     Column("note", Text, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # Days are in UTC, from 1970.
@@ -78,6 +81,7 @@ daily_prizes = Table(
     Column("player_id", Text, primary_key=True),
     Column("room_id", Text, primary_key=True),
     Column("paid_gold", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 daily_reliefs = Table(
@@ -85,6 +89,7 @@ daily_reliefs = Table(
     metadata,
     Column("day", Integer, primary_key=True),
     Column("player_id", Text, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 house_flows = Table(
@@ -95,6 +100,7 @@ house_flows = Table(
     Column("room_id", Text, primary_key=True),
     Column("to_players_gold", BigInteger, nullable=False),
     Column("from_players_gold", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # What one player has lost to another, and, as `back`, won from it.
@@ -108,6 +114,7 @@ pair_flows = Table(
     Column("rounds", Integer, nullable=False),
     Column("back_gold", BigInteger, nullable=False),
     Column("back_rounds", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # Of the open tables. A closed one has an operation instead.
@@ -116,6 +123,7 @@ table_progress = Table(
     metadata,
     Column("table_id", Text, primary_key=True),
     Column("last_notice", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 feed_events = Table(

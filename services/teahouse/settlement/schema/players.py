@@ -16,6 +16,7 @@ profiles = Table(
     Column("studio_account_id", Text, nullable=False),
     Column("banned_until_ms", BigInteger, nullable=False),
     Column("deleted", Boolean, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # Weeks count from 1970, and week 0 stands for all time.
@@ -36,6 +37,7 @@ game_records = Table(
     Column("mu", Double),
     Column("sigma", Double),
     Index("game_records_by_week", "week"),
+    sqlite_with_rowid=False,
 )
 
 # The players whose scores on the boards must be worked out again, and from when.
@@ -56,6 +58,7 @@ board_scores = Table(
     Column("board", Text, primary_key=True),
     Column("score", BigInteger, nullable=False),
     Index("board_scores_in_order", "week", "board", "score", "player_id"),
+    sqlite_with_rowid=False,
 )
 
 board_counts = Table(
@@ -66,6 +69,7 @@ board_counts = Table(
     Column("level", Integer, primary_key=True),
     Column("bucket", BigInteger, primary_key=True),
     Column("players", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 announcements = Table(

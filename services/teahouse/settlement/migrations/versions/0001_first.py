@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.CheckConstraint("kind = 'house' OR gold >= 0", name="no_debt"),
         sa.PrimaryKeyConstraint("id"),
+        sqlite_with_rowid=False,
     )
     op.create_index("accounts_by_kind", "accounts", ["kind", "closed", "table_id"], unique=False)
     op.create_index("accounts_by_player", "accounts", ["player_id", "closed"], unique=False)
@@ -39,6 +40,7 @@ def upgrade() -> None:
         sa.Column("bucket", sa.BigInteger(), nullable=False),
         sa.Column("players", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("week", "board", "level", "bucket"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "board_scores",
@@ -47,6 +49,7 @@ def upgrade() -> None:
         sa.Column("board", sa.Text(), nullable=False),
         sa.Column("score", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("player_id", "week", "board"),
+        sqlite_with_rowid=False,
     )
     op.create_index(
         "board_scores_in_order",
@@ -61,12 +64,14 @@ def upgrade() -> None:
         sa.Column("room_id", sa.Text(), nullable=False),
         sa.Column("paid_gold", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("day", "player_id", "room_id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "daily_reliefs",
         sa.Column("day", sa.Integer(), nullable=False),
         sa.Column("player_id", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("day", "player_id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "feed_events",
@@ -92,6 +97,7 @@ def upgrade() -> None:
         sa.Column("mu", sa.Double(), nullable=True),
         sa.Column("sigma", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("player_id", "week", "game_id"),
+        sqlite_with_rowid=False,
     )
     op.create_index("game_records_by_week", "game_records", ["week"], unique=False)
     op.create_table(
@@ -102,6 +108,7 @@ def upgrade() -> None:
         sa.Column("to_players_gold", sa.BigInteger(), nullable=False),
         sa.Column("from_players_gold", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("day", "source", "room_id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "operations",
@@ -111,6 +118,7 @@ def upgrade() -> None:
         sa.Column("answer", sa.BigInteger(), nullable=False),
         sa.Column("time_ms", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "operator_actions",
@@ -134,6 +142,7 @@ def upgrade() -> None:
         sa.Column("back_gold", sa.BigInteger(), nullable=False),
         sa.Column("back_rounds", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("day", "player_id", "other_id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "profiles",
@@ -145,6 +154,7 @@ def upgrade() -> None:
         sa.Column("banned_until_ms", sa.BigInteger(), nullable=False),
         sa.Column("deleted", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("player_id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "rounds",
@@ -194,12 +204,14 @@ def upgrade() -> None:
         sa.Column("request_id", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("player_id", "number"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "table_progress",
         sa.Column("table_id", sa.Text(), nullable=False),
         sa.Column("last_notice", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("table_id"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "ledger_entries",
@@ -268,6 +280,7 @@ def upgrade() -> None:
             ["rounds.number"],
         ),
         sa.PrimaryKeyConstraint("round_number", "arrival"),
+        sqlite_with_rowid=False,
     )
     op.create_index(
         "round_shares_by_player", "round_shares", ["player_id", "round_number"], unique=False

@@ -1,0 +1,129 @@
+"""Many notices in one transaction."""
+
+import asyncio
+import random
+
+import pytest
+from sqlalchemy import event, select
+from sqlalchemy.exc import IntegrityError
+
+from teahouse.internal.v1.calls_pb2 import HoldRequest
+from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
+from teahouse.settlement import holds
+from teahouse.settlement.ledger import ConflictingOperation
+from teahouse.settlement.notices import Turn, apply_notices
+from teahouse.settlement.schema import metadata
+from tests.storage.settlement.books import result, seat
+
+# They count the rows written, which a rollback does not take back, or the transactions.
+COUNTERS = {"id", "round_number", "number", "revision"}
+
+
+def freed(number, arrival, table_id="t"):
+    return Notice(table_id=table_id, number=number, seat_freed=SeatFreed(**seat(arrival)))
+
+
+def contents(sql):
+    """All but the queue of stale scores, which has a player once for each transaction."""
+    found = {}
+    for name, table in metadata.tables.items():
+        counters = {"revision"} if name in ("accounts", "statement_lines") else COUNTERS
+        columns = [column for column in table.columns if column.name not in counters]
+        found[name] = sorted(sql.execute(select(*columns)).all(), key=repr)
+    return found | {"stale_scores": set(found["stale_scores"])}
+
+
+async def test_a_batch_takes_a_repeat_once_and_leaves_a_notice_that_is_early(books):
+    await books.sit(1, 2, gold=100)
+    first, second, third = (result(number, {1: 10, 2: -10}) for number in (1, 2, 3))
+    turns = await books.apply(first, third, first, second)
+    assert turns == [Turn.NEXT, Turn.EARLY, Turn.REPEAT, Turn.NEXT]
+    lines = await books.lines(1)
+    assert [(line.round_id, line.balance_gold) for line in lines] == [("t-1", 1010), ("t-2", 1020)]
+    assert (await books.audited()).rounds_settled == 2
+
+
+async def test_a_batch_is_refused_whole_for_two_results_of_a_round_or_a_passing_debt(books):
+    await books.sit(1, 2, gold=100)
+    with pytest.raises(ConflictingOperation):
+        await books.apply(result(1, {1: 10, 2: -10}), result(1, {1: 20, 2: -20}))
+    with pytest.raises(IntegrityError, match="no_debt"):
+        await books.apply(result(1, {1: 101, 2: -101}), result(2, {1: -101, 2: 101}))
+    assert (await books.gold(1), await books.count("table_progress")) == ((900, 100), 0)
+
+
+async def test_a_batch_leaves_what_its_notices_leave_one_at_a_time(books):
+    books.set(daily_prize_budget_gold=150)
+    await books.sit(1, 2, 9)
+    await books.hold(3, 100, 100, table_id="u")
+    prize = {"table_id": "u", "room_id": "puzzle", "daily_prize_cap_gold": 100}
+    notices = [
+        result(1, {1: 60, 2: -20, 9: -40}, {1: 2}, fee=3),
+        result(1, {3: 70}, **prize),
+        result(2, {1: -50, 2: 30, 9: 20}, {2: 1}, fee=3),
+        result(1, {1: 9, 3: -9}, table_id="private", for_score=True),
+        freed(3, 9),
+        result(2, {3: 70}, **prize),
+        result(4, {1: 0, 2: 0}, {1: -1}, void=True),
+        result(5, {1: 80, 2: 0}, daily_prize_cap_gold=500, game_id="other", sealed=True),
+        result(1, {3: 70}, **prize),
+        freed(6, 1),
+        freed(7, 2),
+        Notice(table_id="t", number=8, table_closed=TableClosed()),
+        freed(6, 1),
+    ]
+
+    def after(sql, batches):
+        with sql.begin_nested() as trial:
+            turns = [t for batch in batches for t in apply_notices(sql, batch, books.settings)[0]]
+            found = contents(sql)
+            trial.rollback()
+        return turns, found
+
+    singly = await books.transact(after, [[notice] for notice in notices])
+    assert await books.transact(after, [notices]) == singly
+    await books.apply(*notices)
+    assert (await books.house("prizes"), (await books.audited()).rounds_settled) == (-150, 7)
+
+
+async def test_a_batch_of_rounds_takes_no_more_statements_than_one_round(books):
+    def count_statements(sql, notices):
+        statements = []
+        event.listen(sql, "before_cursor_execute", lambda *call: statements.append(call[2]))
+        apply_notices(sql, notices, books.settings)
+        return len(statements)
+
+    await books.sit(1, 2)
+    await books.result(1, {1: 1, 2: -1})
+    alone, *together = (result(number, {1: 1, 2: -1}, fee=1) for number in range(2, 20))
+    for_one = await books.transact(count_statements, [alone])
+    assert await books.transact(count_statements, together) == for_one
+
+
+async def test_replicas_that_race_with_the_same_notices_in_other_orders_pay_each_once(books):
+    def at_table(table_id):
+        notices = [result(n, {1: 10, 2: -5, 9: -5}, fee=1, table_id=table_id) for n in (1, 2, 3)]
+        notices += [freed(n, arrival, table_id) for n, arrival in ((4, 9), (5, 2), (6, 1))]
+        for share in [s for notice in notices[:3] for s in notice.round_ended.seats]:
+            share.player_id += table_id
+        for notice in notices[3:]:
+            notice.seat_freed.player_id += table_id
+        return notices
+
+    async def replica(chance):
+        left, taken = [list(notices) for notices in tables.values()], 0
+        while left := [notices for notices in left if notices]:
+            batch = [notices.pop(0) for notices in chance.choices(left, k=8) if notices[:1]]
+            taken += (await books.apply(*batch)).count(Turn.NEXT)
+        return taken
+
+    tables = {table_id: at_table(table_id) for table_id in "abcdef"}
+    for table_id, notices in tables.items():
+        for share in notices[0].round_ended.seats:
+            own = {name: getattr(share, name) for name in ("arrival", "player_id", "bot")}
+            request = HoldRequest(table_id=table_id, number=1, min_gold=99, max_gold=99, **own)
+            await books.transact(holds.hold, request, books.settings)
+    assert sum(await asyncio.gather(*(replica(random.Random(n)) for n in range(3)))) == 6 * 6
+    report = await books.audited()
+    assert (report.rounds_settled, report.open_holds) == (18, 0)
+    assert (await books.house("fees"), await books.house("bots")) == (36, -90)
