@@ -43,9 +43,17 @@ def reaching_nats(purpose: str) -> Iterator[None]:
         raise unreachable(purpose, error) from error
 
 
+class _Client(Client):
+    @staticmethod
+    def _parse_header_lines(raw: bytes) -> dict[str, str]:
+        """nats-py's own looks at each letter, which for an entry costs more than the rules do."""
+        lines = (line.partition(":") for line in raw.decode(errors="replace").split("\r\n"))
+        return {name: value.strip() for name, colon, value in lines if colon}
+
+
 class Bus:
     def __init__(self, settings: Settings, tasks: Tasks) -> None:
-        self.client = Client()
+        self.client: Client = _Client()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
         self.log = LogCalls(self.client, tasks, TIMEOUT_SECONDS)
         # When this process last had reason to think that NATS was out of reach.

@@ -1,6 +1,6 @@
 """A finished round as it is kept: its entries, and its record."""
 
-from teahouse.internal.v1.log_pb2 import Entry, Mover, RoundArchive
+from teahouse.internal.v1.log_pb2 import MOVER_TIMEOUT, Entry, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.rules.errors import Refusal
 from teahouse.rules.game import Family
@@ -91,7 +91,7 @@ def moves_in(round_: DealtRound, index: int) -> list[tuple[int, object]]:
 
 
 def _is_timeout(entry: Entry) -> bool:
-    return entry.moved.mover == Mover.MOVER_TIMEOUT
+    return entry.moved.mover == MOVER_TIMEOUT
 
 
 def _played_again(round_: DealtRound) -> tuple[AnyRound | None, set[int]]:

@@ -1,12 +1,12 @@
 """What a round's result does to the stacks, or to a private table's scores."""
 
-from teahouse.internal.v1.log_pb2 import Mover, Outcome
+from teahouse.internal.v1.log_pb2 import MOVER_BOT, MOVER_PLAYER, Outcome
 from teahouse.internal.v1.notices_pb2 import RoundEnded
 from teahouse.table.dealt_round import DealtRound
 from teahouse.table.seating import Seating
 from teahouse.v1.table_pb2 import LastRound, StandUpReason
 
-_OWN_MOVERS = (Mover.MOVER_PLAYER, Mover.MOVER_BOT)
+_OWN_MOVERS = (MOVER_PLAYER, MOVER_BOT)
 
 
 def pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:

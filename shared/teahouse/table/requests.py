@@ -4,10 +4,10 @@ from typing import Any
 
 from teahouse.internal.v1.calls_pb2 import SeatRequest, TableCommand
 from teahouse.internal.v1.log_pb2 import (
+    MOVER_PLAYER,
     Arrived,
     Closing,
     Entry,
-    Mover,
     Opened,
     Sitter,
     Snapshot,
@@ -66,7 +66,7 @@ def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
             _check_move(state, sitter, request)
             request.move.DiscardUnknownFields()
             moved = entry.moved
-            moved.move, moved.mover = request.move.SerializeToString(), Mover.MOVER_PLAYER
+            moved.move, moved.mover = request.move.SerializeToString(), MOVER_PLAYER
         case "ready":
             ready = request.table.ready
             _check_ready(state, sitter, request.prompt_id, ready)

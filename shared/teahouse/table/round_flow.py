@@ -1,6 +1,6 @@
 """What a round's entries do to the players at its table: their prompts, auto-play and seats."""
 
-from teahouse.internal.v1.log_pb2 import Entry, Moved, Mover, Outcome, Sitter
+from teahouse.internal.v1.log_pb2 import MOVER_PLAYER, MOVER_TIMEOUT, Entry, Moved, Outcome, Sitter
 from teahouse.rules.errors import Refusal
 from teahouse.table.dealt_round import DealtRound
 from teahouse.table.payout import pay_out
@@ -35,7 +35,7 @@ def advance(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) ->
         return
     if seat is not None:
         _note_mover(seating.sitters[entry.arrival], entry.moved, missed_already, step.secret)
-        if entry.moved.mover == Mover.MOVER_TIMEOUT and round_.rules.step is step:
+        if entry.moved.mover == MOVER_TIMEOUT and round_.rules.step is step:
             round_.timed_out.add(seat)
     elif step.roll_call:
         for arrival in round_.arrivals:
@@ -89,12 +89,12 @@ def _check_stage_is_open(seating: Seating, round_: DealtRound, entry: Entry) -> 
 
 
 def _note_mover(sitter: Sitter, moved: Moved, missed_already: bool, in_secret: bool) -> None:
-    if moved.mover == Mover.MOVER_PLAYER:
+    if moved.mover == MOVER_PLAYER:
         # A leaver's return shows at once in `leaving`, so it must look like any other return.
         still_shown = in_secret and sitter.auto_play_shown and not sitter.leaving
         take_seat_back(sitter)
         sitter.auto_play_shown = still_shown
-    elif moved.mover == Mover.MOVER_TIMEOUT and not missed_already:
+    elif moved.mover == MOVER_TIMEOUT and not missed_already:
         sitter.missed_deadlines += 1
         if moved.absent or sitter.missed_deadlines >= DEADLINES_TO_DROP:
             sitter.auto_play = True

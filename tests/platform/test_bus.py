@@ -1,9 +1,25 @@
 import asyncio
 
+import pytest
+from nats.aio.client import Client
+
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
 from teahouse.platform.bus import CALLS_AT_ONCE
 from teahouse.platform.errors import Unavailable
 from tests.waiting import eventually
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        b"Nats-Sequence: 12\r\nNats-Time-Stamp: 2026-01-01T10:00:00Z\r\n\r\n",
+        b"tight:1\r\nempty:\r\nno colon\r\ntwice: 1\r\ntwice: 2\r\n\r\n",
+        "name: 茶\r\n".encode() + b"broken: \xff\r\n\r\n",
+    ],
+)
+async def test_headers_are_read_as_the_library_reads_them(new_hall, lines):
+    bus = await new_hall().bus()
+    assert bus.client._parse_header_lines(lines) == Client._parse_header_lines(lines)
 
 
 async def test_a_flood_of_calls_is_taken_a_few_at_a_time_and_those_given_up_on_are_dropped(
