@@ -5,7 +5,7 @@ import pytest
 from teahouse.cli.catalog import find_game
 from teahouse.mahjong.hands import Hand
 from teahouse.mahjong.shanten import part, shanten
-from teahouse.mahjong.tiles import DECK, by_suit, in_order, minus, plus, read_tiles
+from teahouse.mahjong.tiles import DECK, SUITS, in_order, minus, of_suit, plus, read_tiles
 from teahouse.rules.shuffle import Stream
 from tests.rules.test_mahjong_rounds import GAME, IDLE, WAITS_9M, dealt, played
 
@@ -27,7 +27,7 @@ def claim(hand, tile):
 
 
 def distance(tiles):
-    first, second, _ = by_suit(tiles)
+    first, second = (of_suit(tiles, suit) for suit in SUITS[:2])
     return shanten(part(first), part(second), len(tiles) // 3)
 
 

@@ -8,8 +8,8 @@ from itertools import combinations_with_replacement
 import pytest
 
 from teahouse.cli.catalog import find_game
-from teahouse.mahjong.hands import readings
 from teahouse.mahjong.notation import read_hand
+from teahouse.mahjong.shapes import COMPLETE, shape_of
 from teahouse.rules.judge import judge_line
 from teahouse.rules.options import read_options
 
@@ -131,6 +131,19 @@ def test_judge_agrees_with_a_brute_force(game_id, sets, kinds):
     assert len(met) == kinds
 
 
+@pytest.mark.parametrize("sets", [4, 2])
+def test_every_discard_that_leaves_a_hand_ready_is_among_the_promising_ones(sets):
+    rng, found = random.Random(5), 0
+    for _ in range(1500):
+        concealed, _ = likely_win(rng, sets)
+        concealed[-1] = rng.choice([tile for tile in TILES if concealed.count(tile) < 4])
+        hand = read_hand(" ".join(concealed))
+        ready = {tile for tile in hand.concealed if hand.minus(tile).waits()}
+        assert ready <= set(hand.promising_discards()), concealed
+        found += len(ready)
+    assert found > 1000
+
+
 def one_suit_hands(size, tile=11):
     if size == 0:
         yield ()
@@ -141,7 +154,7 @@ def one_suit_hands(size, tile=11):
 
 
 def test_13259_hands_of_one_suit_are_four_sets_and_a_pair():
-    wins = [bool(readings(tiles)) for tiles in one_suit_hands(14)]
+    wins = [shape_of(tiles) in COMPLETE for tiles in one_suit_hands(14)]
     assert (len(wins), sum(wins)) == (118_800, 13_259)
 
 
@@ -151,7 +164,7 @@ def test_the_win_check_agrees_with_majiang_core(outside_data):
     assert len(rows) == 9_999
     for row in rows:
         hand, expected = read_hand(row["tiles"]), row["four_sets_and_a_pair"] == "yes"
-        assert bool(readings(hand.concealed)) == expected, row
+        assert (shape_of(hand.concealed) in COMPLETE) == expected, row
         assert hand.is_win == (expected or hand.is_seven_pairs), row
 
 

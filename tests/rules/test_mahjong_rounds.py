@@ -112,7 +112,7 @@ def test_a_swap_or_a_void_is_seen_only_by_its_seat_until_all_have_chosen():
     assert seen(1, "0 swap 124p") == seen(1, "0 swap 789s", offset=3)
     assert seen(1, "timeout", "0 void p") == seen(1, "timeout", "0 void s")
     assert write_tiles(seen(0, "0 swap 124p").swap.given) == "124p"
-    assert seen(0, "timeout", "0 void p").seats[0].void_suit == pb.MAHJONG_SUIT_DOTS
+    assert seen(0, "timeout", "0 void p").void_suit == pb.MAHJONG_SUIT_DOTS
     assert seen(1, "timeout", "0 void p", "timeout").seats[0].void_suit == pb.MAHJONG_SUIT_DOTS
 
 

@@ -192,8 +192,7 @@ async def test_three_tiles_are_swapped_and_a_void_suit_is_named(visit):
         await person.press("h", "enter")
         await person.click("Void dots")
         await person.sees("no ●")
-        view = person.update.view
-        assert view.seats[view.seat].void_suit == MAHJONG_SUIT_DOTS
+        assert person.update.view.void_suit == MAHJONG_SUIT_DOTS
 
 
 async def test_a_deal_that_fails_its_check_is_marked_and_play_goes_on(visit, monkeypatch):

@@ -33,7 +33,7 @@ class Offer:
 
     def _open_to(self, player: Player, wall: Wall) -> list[Verb]:
         verbs = []
-        if not player.barred and player.wins_with(player.hand.plus(self.tile)):
+        if self.tile in player.waits and not player.barred:
             verbs.append(WIN)
         if not self.added_to_pung and player.may_meld(self.tile, from_hand=2):
             verbs += [KONG, PUNG] if wall and player.may_meld(self.tile, from_hand=3) else [PUNG]
@@ -45,6 +45,8 @@ class Offer:
 
     @property
     def is_decided(self) -> bool:
+        if not self.answers:
+            return not self.claims
         if any(seat not in self.answers for seat in self._could_win):
             return False
         return WIN in self.answers.values() or len(self.answers) == len(self.claims)
@@ -54,10 +56,10 @@ class Offer:
         return [seat for seat in self.claims if self.answers.get(seat) in verbs]
 
     @property
-    def bonuses(self) -> list[Bonus]:
+    def bonuses(self) -> tuple[Bonus, ...]:
         if self.added_to_pung:
-            return [pb.MAHJONG_BONUS_ROBBED_KONG]
-        return [pb.MAHJONG_BONUS_DISCARD_AFTER_KONG] if self.after_kong else []
+            return (pb.MAHJONG_BONUS_ROBBED_KONG,)
+        return (pb.MAHJONG_BONUS_DISCARD_AFTER_KONG,) if self.after_kong else ()
 
     def to_message(self) -> pb.MahjongOffer:
         return pb.MahjongOffer(seat=self.seat, tile=self.tile, added_to_pung=self.added_to_pung)

@@ -29,7 +29,7 @@ def redeal(
     places = [(-1, index) for index in range(wall.drawn_count, len(deal.stock))]
     # A winner's pattern is public, and so is every win that the last tiles did not force.
     for player in () if wall.in_last_tiles else players:
-        if player.seat != viewer and player.win is None:
+        if player.seat != viewer and not player.has_won:
             places += _unshown_places(player, piles)
     tiles = stream.shuffled([piles[pile][index] for pile, index in places])
     for (pile, index), tile in zip(places, tiles, strict=True):

@@ -1,25 +1,13 @@
 """Hands: whether one is a win, and what it is waiting for.
 
-Sets never cross suits, so each suit is read by itself, and its readings are remembered.
+Sets never cross suits, so each suit is read by itself.
 """
 
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from teahouse.mahjong.tiles import (
-    COPIES,
-    TILES_OF,
-    Suit,
-    Tile,
-    Tiles,
-    by_suit,
-    minus,
-    plus,
-    suit_of,
-)
+from teahouse.mahjong.shapes import COMPLETE, TILE_SHAPES, completing, is_one_short, shape_of
+from teahouse.mahjong.tiles import COPIES, Suit, Tile, Tiles, by_suit, minus, plus, suit_of
 from teahouse.v1 import mahjong_pb2 as pb
-
-Reading: TypeAlias = tuple[Tiles, ...]  # sets, and at most one pair
 
 PUNG_MELD = pb.MAHJONG_MELD_KIND_PUNG
 DISCARD_KONG = pb.MAHJONG_MELD_KIND_DISCARD_KONG
@@ -27,7 +15,6 @@ ADDED_KONG = pb.MAHJONG_MELD_KIND_ADDED_KONG
 CONCEALED_KONG = pb.MAHJONG_MELD_KIND_CONCEALED_KONG
 
 MOST_SUITS = 2
-MEMO_SIZE = 2**13  # larger ones save little, and lengthen the garbage collector's pauses
 
 
 class Meld(NamedTuple):
@@ -76,9 +63,8 @@ class Hand(NamedTuple):
 
     @property
     def suits(self) -> set[Suit]:
-        return {suit_of(tiles[0]) for tiles in by_suit(self.concealed) if tiles} | {
-            suit_of(meld.tile) for meld in self.melds
-        }
+        suits = {suit_of(tiles[0]) for tiles in by_suit(self.concealed)}
+        return suits.union([suit_of(meld.tile) for meld in self.melds])
 
     @property
     def is_seven_pairs(self) -> bool:
@@ -87,9 +73,9 @@ class Hand(NamedTuple):
     @property
     def is_complete(self) -> bool:
         """Sets and a pair, or seven pairs, in any number of suits."""
-        # Of 3n + 2 tiles in three suits, exactly one suit has the pair if each has a reading.
+        # Of 3n + 2 tiles in three suits, exactly one suit has the pair if each is complete.
         return len(self.concealed) % 3 == 2 and (
-            all(map(readings, by_suit(self.concealed))) or self.is_seven_pairs
+            COMPLETE.issuperset(map(shape_of, by_suit(self.concealed))) or self.is_seven_pairs
         )
 
     @property
@@ -98,40 +84,34 @@ class Hand(NamedTuple):
 
     def waits(self) -> list[Tile]:
         """The tiles that would make it a win, but for any of which it holds all four."""
-        suits = [tiles for tiles in by_suit(self.concealed) if tiles]
-        if len(self.concealed) % 3 != 1 or len(suits) > MOST_SUITS:
+        if len(self.concealed) % 3 != 1 or len(suits := by_suit(self.concealed)) > MOST_SUITS:
             return []
-        unfinished = [tiles for tiles in suits if not readings(tiles)]
+        unfinished = [tiles for tiles in suits if shape_of(tiles) not in COMPLETE]
         found = _seventh_pair(self.concealed)
         if len(unfinished) <= 1:
-            found += [tile for tiles in unfinished or suits for tile in _finishing(tiles)]
+            found += [tile for tiles in unfinished or suits for tile in completing(tiles)]
         if not found or len(self.suits) > MOST_SUITS:
             return []
         held = self.all_tiles
         return sorted({tile for tile in found if held.count(tile) < COPIES})
 
-
-@lru_cache(MEMO_SIZE)
-def readings(tiles: Tiles) -> tuple[Reading, ...]:
-    """The ways to divide one suit's tiles into sets, and a pair if two are left over."""
-    if not tiles:
-        return ((),)
-    if len(tiles) % 3 == 1:
-        return ()
-    low = tiles[0]
-    groups: list[Tiles] = []
-    if len(tiles) % 3 == 2 and tiles[1] == low:
-        groups.append(tiles[:2])
-    if tiles.count(low) >= 3:
-        groups.append(tiles[:3])
-    if low + 1 in tiles and low + 2 in tiles:
-        groups.append((low, Tile(low + 1), Tile(low + 2)))
-    return tuple((group, *rest) for group in groups for rest in readings(minus(tiles, *group)))
-
-
-@lru_cache(MEMO_SIZE)
-def _finishing(tiles: Tiles) -> Tiles:
-    return tuple(tile for tile in TILES_OF[suit_of(tiles[0])] if readings(plus(tiles, tile)))
+    def promising_discards(self) -> list[Tile]:
+        """Every discard that would leave it with waits, and a few that would not."""
+        suits = by_suit(self.concealed)
+        if len(suits) > MOST_SUITS:
+            return [tiles[0] for tiles in suits if len(tiles) == 1]
+        if len(self.concealed) == 14 and len(set(self.concealed)) <= 8:  # it may have six pairs
+            return list(self.concealed)
+        shapes = list(map(shape_of, suits))
+        unfinished = [shape for shape in shapes if shape not in COMPLETE]
+        found = []
+        for tiles, shape in zip(suits, shapes, strict=True):
+            rest_is_complete = unfinished in ([], [shape])
+            for tile in tiles:
+                left = shape - TILE_SHAPES[tile]
+                if left in COMPLETE or (rest_is_complete and is_one_short(left)):
+                    found.append(tile)
+        return found
 
 
 def _seventh_pair(tiles: Tiles) -> list[Tile]:

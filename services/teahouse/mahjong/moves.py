@@ -27,18 +27,20 @@ def check_form(move: pb.MahjongMove) -> None:
     verb = move.verb
     if verb not in (PASS, DISCARD, PUNG, KONG, WIN, SWAP, VOID):
         raise malformed_move("a move is a discard, pung, kong, win, pass, swap or void")
-    if (move.tile and verb not in (DISCARD, KONG)) or (move.tiles and verb != SWAP):
-        field = "tiles" if move.tiles and verb != SWAP else "tile"
-        raise malformed_move(f"a {verb_word(verb)} does not take the field {field}")
-    if move.suit and verb != VOID:
+    tile, tiles, suit = move.tile, move.tiles, move.suit
+    if verb != SWAP and tiles:
+        raise malformed_move(f"a {verb_word(verb)} does not take the field tiles")
+    if tile and verb not in (DISCARD, KONG):
+        raise malformed_move(f"a {verb_word(verb)} does not take the field tile")
+    if suit and verb != VOID:
         raise malformed_move(f"a {verb_word(verb)} does not take the field suit")
-    if verb == DISCARD and not move.tile:
+    if verb == DISCARD and not tile:
         raise malformed_move("a discard must name its tile")
-    if verb == VOID and move.suit not in SUITS:
+    if verb == VOID and suit not in SUITS:
         raise malformed_move("a void must name one of the three suits")
-    for tile in [move.tile] if move.tile else move.tiles:
-        if tile not in ALL_TILES:
-            raise malformed_move(f"no tile has the number {tile}")
+    for named in [tile] if tile else tiles:
+        if named not in ALL_TILES:
+            raise malformed_move(f"no tile has the number {named}")
 
 
 def offered_moves(view: pb.MahjongView, choices: pb.MahjongChoices) -> list[pb.MahjongMove]:

@@ -1,12 +1,11 @@
 """What a winning hand is worth."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from teahouse.mahjong.hands import Hand, Reading, readings
+from teahouse.mahjong.hands import Hand
+from teahouse.mahjong.shapes import ALL_TERMINALS, shape_of
 from teahouse.mahjong.tiles import COPIES, by_suit, rank_of
 from teahouse.v1 import mahjong_pb2 as pb
 
@@ -53,37 +52,42 @@ class Pricing(NamedTuple):
     rate_gold: int
     max_multiplier: int
 
-    def value(self, hand: Hand, bonuses: Sequence[Bonus] = ()) -> pb.MahjongValue:
-        scored = score(hand)
-        earned = scored.multiplier * prod(BONUS_MULTIPLIERS[bonus] for bonus in bonuses)
-        multiplier = min(earned, self.max_multiplier or earned)
-        return pb.MahjongValue(
-            pattern=scored.pattern,
-            root_count=scored.roots,
-            bonuses=bonuses,
-            multiplier=multiplier,
-            capped=multiplier < earned,
-            value_gold=self.rate_gold * multiplier,
-        )
+    def value(self, scored: Score, bonuses: tuple[Bonus, ...] = ()) -> pb.MahjongValue:
+        """Rounds share the message, so it may be copied but not changed."""
+        return _value(self, scored, bonuses)
 
 
-@lru_cache(2**12)  # a ready seat's waits are priced again for every view
-def score(hand: Hand) -> Score:
-    assert hand.is_win
-    *_, best = _patterns(hand)
+@lru_cache(2**9)  # a ready seat's waits are priced again for every view
+def _value(pricing: Pricing, scored: Score, bonuses: tuple[Bonus, ...]) -> pb.MahjongValue:
+    earned = scored.multiplier * prod(BONUS_MULTIPLIERS[bonus] for bonus in bonuses)
+    multiplier = min(earned, pricing.max_multiplier or earned)
+    return pb.MahjongValue(
+        pattern=scored.pattern,
+        root_count=scored.roots,
+        bonuses=bonuses,
+        multiplier=multiplier,
+        capped=multiplier < earned,
+        value_gold=pricing.rate_gold * multiplier,
+    )
+
+
+@lru_cache(2**11)  # a ready seat mostly throws what it drew, and so waits on the same hands
+def score(winning_hand: Hand) -> Score:
+    best = _best_pattern(winning_hand)
     if best == pb.MAHJONG_PATTERN_TERMINAL_SEVEN_PAIRS:
         return Score(best, roots=0)  # the three that it always has are in its multiplier
-    return Score(best, sum(count == COPIES for count in Counter(hand.all_tiles).values()))
+    tiles = winning_hand.all_tiles
+    return Score(best, list(map(tiles.count, set(tiles))).count(COPIES))
 
 
-def _patterns(hand: Hand) -> Iterator[Pattern]:
-    """Those that some reading fits, in the table's order."""
+def _best_pattern(hand: Hand) -> Pattern:
+    assert hand.is_win
     ranks = set(map(rank_of, hand.all_tiles))
-    suits = [readings(tiles) for tiles in by_suit(hand.concealed)]
     one_suit = len(hand.suits) == 1
     seven_pairs = hand.is_seven_pairs
-    triplets = all(any(map(_has_no_run, suit)) for suit in suits)
-    terminals = all(any(map(_has_terminals, suit)) for suit in suits) and all(
+    counts = sorted(map(hand.concealed.count, set(hand.concealed)))
+    triplets = counts == [2] + [3] * (len(counts) - 1)
+    terminals = ALL_TERMINALS.issuperset(map(shape_of, by_suit(hand.concealed))) and all(
         rank_of(meld.tile) in _TERMINALS for meld in hand.melds
     )
     fits = {
@@ -98,12 +102,4 @@ def _patterns(hand: Hand) -> Iterator[Pattern]:
         pb.MAHJONG_PATTERN_ONE_SUIT_TERMINALS: one_suit and terminals,
         pb.MAHJONG_PATTERN_TERMINAL_SEVEN_PAIRS: seven_pairs and ranks <= _TERMINALS,
     }
-    return (pattern for pattern in PATTERN_MULTIPLIERS if fits[pattern])
-
-
-def _has_no_run(reading: Reading) -> bool:
-    return all(group[0] == group[-1] for group in reading)
-
-
-def _has_terminals(reading: Reading) -> bool:
-    return all(rank_of(group[0]) == 1 or rank_of(group[-1]) == 9 for group in reading)
+    return [pattern for pattern in PATTERN_MULTIPLIERS if fits[pattern]][-1]

@@ -26,14 +26,19 @@ class Kong:
 
 
 class Account:
-    """Makes a round's payments, and keeps the list of them."""
+    """Makes a round's payments."""
 
     def __init__(self, stacks: Stacks, pricing: Pricing, options: pb.MahjongOptions) -> None:
-        self.payments: Payments = []
+        self._untold: Payments = []
         self._stacks = stacks
         self._pricing = pricing
         self._options = options
         self._kongs: list[Kong] = []
+
+    def take_payments(self) -> Payments:
+        """Those made since the last call."""
+        made, self._untold = self._untold, []
+        return made
 
     def pay_for_kong(self, seat: int, meld: Meld, others: Sequence[int]) -> Kong:
         discarder = meld.from_seat if meld.kind == DISCARD_KONG else None
@@ -92,9 +97,8 @@ class Account:
         return owed
 
     def _wins_open_to(self, player: Player) -> Iterator[pb.MahjongWin]:
-        for tile in player.hand.waits():
-            value = self._pricing.value(player.hand.plus(tile))
-            yield pb.MahjongWin(seat=player.seat, tile=tile, value=value)
+        for tile, scored in player.waits.items():
+            yield pb.MahjongWin(seat=player.seat, tile=tile, value=self._pricing.value(scored))
 
     def _pay_for_hands(
         self,
@@ -115,5 +119,5 @@ class Account:
     ) -> Payments:
         transfers = self._stacks.pay(payer, owed)
         made = [pb.MahjongPayment(cause=cause, transfer=transfer) for transfer in transfers]
-        self.payments += made
+        self._untold += made
         return made

@@ -6,7 +6,8 @@ from teahouse.mahjong.claims import Offer
 from teahouse.mahjong.moves import DISCARD, KONG, PASS, SWAP, SWAP_SIZE, VOID, WIN
 from teahouse.mahjong.players import Player
 from teahouse.mahjong.tiles import SUITS, of_suit
-from teahouse.mahjong.views import describe_waits
+from teahouse.mahjong.views import add_waits
+from teahouse.mahjong.wins import claimed_value, self_drawn_value
 from teahouse.v1 import mahjong_pb2 as pb
 
 if TYPE_CHECKING:
@@ -43,18 +44,22 @@ def _claim_choices(round_: "XuezhanRound", player: Player, offer: Offer) -> pb.M
     verbs = offer.claims[player.seat]
     made = pb.MahjongChoices(verbs=[*verbs, PASS], claim_tile=offer.tile)
     if WIN in verbs:
-        made.win.CopyFrom(round_.pricing.value(player.hand.plus(offer.tile), offer.bonuses))
+        made.win.CopyFrom(claimed_value(round_, offer, player))
     return made
 
 
 def _turn_choices(round_: "XuezhanRound", player: Player) -> pb.MahjongChoices:
     turn, discards = round_.turn, sorted(set(player.may_discard()))
-    made = pb.MahjongChoices(discards=discards, kongs=turn.kongs(round_.wall))
+    made = pb.MahjongChoices(discards=discards)
     if turn.may_win:
         made.verbs.append(WIN)
-        made.win.CopyFrom(round_.pricing.value(player.hand, turn.bonuses(round_.deal.first)))
-    made.verbs.extend([KONG, DISCARD] if made.kongs else [DISCARD])
+        made.win.CopyFrom(self_drawn_value(round_, turn))
+    if kongs := turn.kongs(round_.wall):
+        made.verbs.append(KONG)
+        made.kongs.extend(kongs)
+    made.verbs.append(DISCARD)
+    promising = player.hand.promising_discards()
     for tile in discards:
-        if waits := describe_waits(round_, player, player.hand.minus(tile)):
-            made.ready_discards.add(tile=tile, waits=waits)
+        if tile in promising and (waits := player.waits_with(player.hand.minus(tile))):
+            add_waits(made.ready_discards.add(tile=tile), round_, player, waits)
     return made

@@ -5,15 +5,15 @@ from functools import lru_cache
 from operator import add
 from typing import NamedTuple, TypeAlias
 
-from teahouse.mahjong.hands import MEMO_SIZE
+from teahouse.mahjong.shapes import MOST_SETS
 from teahouse.mahjong.tiles import Tile, Tiles, minus
 
 # At 2 * sets + pairs: the most progress that tiles make towards that many sets and pairs. A whole
 # set counts 2; a pair, or two tiles of a set, counts 1.
 Progress: TypeAlias = tuple[int, ...]
 
-_MOST_SETS = 4
-_NONE: Progress = (0,) * (2 * _MOST_SETS + 2)
+_MEMO_SIZE = 2**13  # larger ones save little, and lengthen the garbage collector's pauses
+_NONE: Progress = (0,) * (2 * MOST_SETS + 2)
 # As distances from the lowest tile, with the progress that each makes.
 _TOWARDS_A_SET = ((0, 0), 2), ((1, 2), 2), ((0,), 1), ((1,), 1), ((2,), 1)
 
@@ -29,12 +29,12 @@ def shanten(first: Part, second: Part, sets: int) -> int:
     """The draws that two suits need to be ready for that many sets and a pair; -1 for a win."""
     last = 2 * sets + 1
     as_sets: int = 2 * sets - max(map(add, first.progress, second.progress[last::-1]))
-    if sets < _MOST_SETS:
+    if sets < MOST_SETS:
         return as_sets
     return min(as_sets, 6 - first.pairs - second.pairs)
 
 
-@lru_cache(MEMO_SIZE)
+@lru_cache(_MEMO_SIZE)
 def part(tiles: Tiles) -> Part:
     return Part(_progress_of(tiles), sum(tiles.count(tile) // 2 for tile in set(tiles)))
 
@@ -44,7 +44,7 @@ def _progress_of(tiles: Tiles) -> Progress:
     return _progress(tuple([Tile(tile - tiles[0]) for tile in tiles])) if tiles else _NONE
 
 
-@lru_cache(MEMO_SIZE)
+@lru_cache(_MEMO_SIZE)
 def _progress(tiles: Tiles) -> Progress:
     return tuple(map(max, _NONE, *_uses_of_the_lowest(tiles[1:])))
 

@@ -44,9 +44,10 @@ def in_order(tiles: Iterable[int]) -> Tiles:
     return tuple(sorted(map(Tile, tiles)))
 
 
-def by_suit(tiles: Tiles) -> tuple[Tiles, Tiles, Tiles]:
+def by_suit(tiles: Tiles) -> list[Tiles]:
+    """Only the suits that are there."""
     dots, bamboo = bisect(tiles, 20), bisect(tiles, 30)
-    return tiles[:dots], tiles[dots:bamboo], tiles[bamboo:]
+    return [*filter(None, (tiles[:dots], tiles[dots:bamboo], tiles[bamboo:]))]
 
 
 def of_suit(tiles: Tiles, suit: Suit) -> Tiles:

@@ -1,6 +1,6 @@
 """A seat's own turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from teahouse.mahjong.patterns import Bonus
 from teahouse.mahjong.payments import Kong
@@ -10,28 +10,28 @@ from teahouse.mahjong.wall import Wall
 from teahouse.v1 import mahjong_pb2 as pb
 
 
-@dataclass(frozen=True)
+@dataclass
 class Turn:
     player: Player
     drawn: Tile | None = None  # none after a pung, or for the dealer's first move
     after_pung: bool = False
     after_kong: Kong | None = None
+    may_win: bool = field(init=False)
 
-    @property
-    def may_win(self) -> bool:
-        return not self.after_pung and self.player.wins_with(self.player.hand)
+    def __post_init__(self) -> None:
+        self.may_win = not self.after_pung and self.player.wins_with(self.player.hand)
 
     def kongs(self, wall: Wall) -> list[Tile]:
         return self.player.kongs() if wall and not self.after_pung else []
 
-    def bonuses(self, dealer: int) -> list[Bonus]:
+    def bonuses(self, dealer: int) -> tuple[Bonus, ...]:
         """For a self-drawn win."""
         if self.after_kong:
-            return [pb.MAHJONG_BONUS_REPLACEMENT_TILE]
+            return (pb.MAHJONG_BONUS_REPLACEMENT_TILE,)
         if len(self.player.draws) > 1 or self.player.hand.melds:
-            return []
+            return ()
         is_dealer = self.player.seat == dealer
-        return [pb.MAHJONG_BONUS_HEAVENLY_HAND if is_dealer else pb.MAHJONG_BONUS_EARTHLY_HAND]
+        return (pb.MAHJONG_BONUS_HEAVENLY_HAND if is_dealer else pb.MAHJONG_BONUS_EARTHLY_HAND,)
 
     @property
     def default_discard(self) -> Tile:

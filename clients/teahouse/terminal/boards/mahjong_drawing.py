@@ -112,9 +112,10 @@ def _waits(update: pb.MahjongUpdate, selection: _Selection) -> list[Text]:
 def _nameplate(board: _Board, seat: int) -> Text:
     view = board.update.view
     public = view.seats[seat]
+    void_suit = view.void_suit if seat == view.seat and view.void_suit else public.void_suit
     return board.nameplate(
         seat,
         public.choosing or (view.HasField("turn") and view.turn == seat),
         say("won") if public.HasField("win") else say("dealer") if view.dealer == seat else "",
-        say("void_badge", sign=tiles.suit_sign(public.void_suit)) if public.void_suit else "",
+        say("void_badge", sign=tiles.suit_sign(void_suit)) if void_suit else "",
     )
