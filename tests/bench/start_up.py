@@ -20,6 +20,12 @@ JUDGE_TARGET_SECONDS = 0.5
 UP_RUNS = 5
 JUDGE_RUNS = 7
 COMMAND = str(Path(sysconfig.get_path("scripts"), "teahouse"))
+# As it is installed: with the default settings, and with its bytecode kept after the first run.
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith("TEAHOUSE_") and name != "PYTHONDONTWRITEBYTECODE"
+}
 # By game: a hand, and how the answer starts.
 HANDS = {
     "doudizhu": ("4 4 4 3 vs 3 3 3 RJ", "trio_single, wins"),
@@ -29,11 +35,10 @@ HANDS = {
 
 def up_seconds():
     """On a new data folder, so with its keys, streams and tables still to be made."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("TEAHOUSE_")}
     with tempfile.TemporaryDirectory() as data:
         up = [COMMAND, "up", "--data", data, "--listen", "127.0.0.1:0"]
         started = time.perf_counter()
-        with child(up, env=env, stdout=subprocess.PIPE) as hall:
+        with child(up, env=ENVIRONMENT, stdout=subprocess.PIPE) as hall:
             assert hall.stdout.readline().startswith(b"ready at ")
             return time.perf_counter() - started
 
@@ -41,7 +46,7 @@ def up_seconds():
 def judge_seconds(game):
     hand, answer = HANDS[game]
     started = time.perf_counter()
-    said = subprocess.check_output([COMMAND, "judge", game, hand], text=True)
+    said = subprocess.check_output([COMMAND, "judge", game, hand], env=ENVIRONMENT, text=True)
     seconds = time.perf_counter() - started
     assert said.startswith(answer), said
     return seconds
