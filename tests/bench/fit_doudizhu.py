@@ -52,7 +52,7 @@ def decide(round_, seat, weights, rng):
     table = [1, side, side * (situation == 0), situation == 2, seat == round_.farmers[0]]
     table += [side * expected[NAMES.index(name)] for name in ("holds_and_runs_out", "control")]
     for each in round_.seats_from(round_.landlord):
-        hand = round_.hands[each]
+        hand = round_.hands[each].cards
         table += [math.tanh(hand_worth(tally(hand)) / 40), len(hand) / 10, 1 / len(hand)]
     return found[chosen].move, Decision(situation, side, traits[chosen] - expected, table)
 

@@ -1,6 +1,6 @@
 """A climbing rulebook's hints, read back as a client would get them."""
 
-from teahouse.climbing.hands import in_order, strength_of_rank
+from teahouse.climbing.hands import Hand, strength_of_rank
 from teahouse.climbing.rulebook import Play
 from teahouse.v1.climbing_pb2 import ClimbingChoices
 
@@ -13,5 +13,5 @@ def hinted_plays(rulebook, hand, last=None):
             tuple(hint.cards),
             tuple((use.card, strength_of_rank(use.rank)) for use in hint.wilds),
         )
-        for hint in ClimbingChoices.FromString(rulebook.hints(in_order(hand), last)).hints
+        for hint in ClimbingChoices.FromString(rulebook.hints(Hand(hand), last)).hints
     ]

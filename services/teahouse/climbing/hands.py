@@ -30,33 +30,41 @@ def in_order(hand: Iterable[int]) -> list[Card.ValueType]:
     return cast("list[Card.ValueType]", sorted(hand, key=_PLACES.__getitem__))
 
 
-def take_by_rank(
-    named: Sequence[Card.ValueType], hand: Sequence[Card.ValueType]
-) -> tuple[list[Card.ValueType], list[Card.ValueType]]:
-    """The hand's cards of the ranks named, the very cards where it has them; and those left."""
-    if not named or not _CARDS.issuperset(named):
-        raise malformed_move("a play needs one or more cards, each of them a real one")
-    left = list(hand)
-    taken, others = [], []
-    for card in named:
-        if card in left:
-            left.remove(card)
-            taken.append(card)
-        else:
-            others.append(card)
-    for card in others:
-        alike = next((held for held in left if strength(held) == strength(card)), None)
-        if alike is None:
-            written = cards.write_ranks(in_order(named)[:25])
-            raise Refusal(Reason.REASON_NOT_IN_HAND, f"the hand lacks {written}", cards=written)
-        left.remove(alike)
-        taken.append(alike)
-    return taken, left
+class Hand:
+    def __init__(self, dealt: Iterable[int] = ()) -> None:
+        self.cards = in_order(dealt)
+        self.groups: dict[int, tuple[int, ...]] = {}  # by strength, lowest first
+        for card in self.cards:
+            held = _STRENGTHS[card]
+            self.groups[held] = (*self.groups.get(held, ()), card)
 
+    def remove(self, played: Iterable[int]) -> None:
+        for card in played:
+            self.cards.remove(Card.ValueType(card))
+            group = self.groups[held := _STRENGTHS[card]]
+            if len(group) == 1:
+                del self.groups[held]
+            else:
+                place = group.index(card)
+                self.groups[held] = group[:place] + group[place + 1 :]
 
-def group_by_strength(hand_in_order: Iterable[int]) -> dict[int, tuple[int, ...]]:
-    groups: dict[int, tuple[int, ...]] = {}
-    for card in hand_in_order:
-        held = _STRENGTHS[card]
-        groups[held] = groups[held] + (card,) if held in groups else (card,)
-    return groups
+    def match_by_rank(self, named: Sequence[Card.ValueType]) -> list[Card.ValueType]:
+        """Its cards of the ranks named: the very cards where it has them."""
+        if not named or not _CARDS.issuperset(named):
+            raise malformed_move("a play needs one or more cards, each of them a real one")
+        left = self.cards.copy()
+        matched, others = [], []
+        for card in named:
+            if card in left:
+                left.remove(card)
+                matched.append(card)
+            else:
+                others.append(card)
+        for card in others:
+            alike = next((held for held in left if strength(held) == strength(card)), None)
+            if alike is None:
+                written = cards.write_ranks(in_order(named)[:25])
+                raise Refusal(Reason.REASON_NOT_IN_HAND, f"the hand lacks {written}", cards=written)
+            left.remove(alike)
+            matched.append(alike)
+        return matched

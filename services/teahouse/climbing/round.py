@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 from typing import Any
 
-from teahouse.climbing import events, hands, moves
+from teahouse.climbing import events, moves
+from teahouse.climbing.hands import Hand
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor, Rulebook
 from teahouse.rules.positions import reshuffle
@@ -30,7 +31,7 @@ class ClimbingRound(
         self.position = position
         self.rulebook = rulebook
         self.seats = range(position.seats)
-        self.hands: list[list[Card.ValueType]] = [[] for _ in self.seats]
+        self.hands = [Hand() for _ in self.seats]
         self.stock = list(position.stock)
         self.shown: list[int] = []  # the seats whose hands everybody sees
         self.play_counts = [0 for _ in self.seats]
@@ -80,7 +81,7 @@ class ClimbingRound(
         return seats_from(seat, len(self.seats))
 
     def give(self, seat: int, cards: Iterable[int]) -> None:
-        self.hands[seat] = hands.in_order([*self.hands[seat], *cards])
+        self.hands[seat] = Hand([*self.hands[seat].cards, *cards])
 
     def tell_dealt(self, seat: int, cards: Iterable[int], from_stock: bool = False) -> None:
         dealt = pb.ClimbingDealt(seat=seat, cards=map(Card.ValueType, cards), from_stock=from_stock)
@@ -106,8 +107,8 @@ class ClimbingRound(
 
     def show_multipliers(self) -> None:
         self.board.multiplier = self.product_for(None)
-        for seat in self.seats:
-            self.board.seats[seat].multiplier = self.multiplier(seat)
+        for seat, public in enumerate(self.board.seats[:]):
+            public.multiplier = self.multiplier(seat)
 
     def pay(self, payer: int, owed_gold: Mapping[int, int]) -> None:
         for transfer in self.stacks.pay(payer, owed_gold):
@@ -122,14 +123,14 @@ class ClimbingRound(
         view.stock_count = len(self.stock)
         seats = view.seats[:]
         for public, hand in zip(seats, self.hands, strict=True):
-            public.card_count = len(hand)
+            public.card_count = len(hand.cards)
         for seat, move in self.last_moves.items():
             seats[seat].last_move.CopyFrom(move)
         for seat in self.step.waiting:
             seats[seat].asked = True
         played_out = self.outcome is not None and not self.outcome.void
         for seat in self.seats if played_out else self.shown:
-            seats[seat].shown_hand.extend(self.hands[seat])
+            seats[seat].shown_hand.extend(self.hands[seat].cards)
         self.phase.add_to(view)
         return view
 
@@ -137,11 +138,11 @@ class ClimbingRound(
         return pb.ClimbingView(seat=seat, hand=self.seen_hand(seat))
 
     def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
-        return self.hands[seat]
+        return self.hands[seat].cards
 
     def public_cards(self) -> set[int]:
         played: set[int] = {card for public in self.board.seats for card in public.played}
-        return played.union(*(self.hands[seat] for seat in self.shown))
+        return played.union(*(self.hands[seat].cards for seat in self.shown))
 
     def resample(self, seat: int | None, stream: Stream) -> Position:
         known = self.public_cards().union(() if seat is None else self.seen_hand(seat))

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import ClassVar, NamedTuple, TypeAlias, cast
 
-from teahouse.climbing.hands import in_order, rank_with, strength, strength_of_rank
+from teahouse.climbing.hands import Hand, in_order, rank_with, strength, strength_of_rank
 from teahouse.rules.cards import RANK_NAMES, WILD, rank_of
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.text import enum_word
@@ -40,6 +41,8 @@ class Factor(NamedTuple):
 
 
 class Rulebook(ABC):
+    """It never changes, and equal ones hash alike, so what it says of cards can be remembered."""
+
     wild_cards: Cards
     stand_ins: ClassVar[range]  # the strengths that a wild card may take
 
@@ -51,7 +54,7 @@ class Rulebook(ABC):
     def beats(self, play: Play, last: Play) -> bool: ...
 
     @abstractmethod
-    def hints(self, hand_in_order: Sequence[int], last: Play | None = None) -> bytes:
+    def hints(self, hand: Hand, last: Play | None = None) -> bytes:
         """A ClimbingChoices with every play that leads, or beats `last`; cheapest first."""
 
     @abstractmethod
@@ -86,14 +89,13 @@ class Rulebook(ABC):
         self, cards: Sequence[int], declared: Mapping[int, int], last: Play | None = None
     ) -> list[Play]:
         """One play for each kind and rank that the cards can make: if any beat `last`, those."""
-        natural = in_order(cards)
+        at_face_value = None if declared else _at_face_value(self, tuple(cards))
+        found = [at_face_value] if at_face_value else []
         wild = [card for card in self.wild_cards if card in cards]
-        pattern = None if declared else self.classify(tuple(map(strength, natural)))
-        at_face_value = [lay_out(pattern, natural, ())] if pattern else []
         if not 0 < len(wild) < len(cards):  # a wild card needs a natural one beside it
-            return at_face_value
-        natural = [card for card in natural if card not in wild]
-        plays = {play[:2]: play for play in at_face_value}
+            return found
+        natural = in_order(card for card in cards if card not in wild)
+        plays = {play[:2]: play for play in found}
         for wilds in self._ways_to_read(wild, declared):
             pattern = self.classify([*map(strength, natural), *(taken for _, taken in wilds)])
             if pattern and pattern[:2] not in plays:
@@ -109,11 +111,20 @@ class Rulebook(ABC):
         return product(*uses)
 
 
+@lru_cache(2**11)
+def _at_face_value(rulebook: Rulebook, cards: Cards) -> Play | None:
+    natural = in_order(cards)
+    strengths = tuple(map(strength, natural))
+    if (pattern := rulebook.classify(strengths)) is None:
+        return None
+    if pattern.strengths == strengths:
+        return Play(pattern.kind, pattern.top, tuple(natural))
+    return lay_out(pattern, natural, ())
+
+
 def lay_out(pattern: Pattern, natural_in_order: Sequence[int], wilds: Wilds) -> Play:
     """Puts cards to a pattern. Each wild card comes after the natural ones of its strength."""
     kind, top, strengths = pattern
-    if not wilds and strengths[0] == strengths[-1]:
-        return Play(kind, top, tuple(natural_in_order))
     taken = dict(wilds)
     cards = [*natural_in_order, *taken]
     cards.sort(key=lambda card: strengths.index(taken.get(card) or strength(card)))

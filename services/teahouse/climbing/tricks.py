@@ -10,7 +10,6 @@ from teahouse.climbing.phase import Phase, RoundT
 from teahouse.climbing.rulebook import Play
 from teahouse.rules.errors import Refusal, Unreadable, malformed_move
 from teahouse.v1 import climbing_pb2 as pb
-from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.errors_pb2 import Reason
 
 _MAY_PASS = pb.ClimbingChoices(verbs=[PASS]).SerializeToString()
@@ -49,8 +48,7 @@ class Tricks(Phase[RoundT]):
         if move.verb == PASS:
             self._pass(seat, move)
         else:
-            cards, left = hands.take_by_rank(move.cards[:], self.round.hands[seat])
-            self._put_down(seat, self._checked_play(seat, cards, move.wilds[:]), left)
+            self._put_down(seat, self._checked_play(seat, move))
 
     def _pass(self, seat: int, move: pb.ClimbingMove) -> None:
         round_ = self.round
@@ -64,10 +62,10 @@ class Tricks(Phase[RoundT]):
         else:
             round_.ask("play", next_seat)
 
-    def _put_down(self, seat: int, play: Play, left: list[Card.ValueType]) -> None:
+    def _put_down(self, seat: int, play: Play) -> None:
         round_ = self.round
         self.last, self.last_seat = play, seat
-        round_.hands[seat] = left
+        round_.hands[seat].remove(play.cards)
         round_.play_counts[seat] += 1
         event, move = events.played(seat, play)
         round_.board.seats[seat].played.extend(play.cards)  # type: ignore[arg-type]
@@ -75,13 +73,14 @@ class Tricks(Phase[RoundT]):
         round_.tell(event)
         if factor := round_.rulebook.factor(play):
             round_.multiply(factor, seat)
-        if left:
+        if round_.hands[seat].cards:
             round_.ask("play", round_.after(seat))
         else:
             self.went_out(seat)
 
-    def _checked_play(self, seat: int, cards: Sequence[int], uses: Sequence[pb.WildUse]) -> Play:
-        rulebook, last = self.round.rulebook, self.last
+    def _checked_play(self, seat: int, move: pb.ClimbingMove) -> Play:
+        rulebook, hand, last = self.round.rulebook, self.round.hands[seat], self.last
+        cards, uses = hand.match_by_rank(move.cards[:]), move.wilds[:]
         try:
             readings = rulebook.readings(cards, rulebook.declared(cards, uses), last)
         except Unreadable as error:
@@ -100,7 +99,7 @@ class Tricks(Phase[RoundT]):
                 f"{_written(cards, uses)} could be {write_readings(readings)}: say which",
                 readings="; ".join(map(write_reading, readings)),
             )
-        if rulebook.strands_the_wild(self.round.hands[seat], cards):
+        if rulebook.strands_the_wild(hand.cards, cards):
             written = _written(cards, uses)
             message = f"{written} would leave W as the only card, and W is never played alone"
             raise Refusal(Reason.REASON_WILD_LEFT_ALONE, message)

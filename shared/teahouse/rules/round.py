@@ -40,7 +40,7 @@ class Position:
     stock: tuple[int, ...] = ()
 
 
-@dataclass
+@dataclass(slots=True)
 class Step:
     """What a round is waiting for, under one deadline."""
 

@@ -1,7 +1,7 @@
 """Finds the plays in a hand that has no wild card."""
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from itertools import combinations
 from operator import itemgetter
 from typing import TypeAlias
@@ -17,133 +17,137 @@ from teahouse.climbing.doudizhu.shapes import (
     Shape,
     most_attached,
 )
-from teahouse.climbing.hands import TWO, group_by_strength
-from teahouse.climbing.hints import encode, part
+from teahouse.climbing.hands import TWO, strength
+from teahouse.climbing.hints import Part, encode, part
 from teahouse.climbing.rulebook import Cards, Kind
 from teahouse.rules.cards import ACE, BIG_JOKER, SMALL_JOKER
 
 Batch: TypeAlias = tuple[int, bytes]  # a top strength, and the hints of some plays that have it
 
-_ONE_RANK = SINGLE, PAIR, TRIO, BOMB
-# The other kinds that a hand may hold, by the most cards that it has of one rank.
-_MIXED = [
-    [kind for kind, shape in SHAPES.items() if kind not in _ONE_RANK and shape.width <= most]
-    for most in range(5)
-]
+_ALIKE = SINGLE, PAIR, TRIO, BOMB  # by size
+# What is cached for cards of one rank stays small: a rank has only 15 sets of suits.
+alike_part = cache(part)
 
 
 class Finder:
-    """Each list of batches is cheapest first."""
+    """Gives hints, cheapest first."""
 
-    def __init__(self, hand: Sequence[int], most_cards: int) -> None:
-        self._groups = group_by_strength(hand)
+    def __init__(self, groups: Mapping[int, Cards], most_cards: int) -> None:
+        self._groups = groups
         self._most_cards = most_cards
 
-    def leads(self, kinds: Collection[Kind]) -> list[Batch]:
+    def leads(self, kinds: frozenset[Kind]) -> bytes:
         """All but the bombs and the rocket."""
-        groups, most = self._groups, self._most_cards
-        found = [_single_pair_and_trio(top, cards[:most]) for top, cards in groups.items()]
-        for kind in _MIXED[max(map(len, groups.values()), default=0)]:
-            if kind in kinds:
-                for main in self._mains(SHAPES[kind]):
-                    found.append(self._batch(kind, main))
-        return by_top(found)
+        return by_top(self._lead_batches(kinds))
 
-    def plays(self, kind: Kind, size: int, above: int = 0) -> list[Batch]:
-        if size > self._most_cards:
-            return []
-        if kind in _ONE_RANK:
-            return [
-                _of_one_rank(top, cards[:size])
-                for top, cards in self._groups.items()
-                if top > above and len(cards) >= size
-            ]
-        shape = SHAPES[kind]
-        return [
-            self._batch(kind, main)
-            for main in self._mains(shape)
-            if main[-1] > above and len(main) * shape.cards_a_rank == size
-        ]
+    def plays(self, kind: Kind, size: int, above: int) -> bytes:
+        if kind not in _ALIKE:
+            return by_top(self._batches(kind, range(size, size + 1), above))
+        hints = b""
+        for top, cards in self._groups.items():
+            if top > above and len(cards) >= size:
+                hints += _alike_hint(cards[:size])
+        return hints
 
-    def rockets(self) -> list[Batch]:
+    def bombs(self) -> bytes:
+        return self.plays(BOMB, 4, above=0) if 4 in map(len, self._groups.values()) else b""
+
+    def rockets(self) -> bytes:
         groups = self._groups
         if SMALL_JOKER in groups and BIG_JOKER in groups and self._most_cards >= len(JOKERS):
-            both = part(groups[SMALL_JOKER] + groups[BIG_JOKER])
-            return [(BIG_JOKER, encode(ROCKET, BIG_JOKER, [both]))]
-        return []
+            return encode(ROCKET, BIG_JOKER, alike_part(groups[SMALL_JOKER] + groups[BIG_JOKER]))
+        return b""
 
-    def _mains(self, shape: Shape) -> list[range]:
-        """The ranks of each main part that the hand can fill, by top and then by length."""
-        width, shortest = shape.width, shape.shortest_chain
-        mains, run, previous = [], 0, 0
+    def _lead_batches(self, kinds: frozenset[Kind]) -> list[Batch]:
+        groups, most = self._groups, self._most_cards
+        found = [(top, _single_pair_and_trio(cards[:most])) for top, cards in groups.items()]
+        for kind in _worth_seeking(kinds, tuple(sorted(map(len, groups.values())))):
+            found += self._batches(kind, range(most + 1), above=0)
+        return found
+
+    def _batches(self, kind: Kind, sizes: range, above: int) -> list[Batch]:
+        """By top, and then by length."""
+        shape = SHAPES[kind]
+        width, shortest, cards_a_rank = shape.width, shape.shortest_chain, shape.cards_a_rank
+        found, previous = [], 0
+        run: list[Part] = []  # of the ranks in a row that have enough cards, up to `top`
         for top, cards in self._groups.items():
             if len(cards) < width:
                 continue
-            run, previous = run + 1 if top == previous + 1 else 1, top
-            if not shortest:
-                mains.append(range(top, top + 1))
-            elif run >= shortest and top <= ACE:
-                for length in range(shortest, run + 1):
-                    mains.append(range(top - length + 1, top + 1))
-        return mains
+            if not shortest or top != previous + 1 or top > ACE:
+                run = []
+            run.append(alike_part(cards[:width]))
+            previous = top
+            if len(run) < shortest or top <= above:
+                continue
+            for length in range(shortest or 1, len(run) + 1):
+                if length * cards_a_rank in sizes:
+                    attached = self._attachments(shape, range(top - length + 1, top + 1))
+                    found.append((top, encode(kind, top, b"".join(run[-length:]), attached)))
+        return found
 
-    def _batch(self, kind: Kind, main: range) -> Batch:
-        shape, top = SHAPES[kind], main[-1]
-        if len(main) * shape.cards_a_rank > self._most_cards:
-            return top, b""
-        cards = part(self._main_cards(main, shape.width))
-        return top, encode(kind, top, [cards], list(map(part, self._attachments(shape, main))))
-
-    def _main_cards(self, main: range, width: int) -> Cards:
-        cards: Cards = ()
-        for rank in main:
-            cards += self._groups.get(rank, ())[:width]
-        return cards
-
-    def _attachments(self, shape: Shape, main: range) -> list[Cards]:
+    def _attachments(self, shape: Shape, main: range) -> list[Part]:
         if shape.singles:
             return self._singles(shape.singles * len(main), main)
         if shape.pairs:
             return self._pairs(shape.pairs * len(main), main)
-        return [()]
+        return [b""]
 
-    def _singles(self, wanted: int, main: range) -> list[Cards]:
+    def _singles(self, wanted: int, main: range) -> list[Part]:
+        others = {rank: cards for rank, cards in self._groups.items() if rank not in main}
         if wanted == 1:
-            return [cards[:1] for rank, cards in self._groups.items() if rank not in main]
-        # Each group gives one of its offers or none. The jokers are one group: never both.
+            return [alike_part(cards[:1]) for cards in others.values()]
+        # Each group gives one of its offers, of a size, or none. Both jokers may not be attached.
         groups = [
-            [cards[:size] for size in range(1, min(len(cards), most_attached(rank, main)) + 1)]
-            for rank, cards in self._groups.items()
-            if rank not in main and rank <= TWO
+            offers_of(cards[: most_attached(rank, main)])
+            for rank, cards in others.items()
+            if rank <= TWO
         ]
-        groups.append([self._groups[joker] for joker in JOKERS if joker in self._groups])
-        by_size: list[list[Cards]] = [[()], *([] for _ in range(wanted))]
+        groups.append([(1, alike_part(others[joker])) for joker in JOKERS if joker in others])
+        by_size: list[list[Part]] = [[b""], *([] for _ in range(wanted))]
         for offers in groups:
-            for size in range(wanted, 0, -1):
-                for offer in offers:
-                    if len(offer) <= size:
-                        by_size[size] += [cards + offer for cards in by_size[size - len(offer)]]
+            for total in range(wanted, 0, -1):
+                for size, offer in offers:
+                    if size <= total:
+                        by_size[total] += [chosen + offer for chosen in by_size[total - size]]
         return by_size[wanted]
 
-    def _pairs(self, wanted: int, main: range, but: int = 0) -> list[Cards]:
+    def _pairs(self, wanted: int, main: range, but: int = 0) -> list[Part]:
         pairs = [
-            cards[:2]
+            alike_part(cards[:2])
             for rank, cards in self._groups.items()
             if len(cards) > 1 and rank not in main and rank != but
         ]
-        return [sum(chosen, ()) for chosen in combinations(pairs, wanted)]
+        return list(map(b"".join, combinations(pairs, wanted)))
 
 
-def by_top(batches: Iterable[Batch]) -> list[Batch]:
-    return sorted(batches, key=itemgetter(0))
+def by_top(batches: list[Batch]) -> bytes:
+    batches.sort(key=itemgetter(0))
+    return b"".join([hints for _, hints in batches])
 
 
-@cache  # a rank has 15 sets of suits
-def _of_one_rank(top: int, cards: Cards) -> Batch:
-    return top, encode(_ONE_RANK[len(cards) - 1], top, [part(cards)])
+@lru_cache(2**10)
+def _worth_seeking(kinds: frozenset[Kind], counts: tuple[int, ...]) -> list[Kind]:
+    """The kinds of several ranks whose main part could be in a hand with these counts."""
+    return [
+        kind
+        for kind, shape in SHAPES.items()
+        if kind in kinds
+        and kind not in _ALIKE
+        and sum(count >= shape.width for count in counts) >= (shape.shortest_chain or 1)
+    ]
 
 
 @cache
-def _single_pair_and_trio(top: int, cards: Cards) -> Batch:
-    sizes = range(1, min(len(cards), 3) + 1)
-    return top, b"".join(_of_one_rank(top, cards[:size])[1] for size in sizes)
+def _alike_hint(cards: Cards) -> bytes:
+    return encode(_ALIKE[len(cards) - 1], strength(cards[0]), part(cards))
+
+
+@cache
+def _single_pair_and_trio(cards: Cards) -> bytes:
+    return b"".join(_alike_hint(cards[:size]) for size in (1, 2, 3) if size <= len(cards))
+
+
+@cache
+def offers_of(cards: Cards) -> list[tuple[int, Part]]:
+    return [(size, part(cards[:size])) for size in range(1, len(cards) + 1)]

@@ -18,6 +18,8 @@ from teahouse.v1 import climbing_pb2 as pb
 
 TO_SPEAK = Deadline(15)
 TO_PLAY = Deadline(25)
+_ALL_PLAYS = DoudizhuRulebook()
+_NO_TRIO_PAIR = _ALL_PLAYS.without(TRIO_PAIR)
 
 
 class Doudizhu(ClimbingGame):
@@ -33,8 +35,7 @@ class Doudizhu(ClimbingGame):
     }
 
     def rulebook(self, options: pb.ClimbingOptions) -> DoudizhuRulebook:
-        rulebook = DoudizhuRulebook()
-        return rulebook if options.trio_with_pair else rulebook.without(TRIO_PAIR)
+        return _ALL_PLAYS if options.trio_with_pair else _NO_TRIO_PAIR
 
     def bot_move(
         self, view: pb.ClimbingView, choices: pb.ClimbingChoices, stream: Stream

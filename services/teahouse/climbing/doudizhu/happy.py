@@ -30,13 +30,13 @@ class HappyRound(DoudizhuRound):
 
     def deal_up_to(self, count: int | None) -> None:
         for seat, hand in enumerate(self.position.hands):
-            if cards := hand[len(self.hands[seat]) : count]:
+            if cards := hand[len(self.hands[seat].cards) : count]:
                 self.give(seat, cards)
                 self.tell_dealt(seat, cards)
 
     def show(self, seat: int, factor: Factor) -> None:
         self.shown.append(seat)
-        shown = pb.ClimbingHandShown(seat=seat, cards=self.hands[seat])
+        shown = pb.ClimbingHandShown(seat=seat, cards=self.hands[seat].cards)
         self.tell(pb.ClimbingEvent(hand_shown=shown))
         self.multiply(factor, seat)
 

@@ -34,9 +34,9 @@ class DoudizhuRound(ClimbingRound):
         self.tell(pb.ClimbingEvent(landlord_chosen=chosen))
 
     def multiplier(self, seat: int) -> int:
-        if not self.has_landlord:
-            return 0
-        return sum(map(self.product_for, self.farmers if seat == self._landlord else [seat]))
+        if seat == self._landlord:
+            return sum(map(self.product_for, self.farmers))
+        return self.product_for(seat) if self.has_landlord else 0
 
     def public_cards(self) -> set[int]:
         return super().public_cards().union(self.board.kitty)

@@ -8,9 +8,9 @@ from teahouse.climbing.doudizhu import shapes
 from teahouse.climbing.doudizhu.finder import Finder
 from teahouse.climbing.doudizhu.shapes import ALL_KINDS, BOMB, ROCKET
 from teahouse.climbing.doudizhu.wild_finder import WILD_CARD, WildFinder
-from teahouse.climbing.hands import LOWEST, strength
+from teahouse.climbing.hands import LOWEST, Hand, strength
 from teahouse.climbing.rulebook import Cards, Factor, Kind, Pattern, Play, Rulebook
-from teahouse.rules.cards import ACE, BIG_JOKER
+from teahouse.rules.cards import ACE, BIG_JOKER, WILD
 from teahouse.v1 import climbing_pb2 as pb
 
 POWERS = {BOMB: 1, ROCKET: 2}
@@ -47,18 +47,14 @@ class DoudizhuRulebook(Rulebook):
     def strands_the_wild(self, hand: Sequence[int], cards: Sequence[int]) -> bool:
         return len(cards) == len(hand) - 1 and WILD_CARD in hand and WILD_CARD not in cards
 
-    def hints(self, hand_in_order: Sequence[int], last: Play | None = None) -> bytes:
-        if last and last.kind == ROCKET:
-            return b""
-        finder_type = WildFinder if WILD_CARD in hand_in_order else Finder
-        finder = finder_type(hand_in_order, self.most_cards)
+    def hints(self, hand: Hand, last: Play | None = None) -> bytes:
+        finder = (WildFinder if WILD in hand.groups else Finder)(hand.groups, self.most_cards)
         if last is None:
-            batches = finder.leads(self.kinds)
-        else:
-            batches = finder.plays(last.kind, len(last.cards), above=last.top)
-        if last is None or last.kind != BOMB:
-            batches += finder.plays(BOMB, 4)
-        return b"".join([hints for _, hints in batches + finder.rockets()])
+            return finder.leads(self.kinds) + finder.bombs() + finder.rockets()
+        if last.kind == ROCKET:
+            return b""
+        higher = finder.plays(last.kind, len(last.cards), last.top)
+        return higher + (b"" if last.kind == BOMB else finder.bombs()) + finder.rockets()
 
     def why_none(self, cards: Sequence[int]) -> str:
         if len(cards) > self.most_cards:

@@ -61,7 +61,7 @@ class ZigongRound(DoudizhuRound):
         return choices
 
     def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
-        return [] if seat in self.blind else self.hands[seat]
+        return [] if seat in self.blind else self.hands[seat].cards
 
     def public_view(self) -> pb.ClimbingView:
         view = super().public_view()
@@ -109,7 +109,7 @@ class Grabbing(Phase[ZigongRound]):
         # Blindness comes first, so that neither prompt nor refusal tells a blind seat what it has.
         if seat in self.round.blind:
             return Refusal(Reason.REASON_MUST_LOOK, "a seat must look before it passes up the grab")
-        held = [strength(card) for card in self.round.hands[seat]]
+        held = [strength(card) for card in self.round.hands[seat].cards]
         if held.count(TWO) == 4 or (SMALL_JOKER in held and BIG_JOKER in held):
             return Refusal(Reason.REASON_MUST_GRAB, "a seat with both jokers or four 2s must grab")
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from teahouse.climbing.gandengyan.rulebook import POWERS, GandengyanRulebook
-from teahouse.climbing.hands import TWO, strength
+from teahouse.climbing.hands import TWO, Hand, strength
 from teahouse.climbing.moves import PASS, playing
 from teahouse.climbing.rulebook import Play
 from teahouse.rules.cards import SMALL_JOKER
@@ -63,7 +63,7 @@ def choose(view: ClimbingView, choices: ClimbingChoices) -> ClimbingMove:
 
 def _by_burden(view: ClimbingView) -> list[Play]:
     """Every play in the hand, with the best reading of any cards last."""
-    plays = GandengyanRulebook().plays_in(view.hand)
+    plays = GandengyanRulebook().plays_in(Hand(view.hand))
     return sorted(plays, key=_burden, reverse=True)
 
 

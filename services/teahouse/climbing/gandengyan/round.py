@@ -34,7 +34,7 @@ class GandengyanRound(ClimbingRound):
         self.tell_dealt(seat, [card], from_stock=True)
 
     def holds_only_a_joker(self, seat: int) -> bool:
-        return len(self.hands[seat]) == 1 and self.hands[seat][0] in JOKER_CARDS
+        return len(self.hands[seat].cards) == 1 and self.hands[seat].cards[0] in JOKER_CARDS
 
     def multiplier(self, seat: int) -> int:
         if seat == self.winner:
@@ -57,8 +57,10 @@ class Playing(Tricks[GandengyanRound]):
     def lead(self, seat: int) -> None:
         round_ = self.round
         for leader in round_.seats_from(seat):
-            if len(round_.hands[leader]) == 1:  # everybody is about to learn whether it is a joker
-                round_.last_cards_told += round_.hands[leader]
+            if (
+                len(round_.hands[leader].cards) == 1
+            ):  # everybody is about to learn whether it is a joker
+                round_.last_cards_told += round_.hands[leader].cards
             if not round_.holds_only_a_joker(leader):
                 super().lead(leader)
                 return
@@ -69,7 +71,7 @@ class Playing(Tricks[GandengyanRound]):
         round_ = self.round
         round_.winner = seat
         for loser in (other for other in round_.seats if other != seat):
-            left = len(round_.hands[loser])
+            left = len(round_.hands[loser].cards)
             round_.multiply(Factor(pb.CLIMBING_FACTOR_KIND_CARDS_LEFT, left), loser, only=[loser])
             if left >= SPRING_CARDS:
                 round_.multiply(SPRING, loser, only=[loser])
@@ -79,5 +81,5 @@ class Playing(Tricks[GandengyanRound]):
     def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
         if self.last:
             return pb.ClimbingMove(verb=PASS)
-        hand = self.round.hands[seat]
+        hand = self.round.hands[seat].cards
         return pb.ClimbingMove(verb=PLAY, cards=hand if hand[0] in JOKER_CARDS else hand[:1])

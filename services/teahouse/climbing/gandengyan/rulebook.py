@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
-from teahouse.climbing.hands import LOWEST, TWO, group_by_strength, in_order, strength
+from teahouse.climbing.hands import LOWEST, TWO, Hand, strength
 from teahouse.climbing.hints import encode, part
 from teahouse.climbing.rulebook import Factor, Pattern, Play, Rulebook, lay_out
 from teahouse.rules.cards import ACE, BIG_JOKER, SMALL_JOKER, card
@@ -58,6 +59,7 @@ _PATTERNS = {pattern.strengths: pattern for pattern in _every_pattern()}
 _NEEDS = [(pattern, Counter(pattern.strengths)) for pattern in _PATTERNS.values()]
 
 
+@dataclass(frozen=True)
 class GandengyanRulebook(Rulebook):
     wild_cards = JOKER_CARDS
     stand_ins = _RANKS
@@ -78,19 +80,17 @@ class GandengyanRulebook(Rulebook):
     def factor(self, play: Play) -> Factor | None:
         return _FACTORS.get(play.kind)
 
-    def hints(self, hand_in_order: Sequence[int], last: Play | None = None) -> bytes:
-        plays = self.plays_in(hand_in_order, last)
-        return b"".join(
-            encode(kind, top, [part(cards, wilds)]) for kind, top, cards, wilds in plays
-        )
+    def hints(self, hand: Hand, last: Play | None = None) -> bytes:
+        plays = self.plays_in(hand, last)
+        return b"".join(encode(play.kind, play.top, part(play.cards, play.wilds)) for play in plays)
 
-    def plays_in(self, hand: Sequence[int], last: Play | None = None) -> list[Play]:
-        groups = group_by_strength(in_order(hand))
+    def plays_in(self, hand: Hand, last: Play | None = None) -> list[Play]:
+        groups = hand.groups
         held = {rank: len(cards) for rank, cards in groups.items()}
-        jokers = [joker for joker in JOKER_CARDS if joker in hand]
+        jokers = [joker for joker in JOKER_CARDS if joker in hand.cards]
         plays: list[Play] = []
         for pattern, needs in _NEEDS:
-            if len(pattern.strengths) > len(hand):
+            if len(pattern.strengths) > len(hand.cards):
                 continue
             spare = [] if POWERS.get(pattern.kind) == _JOKER_POWER else jokers
             lacking = [
