@@ -55,7 +55,7 @@ def read_move(verb: str, arguments: str) -> ClimbingMove:
 def write_move(move: ClimbingMove) -> str:
     verb = verb_word(move.verb)
     if verb == "play":
-        return f"play {write_play(move.cards, move.wilds)}"
+        return f"play {write_play(move.cards[:], move.wilds[:])}"
     return f"bid {move.bid}" if verb == "bid" else verb
 
 
@@ -74,7 +74,7 @@ def read_play(text: str) -> tuple[list[Card.ValueType], list[WildUse]]:
 
 def write_play(played: Iterable[int], uses: Iterable[WildUse]) -> str:
     stands_for: dict[int, str] = {use.card: f"={cards.RANK_NAMES[use.rank]}" for use in uses}
-    return " ".join(cards.write_ranks([card]) + stands_for.get(card, "") for card in played)
+    return " ".join([cards.write_rank(card) + stands_for.get(card, "") for card in played])
 
 
 def write_reading(play: Play) -> str:

@@ -95,6 +95,8 @@ def read_move(verb: str, arguments: str) -> pb.MahjongMove:
 
 def write_move(move: pb.MahjongMove) -> str:
     verb = verb_word(move.verb)
+    if move.tile:
+        return f"{verb} {tiles.write_tile(move.tile)}"
     if move.verb == VOID:
         return f"{verb} {tiles.write_suit(move.suit)}"
-    return f"{verb} {tiles.write_tiles([move.tile] if move.tile else move.tiles)}".rstrip()
+    return f"{verb} {tiles.write_tiles(move.tiles)}" if move.tiles else verb

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby
+from functools import cache
 from typing import TypeAlias
 
 from teahouse.rules.errors import Unreadable
@@ -30,6 +30,7 @@ _SUITS = {
 }
 _NUMERALS = str.maketrans("一二三四五六七八九伍", "1234567895")
 _GROUP = re.compile(f"([1-9]+)([{''.join(_SUITS)}])")
+_LETTER_IN_A_ROW = re.compile(r"([mps]) (?=[1-9]\1)")
 
 
 def suit_of(tile: int) -> Suit:
@@ -90,16 +91,14 @@ def write_suit(suit: Suit) -> str:
     return _LETTERS[suit]
 
 
+@cache
 def write_tile(tile: int) -> str:
     return f"{rank_of(tile)}{write_suit(suit_of(tile))}"
 
 
 def write_tiles(tiles: Iterable[int]) -> str:
-    """In the order given."""
-    return " ".join(
-        "".join(str(rank_of(tile)) for tile in group) + write_suit(suit)
-        for suit, group in groupby(tiles, suit_of)
-    )
+    """In the order given, with each suit's letter after the last of a row of its tiles."""
+    return _LETTER_IN_A_ROW.sub("", " ".join(map(write_tile, tiles)))
 
 
 def check_copies(tiles: Iterable[int]) -> None:

@@ -46,8 +46,10 @@ class Xuezhan(Game[MahjongOptions, MahjongMove, MahjongEvent, MahjongView, Mahjo
 
     def deal(self, setup: Setup[MahjongOptions], carry: Carry) -> Deal:
         position = super().deal(setup, carry)
-        offset = draw_swap_offset(position.seats, setup.chance.stream("swap"))
-        return Deal(**vars(position), swap_offset=offset if setup.options.swap_three else None)
+        offset = None
+        if setup.options.swap_three:
+            offset = draw_swap_offset(position.seats, setup.chance.stream("swap"))
+        return Deal(**vars(position), swap_offset=offset)
 
     def start(self, setup: Setup[MahjongOptions], position: Position) -> XuezhanRound:
         assert isinstance(position, Deal)

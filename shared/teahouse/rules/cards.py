@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.text import quoted, words
@@ -54,6 +55,7 @@ def read_cards(text: str) -> list[Card.ValueType]:
     return [read_card(word) for word in words(text)]
 
 
+@cache
 def write_card(card: int) -> str:
     return RANK_NAMES[rank_of(card)] + _SUIT_LETTERS.get(suit_of(card), "")
 
@@ -62,8 +64,13 @@ def write_cards(cards: Iterable[int]) -> str:
     return " ".join(map(write_card, cards))
 
 
+@cache
+def write_rank(card: int) -> str:
+    return RANK_NAMES[rank_of(card)]
+
+
 def write_ranks(cards: Iterable[int]) -> str:
-    return " ".join(RANK_NAMES[rank_of(card)] for card in cards)
+    return " ".join(map(write_rank, cards))
 
 
 def from_deck(

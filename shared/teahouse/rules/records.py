@@ -1,19 +1,17 @@
-"""Records: rounds as TOML, for history, disputes and tests."""
+"""Records, which are rounds as TOML for history, disputes and tests, and how they are read."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import tomli_w
-
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.fields import Fields, by_plain_key, typed, within
 from teahouse.rules.game import AnyGame, Carry
-from teahouse.rules.options import read_options, write_options
+from teahouse.rules.options import read_options
 from teahouse.rules.payments import MAX_GOLD
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import MAX_SEAT_BYTES, SECRET_BYTES, Chance, commitment
+from teahouse.rules.shuffle import MAX_SEAT_BYTES, SECRET_BYTES, Chance
 from teahouse.rules.text import plain, quoted
 from teahouse.rules.toml import read_toml
 
@@ -102,31 +100,6 @@ def _read_record(fields: Fields, find_game: FindGame) -> Record:
     )
 
 
-def write_record(record: Record) -> str:
-    game, setup = record.game, record.setup
-    random_moves = {str(number): label for number, label in record.random_moves.items()}
-    table = {
-        "format_version": FORMAT_VERSION,
-        "name": record.name,
-        "game": game.id,
-        "rules_version": game.rules_version,
-        "rate": setup.rate_gold,
-        "stacks": list(setup.stacks_gold),
-        "first": record.position.first,
-        **game.write_position(record.position),
-        "commitment": commitment(setup.chance.secret).hex(),
-        "secret": setup.chance.secret.hex(),
-        "seat_bytes": [given.hex() for given in setup.chance.seat_bytes],
-        "moves": list(record.moves),
-        **({"voided": True} if record.voided else {}),
-        "options": write_options(game, setup.options),
-        **({"carry": _write_carry(record.carry)} if record.carry else {}),
-        **({"random_moves": random_moves} if random_moves else {}),
-        "expect": dict(record.expect),
-    }
-    return tomli_w.dumps({"round": [table]})
-
-
 def _read_stacks(fields: Fields, seats: int, least_gold: int) -> list[int]:
     stacks = fields.list_of("stacks", int, [DEFAULT_STACK_GOLD] * seats)
     if len(stacks) != seats:
@@ -156,15 +129,6 @@ def _read_carry(table: Mapping[str, object] | None, seats: int) -> Carry | None:
             )
     except Unreadable as error:
         raise Unreadable(f"carry: {error}") from error
-
-
-def _write_carry(carry: Carry) -> dict[str, object]:
-    return {
-        "round": carry.round_number,
-        **({} if carry.first is None else {"first": carry.first}),
-        "same_seats": carry.same_seats,
-        "earliest": carry.earliest,
-    }
 
 
 def _read_random_moves(table: Mapping[str, object], moves: int) -> dict[int, str]:

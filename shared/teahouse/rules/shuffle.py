@@ -30,19 +30,22 @@ class Stream:
         self._words: list[int] = []
 
     def word(self) -> int:
-        if not self._words:
-            counter = self._blocks_read.to_bytes(8, "big")
-            block = hmac.digest(self._key, self._label + counter, "sha256")
-            self._words = list(reversed(struct.unpack(">8I", block)))
-            self._blocks_read += 1
-        return self._words.pop()
+        return self.below(_WORD_RANGE)
 
     def below(self, limit: int) -> int:
         # Words from the last, partial cycle would favour the low numbers.
         unbiased = _WORD_RANGE - _WORD_RANGE % limit
-        while (word := self.word()) >= unbiased:
-            pass
-        return word % limit
+        while True:
+            if not self._words:
+                self._read_block()
+            if (word := self._words.pop()) < unbiased:
+                return word % limit
+
+    def _read_block(self) -> None:
+        counter = self._blocks_read.to_bytes(8, "big")
+        block = hmac.digest(self._key, self._label + counter, "sha256")
+        self._words = list(reversed(struct.unpack(">8I", block)))
+        self._blocks_read += 1
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
@@ -91,6 +94,6 @@ def deal(plan: DealPlan, chance: Chance) -> Deal:
     elif plan.weights:
         order = tuple(stream.by_weight(plan.deck, plan.weights))
     else:
-        order = tuple(stream.shuffled(plan.deck))
+        order = tuple(stream.shuffled(plan.deck[:]))
     hands = tuple(order[seat * size : (seat + 1) * size] for seat in range(seats))
     return Deal(hands, order[seats * size :])

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from google.protobuf.descriptor import EnumDescriptor
 
@@ -60,6 +61,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> Unreadable:
     return Unreadable(f"unknown {what} {quoted(name)}: {advice}")
 
 
+@cache
 def enum_word(enum: EnumDescriptor, number: int) -> str:
     """An enum value as records write it: COMBINATION_KIND_TRIO_PAIR is trio_pair."""
     prefix = enum.values_by_number[0].name.removesuffix("UNSPECIFIED")

@@ -4,7 +4,8 @@ from teahouse.internal.v1.log_pb2 import MOVER_TIMEOUT, Entry, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.rules.errors import Refusal
 from teahouse.rules.game import Family
-from teahouse.rules.records import Record, write_record
+from teahouse.rules.record_writing import write_record
+from teahouse.rules.records import Record
 from teahouse.rules.referee import write_line
 from teahouse.rules.round import AnyRound
 from teahouse.table.dealt_round import DealtRound, log_fault
