@@ -20,7 +20,7 @@ from tests.table.test_by_the_clock import bet
 
 
 def replay(table, arrival):
-    return [*filter(None, seat_steps(table.state.family, table.state.round.entries, arrival))]
+    return [*filter(None, seat_steps(table.state.family, [*table.state.round.entries], arrival))]
 
 
 def marks(steps):
@@ -62,7 +62,7 @@ def test_where_every_move_is_public_every_move_is_marked():
     [(arrival, moves)] = offers(table).items()
     table.request(arrival, move=next(m for m in moves if game.write_move(m) == "bid 3"))
     table.finish_round()
-    steps = [*filter(None, all_hands_steps(table.state.family, table.state.round.entries))]
+    steps = [*filter(None, all_hands_steps(table.state.family, [*table.state.round.entries]))]
     every_move = [(seat, made_by) for seat, made_by, _ in marks(steps)]
     assert every_move[0] == (table.state.round.seats[arrival], MadeBy.MADE_BY_PLAYER)
     assert {made_by for _, made_by in every_move[1:]} == {
@@ -114,7 +114,7 @@ def test_an_answer_given_in_secret_is_marked_for_others_only_if_it_took_effect(a
 
 def test_no_pass_of_another_seat_is_marked_in_a_whole_round_of_mahjong():
     table = played("xuezhan_six")
-    steps = filter(None, all_hands_steps(table.state.family, table.state.round.entries))
+    steps = filter(None, all_hands_steps(table.state.family, [*table.state.round.entries]))
     moves = [(seat, said.split()[0]) for seat, _, said in marks(steps)]
     assert any(verb == "pass" and seat for seat, verb in moves)
     seen = [seat for seat, _, _ in marks(replay(table, table.state.round.arrivals[0]))]

@@ -1,5 +1,7 @@
 """A finished round as it is kept: its entries, and its record."""
 
+from collections.abc import Sequence
+
 from teahouse.internal.v1.log_pb2 import MOVER_TIMEOUT, Entry, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.rules.errors import Refusal
@@ -29,11 +31,12 @@ def notices_to_send(state: TableState) -> list[Notice]:
 
 
 def archive(round_: DealtRound) -> RoundArchive:
+    entries = list(round_.entries)
     kept = RoundArchive(
-        format_version=ARCHIVE_FORMAT_VERSION, entries=round_.entries, players=round_.players
+        format_version=ARCHIVE_FORMAT_VERSION, entries=entries, players=round_.players
     )
     try:
-        if record := _record(round_):
+        if record := _record(round_, entries):
             kept.record, chance = write_record(record), record.setup.chance
             kept.proof.CopyFrom(ShuffleProof(secret=chance.secret, seat_bytes=chance.seat_bytes))
     except Exception as error:  # the gold must be settled all the same
@@ -45,15 +48,15 @@ def archive(round_: DealtRound) -> RoundArchive:
     return kept
 
 
-def _record(round_: DealtRound) -> Record | None:
+def _record(round_: DealtRound, entries: Sequence[Entry]) -> Record | None:
     game, outcome = round_.game, round_.outcome
     assert outcome
     if game is None or not (round_.rules or round_.voided):
         return None
     rules = round_.rules
     random_entries: set[int] = set()
-    if round_.voided or any(map(_is_timeout, round_.entries)):
-        rules, random_entries = _played_again(round_)
+    if round_.voided or any(map(_is_timeout, entries)):
+        rules, random_entries = _played_again(round_, entries)
     if rules is None:
         return None
     setup, position = round_.setup, round_.position
@@ -61,9 +64,9 @@ def _record(round_: DealtRound) -> Record | None:
         setup, position = rules.completed(setup, position)
         position = game.deal_again(setup, round_.carry, position)
     lines, random_moves = [], {}
-    for index, entry in enumerate(round_.entries):
+    for index, entry in enumerate(entries):
         at_ms = entry.time_ms - round_.dealt_ms
-        for seat, move in moves_in(round_, index):
+        for seat, move in moves_in(round_, entry, index):
             lines.append(write_line(game, seat, move, at_ms))
         if entry.HasField("stage_ended"):
             lines.append(write_line(game, None, None, at_ms))
@@ -82,10 +85,9 @@ def _record(round_: DealtRound) -> Record | None:
     )
 
 
-def moves_in(round_: DealtRound, index: int) -> list[tuple[int, object]]:
+def moves_in(round_: DealtRound, entry: Entry, index: int) -> list[tuple[int, object]]:
     """The moves that one of the round's entries made, each with its seat."""
     assert round_.game
-    entry = round_.entries[index]
     if entry.HasField("moved"):
         return [(round_.seats[entry.arrival], round_.game.move_type.FromString(entry.moved.move))]
     return round_.roll_call_moves.get(index, [])
@@ -95,17 +97,17 @@ def _is_timeout(entry: Entry) -> bool:
     return entry.moved.mover == MOVER_TIMEOUT
 
 
-def _played_again(round_: DealtRound) -> tuple[AnyRound | None, set[int]]:
+def _played_again(round_: DealtRound, entries: Sequence[Entry]) -> tuple[AnyRound | None, set[int]]:
     """The rules just before the last entry, and the indexes of its random default moves."""
     assert round_.game
     state, random_entries = TableState(Family("", [round_.game])), set()
-    for index, entry in enumerate(round_.entries):
+    for index, entry in enumerate(entries):
         if _is_timeout(entry) and state.round and state.round.rules:
             try:
                 state.round.rules.default_move(round_.seats[entry.arrival], None)
             except Refusal:
                 random_entries.add(index)
-        if index < len(round_.entries) - 1:
+        if index < len(entries) - 1:
             state.apply(entry, stored=True)
     assert state.round
     return state.round.rules, random_entries

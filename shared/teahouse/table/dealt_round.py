@@ -12,6 +12,7 @@ from teahouse.platform import metrics
 from teahouse.rules.game import AnyGame, Carry
 from teahouse.rules.round import AnyRound, Position, Setup, Told
 from teahouse.rules.shuffle import Chance
+from teahouse.table.entries import Entries
 
 log = structlog.get_logger()
 
@@ -34,7 +35,7 @@ class DealtRound:
         self.players = [sitter.player for sitter in sitters]
         self.chairs = [sitter.chair for sitter in sitters]
         self.chance = Chance(dealt.secret, [sitter.seat_bytes for sitter in sitters])
-        self.entries: list[Entry] = []  # from the deal to the result
+        self.entries = Entries()  # from the deal to the result
         self.roll_call_moves: dict[int, list[tuple[int, Any]]] = {}  # by index in the entries
         self.outcome: Outcome | None = None
         self.dealt_ms = self.step_started_ms = entry.time_ms

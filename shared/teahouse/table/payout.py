@@ -12,9 +12,9 @@ _OWN_MOVERS = (MOVER_PLAYER, MOVER_BOT)
 def pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:
     ended = _notice(seating, round_, outcome, now)
     prizes = ended.HasField("daily_prize_cap_gold")
-    movers = {entry.arrival for entry in round_.entries if entry.moved.mover in _OWN_MOVERS}
+    watchers = _only_watched(round_) if seating.settings.by_the_clock else set()
     for arrival, gold, points in zip(round_.arrivals, outcome.gold, outcome.points, strict=True):
-        only_watched = seating.settings.by_the_clock and arrival not in movers
+        only_watched = arrival in watchers
         if only_watched and not (gold or points):
             continue
         sitter, fee_gold = seating.sitters[arrival], 0
@@ -32,6 +32,11 @@ def pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) ->
         if seating.scores.complete:
             seating.closing = StandUpReason.STAND_UP_REASON_ROUNDS_PLAYED
     return ended
+
+
+def _only_watched(round_: DealtRound) -> set[int]:
+    movers = {entry.arrival for entry in round_.entries if entry.moved.mover in _OWN_MOVERS}
+    return set(round_.arrivals) - movers
 
 
 def _notice(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:

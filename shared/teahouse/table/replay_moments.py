@@ -66,7 +66,7 @@ def _fold(state: TableState, entry: Entry, index: int) -> Moment:
     made_by = _MADE_BY[entry.moved.mover]
     moves = [
         MoveMark(seat=seat, made_by=made_by, notation=round_.game.write_move(move))
-        for seat, move in moves_in(round_, index)
+        for seat, move in moves_in(round_, entry, index)
     ]
     moment = Moment(state, round_, entry.time_ms, told=told, moves=moves, asked=asked)
     if step and step.secret:

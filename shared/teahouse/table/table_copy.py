@@ -11,6 +11,7 @@ from teahouse.rules.game import Family
 from teahouse.rules.round import Told
 from teahouse.table import chores
 from teahouse.table.dealt_round import log_fault
+from teahouse.table.entries import Entries
 from teahouse.table.log import Stored, TableLog
 from teahouse.table.state import TableState, UnknownFormat, is_checkpoint
 from teahouse.v1.errors_pb2 import Reason
@@ -43,7 +44,7 @@ class TableCopy:
         self._log = log
         self._replica_id = replica_id
         self._on_stored = on_stored
-        self._entries: list[Entry] = []  # from the last checkpoint
+        self._entries = Entries()  # from the last checkpoint
 
     async def submit(self, decide: Decide) -> None:
         """Returns once the entry is stored. A Refusal is always against the log's latest state."""
@@ -125,7 +126,7 @@ class TableCopy:
 
     def _accept(self, stored: Stored, told: list[Told], chore: chores.Chore | None) -> None:
         if is_checkpoint(stored.entry):
-            self._entries = []
+            self._entries = Entries()
         self._entries.append(stored.entry)
         self.sequence, self.due_ms = stored.sequence, stored.entry.due_ms
         self.chore = chore
