@@ -56,10 +56,10 @@ def _refusal(sql: Connection, player_id: str, day: int, settings: Settings) -> R
     if gold >= below_gold:
         message = f"relief is for those with less than {below_gold} gold, and you have {gold}"
         return Refusal(Reason.REASON_NOT_BROKE, message, gold=gold, below_gold=below_gold)
-    if settings.grants_need_link and not profiles.is_linked(sql, player_id):
+    if settings.relief_needs_link and not profiles.is_linked(sql, player_id):
         message = "relief is only for linked accounts: link a password or a studio's account"
         return Refusal(Reason.REASON_LINK_REQUIRED, message)
-    if (budget_gold := settings.daily_grant_budget_gold) is not None and (
+    if (budget_gold := settings.daily_relief_budget_gold) is not None and (
         budgets.left_today(sql, ledger.HOUSE_RELIEF, budget_gold) < settings.relief_gold
     ):
         return Refusal(Reason.REASON_BUDGET_SPENT, "the hall has given out all of today's relief")

@@ -32,7 +32,7 @@ class Gate:
         self._calls = RateLimit("calls", settings.calls_per_second, self._burst)
         self._open_calls: Counter[Hashable] = Counter()
         self._streams: set[OpenStream] = set()
-        self._streams_of: dict[Holder, set[OpenStream]] = {}
+        self._streams_of: dict[Holder, list[OpenStream]] = {}
         self._count_at: Counter[Hashable] = Counter()
         verifier.revoked.on_added.append(self._end_revoked)
 
@@ -67,7 +67,7 @@ class Gate:
         self._streams.add(stream)
         self._count_at[address] += 1
         for holder in token.holders if token else ():
-            self._streams_of.setdefault(holder, set()).add(stream)
+            self._streams_of.setdefault(holder, []).append(stream)
         # Not when its servicer returns: gRPC keeps a call until its client has read the last write.
         context.add_done_callback(lambda _: self._forget(stream, address))  # type: ignore[arg-type]
         return stream

@@ -116,9 +116,9 @@ class Settings(BaseSettings):
 
     relief_gold: int = Field(2_000, ge=0, le=MAX_GOLD)
     relief_below_gold: int = Field(1_000, ge=1, le=MAX_GOLD)
-    grants_need_link: bool = False
+    relief_needs_link: bool = False
     prizes_need_link: bool = False
-    daily_grant_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
+    daily_relief_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
     daily_prize_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
     bot_daily_loss_gold: int = Field(10_000_000, ge=0, le=MAX_GOLD)
 

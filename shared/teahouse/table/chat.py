@@ -1,7 +1,5 @@
 """Table talk. It goes from replica to replica, and is not in the log."""
 
-from collections import deque
-
 from teahouse.internal.v1.calls_pb2 import Said
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
@@ -46,7 +44,7 @@ class Chat:
         self._bus = bus
         self._copy = copy
         self._audience = audience
-        self._heard: deque[tuple[str, str]] = deque(maxlen=_REQUESTS_REMEMBERED)
+        self._heard: list[tuple[str, str]] = []
 
     async def say(self, arrival: int, request_id: str, say: Say, rules: ChatRules) -> None:
         async with self._copy.lock:
@@ -63,6 +61,6 @@ class Chat:
     async def hear(self, data: bytes) -> None:
         said = Said.FromString(data)
         if (request := (said.message.player.id, said.request_id)) not in self._heard:
-            self._heard.append(request)
+            self._heard = [*self._heard[1 - _REQUESTS_REMEMBERED :], request]
             async with self._copy.lock:
                 self._audience.pass_on(said.message)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Callable
 
 from teahouse.internal.v1.log_pb2 import Entry
@@ -41,7 +40,7 @@ class Connection:
         self.unanswered_request_id: str | None = None
         self._feed = Feed(arrival)
         self._heartbeats = heartbeats
-        self._queue: deque[bytes] = deque()
+        self._queue: list[bytes] = []
         self._queued: asyncio.Future[None] | None = None  # while the writer has nothing to write
         self._has_sent = False
 
@@ -101,7 +100,7 @@ class Connection:
     async def write_until_ended(self, context: Context) -> None:
         while self._queue or not self.ended:
             if self._queue:
-                await context.write(self._queue.popleft())
+                await context.write(self._queue.pop(0))
             else:
                 self._queued = asyncio.Future()
                 await self._queued

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 import grpc
 
@@ -19,9 +20,13 @@ from teahouse.table.requests import not_seated
 from teahouse.table.stream import Conduct, PlayStream, check_playable
 from teahouse.table.updates import SPECTATOR
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import Join
 
 TABLE_METADATA = "teahouse-table"
+
+
+class Join(NamedTuple):
+    table_id: str
+    spectate: bool
 
 
 class PlayServicer:

@@ -58,7 +58,7 @@ class TableState:
         return not sitter.ready and not sitter.HasField("pending_hold")
 
     def has_taken(self, arrival: int, request_id: str) -> bool:
-        return (arrival, request_id) in self._requests
+        return f"{arrival} {request_id}" in self._requests
 
     def snapshot(self) -> Snapshot:
         snapshot = self.seating.snapshot()
@@ -80,7 +80,7 @@ class TableState:
             self._apply_to_table(kind, entry, stored)
         self.time_ms = entry.time_ms
         if entry.request_id:
-            self._requests.add((entry.arrival, entry.request_id))
+            self._requests.add(f"{entry.arrival} {entry.request_id}")
             if sitter := self.seating.sitters.get(entry.arrival):
                 sitter.last_request_id = entry.request_id
                 sitter.active_ms = entry.time_ms
@@ -102,7 +102,7 @@ class TableState:
         self.seed_apart = b""
         self.committed_ms = 0
         self._newest_game = self.family.game(self.seating.room.game_id)
-        self._requests = {(sitter.arrival, sitter.last_request_id) for sitter in snapshot.sitters}
+        self._requests = {f"{s.arrival} {s.last_request_id}" for s in snapshot.sitters}
 
     def _apply_to_table(self, kind: str | None, entry: Entry, stored: bool) -> None:
         now, sitters = entry.time_ms, self.seating.sitters

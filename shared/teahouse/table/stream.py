@@ -97,6 +97,7 @@ class PlayStream:
                 if not request.table.HasField("heartbeat"):
                     await self._handle(request)
                 silence.touch(connection)
+                del request  # a kilobyte or two, for as long as the seat is quiet
         finally:
             silence.forget(connection)
             _end_as_silent(connection)

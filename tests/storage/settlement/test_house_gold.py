@@ -131,7 +131,7 @@ async def test_relief_is_for_the_broke_with_held_gold_counted_once_a_day(books, 
 
 @pytest.mark.parametrize(
     ("settings", "reason"),
-    [({"grants_need_link": True}, "LINK_REQUIRED"), ({"relief_gold": 0}, "BUDGET_SPENT")],
+    [({"relief_needs_link": True}, "LINK_REQUIRED"), ({"relief_gold": 0}, "BUDGET_SPENT")],
 )
 async def test_relief_can_be_kept_to_linked_accounts_or_turned_off(books, settings, reason):
     books.set(starting_gold=0, **settings)
@@ -142,7 +142,7 @@ async def test_relief_can_be_kept_to_linked_accounts_or_turned_off(books, settin
 
 
 async def test_racing_claims_pay_a_player_once_and_the_hall_no_more_than_its_budget(books):
-    books.set(starting_gold=0, relief_gold=10, daily_grant_budget_gold=45)
+    books.set(starting_gold=0, relief_gold=10, daily_relief_budget_gold=45)
     answers = await asyncio.gather(*(claim(books, request_id=f"r{n}") for n in range(6)))
     assert Counter(answers) == {2: 1, "ALREADY_CLAIMED": 5}
     assert await asyncio.gather(*(claim(books, "bo") for _ in range(6))) == [2] * 6
