@@ -6,7 +6,7 @@ from teahouse.internal.v1.log_pb2 import Entry
 
 
 class Entries:
-    """As bytes, an entry takes a tenth of the room. The last may still change, so it stays whole."""
+    """Kept as bytes, in a tenth of the room; but for the last, which may still be filled in."""
 
     def __init__(self) -> None:
         self._earlier: list[bytes] = []

@@ -123,7 +123,12 @@ class Stage(AsyncExitStack):
 def _show_complaints(log_path):
     lines = [line for line in log_path.read_text().splitlines() if '"level": "info"' not in line]
     if lines:
-        print(f"The services complained {len(lines)} times, first:", lines[0], file=sys.stderr)
+        print(
+            f"The services wrote {len(lines)} lines of complaint:",
+            *lines[:5],
+            sep="\n",
+            file=sys.stderr,
+        )
 
 
 class Floor(Stage):
