@@ -41,7 +41,7 @@ def seat_everybody(sql):
         for seat in range(SEATS):
             player = {"player_id": f"p{SEATS * table + seat}", "arrival": seat + 1, "number": 1}
             request = HoldRequest(table_id=f"t{table}", min_gold=5000, max_gold=5000, **player)
-            assert holds.hold(sql, request, SETTINGS).held_gold
+            assert holds.hold(sql, [request], SETTINGS)[0].held_gold
 
 
 def fill(sql):

@@ -21,6 +21,7 @@ from teahouse.v1.errors_pb2 import Reason
 _RECOUNT_SECONDS = 1
 # The lobby hears a moment after the player does that it has stood up.
 _STAND_UP_SECONDS = 2
+_TICKET_BEATS = 2
 
 
 class LobbyServicer(SeatingServicer):
@@ -98,14 +99,19 @@ class LobbyServicer(SeatingServicer):
         player_id, settings = self._caller(context), self._process.settings
         renew_seconds = min(settings.ticket_seconds, settings.private_table_seconds) / 4
         interval_seconds = min(settings.heartbeat_seconds, renew_seconds)
+        # Queues can be long, so a ticket that nobody nudges is not read at every heartbeat.
+        ticket_beats = min(_TICKET_BEATS, int(renew_seconds // interval_seconds))
+        renew_after_ms, beats_left = round(renew_seconds * 1000), 0
         with self._nudges.watching(player_id) as nudged:
             while True:
-                place = await self._database.transact(_wait, player_id, round(renew_seconds * 1000))
+                if not beats_left:
+                    place = await self._database.transact(_wait, player_id, renew_after_ms)
+                    beats_left = ticket_beats if place.HasField("ticket") else 1
                 beat = heartbeat(settings.heartbeat_seconds)
                 await context.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
                 if place.WhichOneof("current") in (None, "seat"):
                     return
-                await wait_at_most(nudged, interval_seconds)
+                beats_left = 0 if await wait_at_most(nudged, interval_seconds) else beats_left - 1
 
     async def GetPlace(self, _: pb.GetPlaceRequest, context: Context) -> pb.GetPlaceResponse:
         place = await self._database.transact(places.place_of, self._caller(context))

@@ -1,6 +1,6 @@
 """Where each player is, and its tickets."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, exists, select, update
@@ -79,7 +79,7 @@ def check_free(row: AnyRow) -> None:
 
 def join_queue(sql: Connection, player_id: str, terms: TicketTerms) -> Place:
     if repeated_join(sql, player_id, terms.ticket_id) is None:
-        start_waiting(sql, player_id, status=QUEUED, **asdict(terms))
+        start_waiting(sql, player_id, status=QUEUED, **vars(terms))
         wake(sql, jobs.MATCHER)
     return place_of(sql, player_id)
 

@@ -10,6 +10,7 @@ from teahouse.matchmaking import outbox
 from teahouse.matchmaking.places import LOBBY
 from teahouse.matchmaking.schema.accounts import players
 from teahouse.matchmaking.schema.lobby import places
+from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.platform.user_text import folded
 from teahouse.rules.errors import Refusal
@@ -18,6 +19,7 @@ from teahouse.v1.errors_pb2 import Reason
 
 PlayerRow = Row[*tuple[Any, ...]]
 NO_END_MS = 2**63 - 1
+_CREATE = insert(players).returning(players)
 
 
 def locked(sql: Connection, which: ColumnElement[bool]) -> PlayerRow | None:
@@ -29,9 +31,8 @@ def locked(sql: Connection, which: ColumnElement[bool]) -> PlayerRow | None:
 def create(sql: Connection, kind: str, nickname: str = "", **values: object) -> PlayerRow:
     player_id = secrets.token_hex(10)
     values |= named(nickname or f"{kind} {player_id[:5]}")
-    new = insert(players).values(id=player_id, created_ms=now_ms(), **values)
-    player = sql.execute(new.returning(players)).one()
-    sql.execute(insert(places), {"player_id": player_id, "status": LOBBY})
+    player = sql.execute(_CREATE, {"id": player_id, "created_ms": now_ms(), **values}).one()
+    bulk.insert(sql, places, [{"player_id": player_id, "status": LOBBY}])
     return _told(sql, player)
 
 

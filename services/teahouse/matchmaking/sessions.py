@@ -3,7 +3,7 @@
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking import attempts, players, revocations
@@ -12,6 +12,7 @@ from teahouse.matchmaking.digest import digest
 from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import devices, refresh_tokens
+from teahouse.platform import bulk
 from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.revoked import Token
 from teahouse.platform.settings import Settings
@@ -21,6 +22,7 @@ from teahouse.v1.errors_pb2 import Reason
 MOST_REFRESH_TOKENS = 100
 SIGN_INS = Allowance("sign-ins", 120, 3_600_000)
 _tokens = refresh_tokens.c
+_SEE = update(schema.players).where(schema.players.c.id == bindparam("player_id"))
 
 
 class SignedIn(NamedTuple):
@@ -120,10 +122,9 @@ def _issue(
     row = {"token_hash": digest(token), "player_id": player.id, "parent_hash": parent_hash}
     row |= {"session_id": session_id, "by_device": by_device}
     row["expires_ms"] = now + settings.refresh_token_days * DAY_MS
-    sql.execute(insert(refresh_tokens), row)
+    bulk.insert(sql, refresh_tokens, [row])
     expires_ms = max(player.access_expires_ms, now + settings.access_token_seconds * 1000)
-    seen = update(schema.players).where(schema.players.c.id == player.id)
-    sql.execute(seen.values(seen_ms=now, access_expires_ms=expires_ms))
+    sql.execute(_SEE, {"player_id": player.id, "seen_ms": now, "access_expires_ms": expires_ms})
     return SignedIn(player, session_id, token)
 
 

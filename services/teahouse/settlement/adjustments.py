@@ -70,7 +70,7 @@ def adjust(
             return ledger.Posting({}, -available_gold)
         check_amount("change_gold", gold, -MAX_CHANGE_GOLD, max(0, MAX_GOLD - available_gold))
         actions.log(sql, action)
-        return wallets.pay(sql, maker.house, player_id, line)
+        return wallets.pay(sql, maker.house, [player_id], line)[0]
 
     operation = ledger.Operation(
         f"{maker.name}:{line.request_id}", maker.operation_kind, [player_id, gold], line.request_id

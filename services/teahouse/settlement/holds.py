@@ -1,8 +1,12 @@
 """The gold that a seat has at its table: a player's own, or the house's for a bot."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 from sqlalchemy import Connection, bindparam, false, func, select, update
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
+from teahouse.platform import bulk
 from teahouse.platform.settings import Settings
 from teahouse.settlement import flows, ledger, progress, wallets
 from teahouse.settlement.schema.ledger import accounts
@@ -10,49 +14,66 @@ from teahouse.v1.studio_pb2 import OperationKind
 
 _IS_OPEN = accounts.c.closed == false()
 _NAMED = accounts.c.id == bindparam("account_id")
-_STACK = select(accounts.c.gold, accounts.c.closed).where(_NAMED)
+_GOLD = select(accounts.c.gold).where(_NAMED)
 _CLOSE = update(accounts).where(_NAMED).values(closed=True)
+_ARE_RELEASED = select(accounts.c.id, accounts.c.closed).where(bulk.among(accounts.c.id, "ids"))
 # With no test of `kind`, or SQLite would search every open hold by its index.
-_KINDS_OWNED = select(accounts.c.kind).where(accounts.c.player_id == bindparam("id"), _IS_OPEN)
+_OWNED = select(accounts).where(bulk.among(accounts.c.player_id, "ids"), _IS_OPEN)
 
 
-class _LastSeatUnreleased(Exception):
-    """Leaves no trace in the ledger, since a refusal would be the answer for good."""
+def hold(sql: Connection, requests: Sequence[HoldRequest], settings: Settings) -> list[HoldAnswer]:
+    assert all(0 < request.min_gold <= request.max_gold for request in requests)
+    purses = _Purses(sql, requests, settings)
+    operations = list(map(_operation, requests))
+    new = compress(zip(operations, requests, strict=True), ledger.are_new(sql, operations))
+    postings = [(op, posting) for op, request in new if (posting := purses.take(request))]
+    ledger.open_accounts(sql, purses.new_stacks)
+    wallets.touch(sql, purses.payers)
+    ledger.post(sql, postings)
+    held = ledger.answers(sql, operations)
+    return [
+        HoldAnswer(held_gold=held[op.id]) if op.id in held else HoldAnswer(ask_again=True)
+        for op in operations
+    ]
 
 
-def hold(sql: Connection, request: HoldRequest, settings: Settings) -> HoldAnswer:
-    assert 0 < request.min_gold <= request.max_gold
-    player_id = None if request.bot else request.player_id
-    stack, purse = ledger.hold(request.table_id, request.arrival, player_id), _purse(player_id)
-    if player_id:
-        wallets.open_wallet(sql, player_id, settings.starting_gold)
-    purse_gold = ledger.lock(sql, purse)
+class _Purses:
+    """Locks the wallets, and the house's purse for bots, and follows what is taken from them."""
 
-    def move_gold() -> ledger.Posting:
-        known = sql.execute(_STACK, {"account_id": stack.id}).first()
-        if (known and known.closed) or progress.closed_among(sql, [request.table_id]):
+    def __init__(self, sql: Connection, asked: Sequence[HoldRequest], settings: Settings) -> None:
+        self.new_stacks: list[ledger.Account] = []
+        self.payers: set[str] = set()
+        people = {request.player_id for request in asked if not request.bot}
+        wallets.open_wallets(sql, people, settings.starting_gold)
+        wallets.touch(sql, people, changes=0)
+        owned = sql.execute(_OWNED, {"ids": list(people)}).all()
+        self._left_gold = {row.id: row.gold for row in owned if row.kind == "wallet"}
+        self._seated = {row.player_id for row in owned if row.kind == "hold"}
+        if any(request.bot for request in asked):
+            ledger.lock(sql, ledger.HOUSE_BOTS)
+            self._left_gold[ledger.HOUSE_BOTS.id] = settings.bot_daily_loss_gold - _bots_risk(sql)
+        stack_ids = [_stack(request).id for request in asked]
+        self._released = dict(sql.execute(_ARE_RELEASED, {"ids": stack_ids}).all())
+        self._closed_tables = progress.closed_among(sql, {request.table_id for request in asked})
+
+    def take(self, request: HoldRequest) -> ledger.Posting | None:
+        """None while the player's last seat is unreleased: a refusal would stand for good."""
+        stack = _stack(request)
+        purse, is_new = _purse(stack.player_id), stack.id not in self._released
+        if self._released.get(stack.id) or request.table_id in self._closed_tables:
             return ledger.Posting({})
-        if known is None and player_id and _has_open_hold(sql, player_id):
-            raise _LastSeatUnreleased
-        limit_gold = purse_gold if player_id else settings.bot_daily_loss_gold - _bots_risk(sql)
-        if (gold := min(request.max_gold, limit_gold)) < request.min_gold:
+        if is_new and stack.player_id in self._seated:
+            return None
+        if (gold := min(request.max_gold, self._left_gold[purse.id])) < request.min_gold:
             return ledger.Posting({})
-        if known is None:
-            ledger.open_account(sql, stack)
-        if player_id:
-            wallets.touch(sql, player_id)
+        self._left_gold[purse.id] -= gold
+        if is_new:
+            self._released[stack.id] = False
+            self.new_stacks.append(stack)
+        if stack.player_id:
+            self._seated.add(stack.player_id)
+            self.payers.add(stack.player_id)
         return ledger.Posting({purse: -gold, stack: gold}, gold)
-
-    operation = ledger.Operation(
-        f"{stack.id}:{request.number}",
-        OperationKind.OPERATION_KIND_HOLD,
-        [player_id, request.min_gold, request.max_gold],
-        request.table_id,
-    )
-    try:
-        return HoldAnswer(held_gold=ledger.once(sql, operation, move_gold))
-    except _LastSeatUnreleased:
-        return HoldAnswer(ask_again=True)
 
 
 def release(sql: Connection, table_id: str, arrival: int, player_id: str | None) -> None:
@@ -61,12 +82,12 @@ def release(sql: Connection, table_id: str, arrival: int, player_id: str | None)
 
     def move_gold() -> ledger.Posting:
         if player_id:
-            wallets.touch(sql, player_id)
+            wallets.touch(sql, [player_id])
         else:
             ledger.lock(sql, purse)
-        gold = sql.scalar(_STACK, {"account_id": stack.id})
+        gold = sql.scalar(_GOLD, {"account_id": stack.id})
         if gold is None:
-            ledger.open_account(sql, stack)
+            ledger.open_accounts(sql, [stack])
         sql.execute(_CLOSE, {"account_id": stack.id})
         return ledger.Posting({stack: -gold, purse: gold} if gold else {})
 
@@ -86,6 +107,21 @@ def release_all(sql: Connection, table_id: str) -> list[str]:
     return [player_id for _, player_id in stacks if player_id]
 
 
+def _stack(request: HoldRequest) -> ledger.Account:
+    player_id = None if request.bot else request.player_id
+    return ledger.hold(request.table_id, request.arrival, player_id)
+
+
+def _operation(request: HoldRequest) -> ledger.Operation:
+    stack = _stack(request)
+    return ledger.Operation(
+        f"{stack.id}:{request.number}",
+        OperationKind.OPERATION_KIND_HOLD,
+        [stack.player_id, request.min_gold, request.max_gold],
+        request.table_id,
+    )
+
+
 def _purse(player_id: str | None) -> ledger.Account:
     return ledger.wallet(player_id) if player_id else ledger.HOUSE_BOTS
 
@@ -99,7 +135,3 @@ def _bots_risk(sql: Connection) -> int:
     stacks = stacks.where(accounts.c.kind == "bot", _IS_OPEN)
     lost = flows.lost_today(ledger.HOUSE_BOTS.source)
     return int(sql.execute(select(lost.scalar_subquery() + stacks.scalar_subquery())).scalar_one())
-
-
-def _has_open_hold(sql: Connection, player_id: str) -> bool:
-    return "hold" in sql.scalars(_KINDS_OWNED, {"id": player_id}).all()

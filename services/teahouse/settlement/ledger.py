@@ -21,7 +21,7 @@ _ADD_GOLD = update(accounts).where(_NAMED).values(gold=accounts.c.gold + bindpar
 _HASHES = select(operations.c.id, operations.c.contents_hash).where(
     bulk.among(operations.c.id, "ids")
 )
-_ANSWER = select(operations.c.answer).where(operations.c.id == bindparam("id"))
+_ANSWERS = _HASHES.with_only_columns(operations.c.id, operations.c.answer)
 
 
 class Account(NamedTuple):
@@ -82,9 +82,9 @@ class Posting(NamedTuple):
     cause: FeedEvent | None = None  # which goes in the feed before the operation
 
 
-def open_account(sql: Connection, account: Account) -> None:
-    row = {name: getattr(account, name) for name in ("id", "kind", "player_id", "table_id")}
-    bulk.insert(sql, accounts, [{**row, "gold": 0, "closed": False, "revision": 0}])
+def open_accounts(sql: Connection, new: Iterable[Account]) -> None:
+    """Of two transactions that race to open one, one fails, and is run again."""
+    bulk.insert(sql, accounts, [_account_row(account) for account in sorted(new)])
 
 
 def lock(sql: Connection, account: Account) -> int:
@@ -95,10 +95,15 @@ def lock(sql: Connection, account: Account) -> int:
 def once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
     """Posts what `decide` gives, the first time. Every time, it gives the first answer."""
     if are_new(sql, [operation]) == [False]:
-        return int(sql.execute(_ANSWER, {"id": operation.id}).scalar_one())
+        return answers(sql, [operation])[operation.id]
     posting = decide()
     post(sql, [(operation, posting)])
     return posting.answer
+
+
+def answers(sql: Connection, asked: Iterable[Operation]) -> dict[str, int]:
+    """By id, of those that have happened."""
+    return dict(sql.execute(_ANSWERS, {"ids": [operation.id for operation in asked]}).all())
 
 
 def happened(sql: Connection, operation_ids: Iterable[str]) -> dict[str, bytes]:
@@ -143,6 +148,11 @@ class _Entry(NamedTuple):
     operation: Operation
     account: Account
     gold: int
+
+
+def _account_row(account: Account) -> bulk.Row:
+    row = {name: getattr(account, name) for name in ("id", "kind", "player_id", "table_id")}
+    return {**row, "gold": 0, "closed": False, "revision": 0}
 
 
 def _operation_row(operation: Operation, posting: Posting) -> bulk.Row:

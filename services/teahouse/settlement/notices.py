@@ -84,7 +84,7 @@ def _lock_purses(sql: Connection, notices: Sequence[Notice]) -> list[str]:
     freed = [n.seat_freed for n in notices if n.HasField("seat_freed")]
     people = {s.player_id for each in played if not each.for_score for s in each.seats if not s.bot}
     people |= {seat.player_id for seat in freed if not (seat.for_score or seat.bot)}
-    wallets.touch(sql, *people)
+    wallets.touch(sql, people)
     if any(seat.bot and not seat.for_score for seat in freed):
         ledger.lock(sql, ledger.HOUSE_BOTS)
     return sorted(people)

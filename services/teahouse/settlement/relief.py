@@ -35,7 +35,7 @@ def claim(sql: Connection, player_id: str, request_id: str, settings: Settings) 
             change_gold=settings.relief_gold,
             request_id=request_id,
         )
-        return wallets.pay(sql, ledger.HOUSE_RELIEF, player_id, line)
+        return wallets.pay(sql, ledger.HOUSE_RELIEF, [player_id], line)[0]
 
     kind = OperationKind.OPERATION_KIND_RELIEF
     operation = ledger.Operation(f"relief:{player_id}:{request_id}", kind, reference=request_id)

@@ -44,7 +44,6 @@ class WalletWatcher:
         self._due: set[str] = set()
         self._wanted = asyncio.Event()
         nudges.on_nudge.append(self._read_soon)
-        nudges.on_gap.append(lambda: self._read_soon(self._watches))
 
     @contextmanager
     def watching(self, player_id: str, seen: Seen) -> Iterator[Watch]:
@@ -82,8 +81,8 @@ class WalletWatcher:
                 watch.new_lines += lines
                 watch.changed.set()
 
-    def _read_soon(self, player_ids: Iterable[str]) -> None:
-        if watched := self._watches.keys() & player_ids:
+    def _read_soon(self, player_ids: list[str] | None) -> None:
+        if watched := self._watches.keys() & (self._watches if player_ids is None else player_ids):
             self._due |= watched
             self._wanted.set()
 

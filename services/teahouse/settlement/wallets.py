@@ -1,8 +1,8 @@
 """A player's wallet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Connection, bindparam, false, literal_column, select, update
+from sqlalchemy import Connection, bindparam, false, select, update
 
 from teahouse.platform import bulk
 from teahouse.rules.errors import Refusal
@@ -15,7 +15,7 @@ from teahouse.v1.wallet_pb2 import StatementKind, StatementLine, Wallet
 _TOUCH = (
     update(accounts)
     .where(accounts.c.id == bindparam("account_id"))
-    .values(revision=accounts.c.revision + literal_column("1"))
+    .values(revision=accounts.c.revision + bindparam("changes"))
 )
 _OWN = select(accounts.c.player_id, accounts.c.kind, accounts.c.gold, accounts.c.revision).where(
     bulk.among(accounts.c.player_id, "player_ids"), accounts.c.closed == false()
@@ -23,20 +23,20 @@ _OWN = select(accounts.c.player_id, accounts.c.kind, accounts.c.gold, accounts.c
 
 
 def open_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
-    """Reads the wallet. It is made at first use, so that signing in needs no settlement."""
-    if wallet := read(sql, [player_id]).get(player_id):
-        return wallet
+    return open_wallets(sql, {player_id}, starting_gold)[player_id]
 
-    def grant() -> ledger.Posting:
-        ledger.open_account(sql, ledger.wallet(player_id))
-        line = StatementLine(
-            kind=StatementKind.STATEMENT_KIND_STARTING_GOLD, change_gold=starting_gold
-        )
-        return pay(sql, ledger.HOUSE_STARTING, player_id, line)
 
+def open_wallets(sql: Connection, player_ids: set[str], starting_gold: int) -> dict[str, Wallet]:
+    """Reads them. Each is made at first use, so that signing in needs no settlement."""
+    found = read(sql, player_ids)
+    if not (new := sorted(player_ids - found.keys())):
+        return found
+    ledger.open_accounts(sql, map(ledger.wallet, new))
+    line = StatementLine(kind=StatementKind.STATEMENT_KIND_STARTING_GOLD, change_gold=starting_gold)
     kind = OperationKind.OPERATION_KIND_STARTING_GOLD
-    ledger.once(sql, ledger.Operation(f"start:{player_id}", kind), grant)
-    return open_wallet(sql, player_id, starting_gold)
+    grants = [ledger.Operation(f"start:{player_id}", kind) for player_id in new]
+    ledger.post(sql, list(zip(grants, pay(sql, ledger.HOUSE_STARTING, new, line), strict=True)))
+    return found | read(sql, new)
 
 
 def find_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
@@ -54,19 +54,22 @@ def no_such_player(player_id: str) -> Refusal:
     return Refusal(Reason.REASON_PLAYER_NOT_FOUND, message, player_id=player_id)
 
 
-def touch(sql: Connection, *player_ids: str) -> None:
+def touch(sql: Connection, player_ids: Iterable[str], changes: int = 1) -> None:
     """Call before changing players' gold: it also locks their wallets, always in one order."""
-    bulk.write(sql, _TOUCH, [{"account_id": ledger.wallet(each).id} for each in sorted(player_ids)])
+    rows = [{"account_id": ledger.wallet(p).id, "changes": changes} for p in sorted(player_ids)]
+    bulk.write(sql, _TOUCH, rows)
 
 
 def pay(
-    sql: Connection, house: ledger.Account, player_id: str, line: StatementLine
-) -> ledger.Posting:
-    """Puts the line on the statement, and gives the posting for it, whose answer is its number."""
-    touch(sql, player_id)
-    changes = {house: -line.change_gold, ledger.wallet(player_id): line.change_gold}
-    [number] = statements.add_lines(sql, [(player_id, line)])
-    return ledger.Posting(changes, number)
+    sql: Connection, house: ledger.Account, player_ids: Sequence[str], line: StatementLine
+) -> list[ledger.Posting]:
+    """Puts the line on each statement, and gives the postings, whose answers are its numbers."""
+    touch(sql, player_ids)
+    numbers = statements.add_lines(sql, [(player_id, line) for player_id in player_ids])
+    return [
+        ledger.Posting({house: -line.change_gold, ledger.wallet(player_id): line.change_gold}, n)
+        for player_id, n in zip(player_ids, numbers, strict=True)
+    ]
 
 
 def read(sql: Connection, player_ids: Iterable[str]) -> dict[str, Wallet]:

@@ -128,9 +128,10 @@ class Bus:
         subject: str,
         request_type: type[RequestT],
         handle: Callable[[RequestT], Awaitable[Message]],
+        at_once: int = CALLS_AT_ONCE,
     ) -> None:
         """One replica gets each call. If it can't answer, the caller times out and asks again."""
-        room = asyncio.Semaphore(CALLS_AT_ONCE)
+        room = asyncio.Semaphore(at_once)
 
         async def respond_in_turn(message: Msg, received: float) -> None:
             async with room:

@@ -13,14 +13,14 @@ class Nudges:
     """A nudge can be lost, so whoever waits for one also looks for itself now and then."""
 
     def __init__(self, bus: Bus, subject: str) -> None:
-        # Called with the players of each nudge, and when nudges may have been missed.
-        self.on_nudge: list[Callable[[list[str]], None]] = []
-        self.on_gap = bus.on_gap
+        # Called with the players of each nudge, and with None when any may have been missed.
+        self.on_nudge: list[Callable[[list[str] | None], None]] = []
         self._bus = bus
         self._subject = subject
         self._watchers: dict[str, set[asyncio.Event]] = {}
 
     async def start(self) -> None:
+        self._bus.on_gap.append(lambda: self._nudge(None))
         await self._bus.client.subscribe(self._subject, cb=self._receive)
 
     async def send(self, player_ids: Iterable[str]) -> None:
@@ -40,9 +40,11 @@ class Nudges:
                 del self._watchers[player_id]
 
     async def _receive(self, message: Msg) -> None:
-        player_ids = message.data.decode().split()
+        self._nudge(message.data.decode().split())
+
+    def _nudge(self, player_ids: list[str] | None) -> None:
         for callback in self.on_nudge:
             callback(player_ids)
-        for player_id in player_ids:
+        for player_id in self._watchers if player_ids is None else player_ids:
             for nudged in self._watchers.get(player_id, ()):
                 nudged.set()

@@ -70,11 +70,13 @@ async def patiently(work: Callable[[], Awaitable[T]]) -> T:
             await asyncio.sleep(1)
 
 
-async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
-    """Waits for the event or the time, and clears the event."""
+async def wait_at_most(event: asyncio.Event, seconds: float) -> bool:
+    """Waits for the event or the time, and clears the event. Gives whether it was set."""
     try:
         async with asyncio.timeout(seconds):
             await event.wait()
     except TimeoutError:
         pass
+    was_set = event.is_set()
     event.clear()
+    return was_set

@@ -49,7 +49,7 @@ class Books:
         request = HoldRequest(
             **seat(arrival), table_id=table_id, number=number, min_gold=least, max_gold=most
         )
-        answer = await self.transact(holds.hold, request, self.settings)
+        [answer] = await self.transact(holds.hold, [request], self.settings)
         return "ask again" if answer.ask_again else answer.held_gold
 
     async def sit(self, *arrivals, gold=500):
@@ -82,7 +82,7 @@ class Books:
         self._revisions[player_id] += 1
         state.setdefault("revision", self._revisions[player_id])
         player = Player(id=player_id, name=player_id.title())
-        await self.transact(profiles.copy, PlayerChanged(player=player, **state))
+        await self.transact(profiles.copy, [PlayerChanged(player=player, **state)])
 
     async def gold(self, arrival):
         starting_gold = self.settings.starting_gold

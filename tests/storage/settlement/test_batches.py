@@ -1,4 +1,4 @@
-"""Many notices in one transaction."""
+"""Many notices, or holds, in one transaction."""
 
 import asyncio
 import random
@@ -86,6 +86,31 @@ async def test_a_batch_leaves_what_its_notices_leave_one_at_a_time(books):
     assert (await books.house("prizes"), (await books.audited()).rounds_settled) == (-150, 7)
 
 
+async def test_a_batch_of_holds_shares_out_wallets_and_the_bots_limit_in_its_order(books):
+    def asking(arrival, least, most, number=1, table_id="t"):
+        terms = {"number": number, "min_gold": least, "max_gold": most}
+        return HoldRequest(**seat(arrival), table_id=table_id, **terms)
+
+    books.set(bot_daily_loss_gold=500)
+    await books.free(1, 3)
+    asked = [
+        (asking(1, 100, 600), 600),
+        (asking(1, 100, 600), 600),
+        (asking(1, 100, 600, table_id="next"), "ask again"),
+        (asking(1, 500, 600, number=2), 0),
+        (asking(1, 100, 600, number=3), 400),
+        (asking(3, 100, 600), 0),
+        (asking(8, 100, 300), 300),
+        (asking(9, 100, 300), 200),
+        (asking(9, 1, 1, number=2), 0),
+    ]
+    requests, expected = zip(*asked, strict=True)
+    for _ in range(2):
+        answers = await books.transact(holds.hold, requests, books.settings)
+        assert tuple("ask again" if a.ask_again else a.held_gold for a in answers) == expected
+    assert (await books.gold(1), (await books.audited()).open_holds) == ((0, 1000), 3)
+
+
 async def test_a_batch_of_rounds_takes_no_more_statements_than_one_round(books):
     def count_statements(sql, notices):
         statements = []
@@ -122,7 +147,7 @@ async def test_replicas_that_race_with_the_same_notices_in_other_orders_pay_each
         for share in notices[0].round_ended.seats:
             own = {name: getattr(share, name) for name in ("arrival", "player_id", "bot")}
             request = HoldRequest(table_id=table_id, number=1, min_gold=99, max_gold=99, **own)
-            await books.transact(holds.hold, request, books.settings)
+            await books.transact(holds.hold, [request], books.settings)
     assert sum(await asyncio.gather(*(replica(random.Random(n)) for n in range(3)))) == 6 * 6
     report = await books.audited()
     assert (report.rounds_settled, report.open_holds) == (18, 0)

@@ -18,7 +18,7 @@ def on_postgres(request):
 
 
 def sign_up(sql, player_id):
-    profiles.copy(sql, PlayerChanged(player=Player(id=player_id), revision=1))
+    profiles.copy(sql, [PlayerChanged(player=Player(id=player_id), revision=1)])
 
 
 async def test_the_feed_tells_of_players_rounds_and_entries_in_order_and_once(books):

@@ -194,7 +194,7 @@ async def test_a_line_written_while_the_wallet_is_being_read_is_left_for_the_nex
     def add_line(sql):
         with monkeypatch.context() as undisturbed:
             undisturbed.setattr(statements, "last_lines", last_lines)
-            wallets.touch(sql, "ann")
+            wallets.touch(sql, ["ann"])
             statements.add_lines(sql, [("ann", StatementLine())])
 
     def last_lines_then_another(sql, *arguments):
