@@ -22,7 +22,9 @@ class Stored(NamedTuple):
 
 class TableLog:
     def __init__(self, bus: Bus, family: str, table_id: str) -> None:
-        self.appending: bytes | None = None
+        # The sequence of the latest entry given to `append`, if its echo came during that call.
+        self.echoed_sequence: int | None = None
+        self._appending: bytes | None = None
         self._bus = bus
         self._subject = subjects.table_log(family, table_id)
 
@@ -32,19 +34,28 @@ class TableLog:
         A try that timed out may have landed, so after None the entry may be in the log, and after
         Unavailable it may yet get there.
         """
-        data, tries = entry.SerializeToString(), 1
+        data, tries, self.echoed_sequence = entry.SerializeToString(), 1, None
         while True:
-            self.appending = data
+            self._appending = data
             try:
                 return await self._bus.log.append(self._subject, data, entry.previous_sequence)
             except NATS_ERRORS as error:
                 failure = self._disturbed("append to", error)
+                if self.echoed_sequence:
+                    return self.echoed_sequence
                 if tries == _APPEND_TRIES:
                     raise failure from error
             finally:
-                self.appending = None
+                self._appending = None
             tries += 1
             await asyncio.sleep(0.1)
+
+    def take_own_echo(self, sequence: int, data: bytes) -> bool:
+        """Whether this republished entry is the one being appended, and so is left to `append`."""
+        if data != self._appending:
+            return False
+        self.echoed_sequence = sequence
+        return True
 
     async def last(self) -> Stored | None:
         return await self._read(self._bus.log.read_last(self._subject))

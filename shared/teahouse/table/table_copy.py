@@ -68,7 +68,7 @@ class TableCopy:
 
     async def follow(self, sequence: int, data: bytes) -> None:
         """Takes an entry that the stream has republished."""
-        if sequence <= self.sequence or data == self._log.appending:  # its own, as most are
+        if sequence <= self.sequence or self._log.take_own_echo(sequence, data):
             return
         async with self.lock:
             if sequence <= self.sequence:
@@ -104,10 +104,11 @@ class TableCopy:
         try:
             sequence = await self._log.append(entry)
         finally:
-            if sequence is None:
+            # An echo proves it stored even if the call is cancelled, and will not come again.
+            if (sequence := sequence or self._log.echoed_sequence) is None:
                 self._roll_back()
-        if sequence is not None:
-            self._accept(Stored(sequence, entry), told, chore)
+            else:
+                self._accept(Stored(sequence, entry), told, chore)
         return sequence is not None
 
     async def _catch_up(self) -> bool:

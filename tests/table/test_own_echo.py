@@ -1,0 +1,46 @@
+"""A replica passes over the echo of what it is appending, so it must not then forget the entry."""
+
+import asyncio
+from contextlib import suppress
+
+import pytest
+
+from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest
+from teahouse.platform import subjects
+from teahouse.platform.errors import Unavailable
+from teahouse.platform.log_calls import LogCalls
+from teahouse.platform.settings import Settings
+from teahouse.platform.streams import declare_streams
+from teahouse.platform.tasks import Tasks
+from teahouse.table.host import Host
+from teahouse.table.requests import seat_entry
+from teahouse.table.rooms import read_rooms
+from teahouse.v1.accounts_pb2 import Player
+from tests.table.toy import room_file, toy_family
+from tests.waiting import eventually
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "timed out"])
+async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(new_hall, ending):
+    hall, tasks, family = new_hall(), Tasks(), toy_family()
+    bus = await hall.bus()
+    hall.push_async_callback(tasks.close)
+    await declare_streams(bus, Settings(**hall.settings))
+    [settings] = read_rooms(room_file().encode(), family)
+    arrival = Arrival(number=1, player=Player(id="p"))
+    request = SeatRequest(table_id="t", settings=settings, arrivals=[arrival])
+
+    async with Host(bus, tasks, family).table("t") as table:
+        echoes = await bus.client.subscribe(subjects.table_live(family.name, "t", "entry"))
+        # It is never started, so it hears no answer.
+        bus.log = LogCalls(bus.client, tasks, 3600 if ending == "cancelled" else 0.05)
+        opening = asyncio.create_task(table.copy.submit(lambda state: seat_entry(state, request)))
+        echo = await echoes.next_msg(timeout=60)
+        if ending == "cancelled":  # as when the mover's stream breaks
+            await bus.client.flush()
+            opening.cancel()
+        with suppress(asyncio.CancelledError, Unavailable):
+            await opening
+
+        await eventually(lambda: table.copy.sequence >= int(echo.headers["Nats-Sequence"]))
+        assert table.copy.state.seating.find("p")
