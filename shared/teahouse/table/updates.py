@@ -10,7 +10,7 @@ from teahouse.internal.v1.log_pb2 import Sitter
 from teahouse.internal.v1.play_pb2 import EncodedUpdate
 from teahouse.platform.clock import timestamp
 from teahouse.rules.round import Told
-from teahouse.table.dealt_round import log_fault
+from teahouse.table.dealt_round import DealtRound, log_fault
 from teahouse.table.state import TableState
 from teahouse.table.table_view import add_own_part, has_own_part, table_view
 from teahouse.v1.table_pb2 import Prompt, TableView
@@ -45,10 +45,8 @@ class Drawing:
             self._waiting, self._deadline = round_.rules.step.waiting, timestamp(round_.deadline_ms)
             if not round_.rules.step.secret:
                 self._table += TableView(deadline=self._deadline).SerializeToString()
-        try:
-            self._draw_game(list({self._seats.get(arrival) for arrival in arrivals}), frame)
-        except Exception as error:  # the round goes on by its deadlines, so nobody gains a void
-            log_fault("could not draw a view", round_.id, error)
+        if round_.rules:
+            self._draw_game(round_, list({self._seats.get(arrival) for arrival in arrivals}), frame)
 
     def content(self, arrival: int) -> Content:
         sitter, seat = self.state.seating.sitters.get(arrival), self._seats.get(arrival)
@@ -66,17 +64,24 @@ class Drawing:
         seat = self._seats.get(arrival)
         return [event for event, audience in self._events if audience is None or seat in audience]
 
-    def _draw_game(self, seats: list[int | None], frame: int | None) -> None:
-        if not (self.state.round and (rules := self.state.round.rules)):
-            return
-        if frame is None:
-            views = rules.views(seats)
-        else:
-            views = [rules.frame_view(seat, frame).SerializeToString() for seat in seats]
-        self._views = dict(zip(seats, views, strict=True))
-        for seat in seats:
-            if seat is not None and (choices := rules.choices(seat)) is not None:
-                self._choices[seat] = choices.SerializeToString()
+    def _draw_game(self, round_: DealtRound, seats: list[int | None], frame: int | None) -> None:
+        rules = round_.rules
+        assert rules
+        try:
+            if frame is None:
+                views = rules.views(seats)
+            else:
+                views = [rules.frame_view(seat, frame).SerializeToString() for seat in seats]
+            self._views.update(zip(seats, views, strict=True))
+            for seat in seats:
+                if seat is not None and (choices := rules.choices(seat)) is not None:
+                    self._choices[seat] = choices.SerializeToString()
+        except Exception as error:  # the round goes on by its deadlines, so nobody gains a void
+            if len(seats) <= 1:
+                log_fault("could not draw a view", round_.id, error)
+                return
+            for seat in seats:  # so that only the seat with the fault goes without
+                self._draw_game(round_, [seat], frame)
 
     def _prompt(self, sitter: Sitter, seat: int | None) -> Prompt:
         if not self.state.is_asked_if_ready(sitter):
