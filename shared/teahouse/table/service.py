@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-import structlog
 from google.protobuf.descriptor import ServiceDescriptor
 
 from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, TableCommand
@@ -16,17 +15,13 @@ from teahouse.platform.process import Process, Service
 from teahouse.platform.settings import Settings
 from teahouse.platform.tasks import patiently
 from teahouse.rules.game import Family
-from teahouse.rules.text import nearest
 from teahouse.table.host import Host
 from teahouse.table.patrol import Patrol
 from teahouse.table.play import PlayServicer
 from teahouse.table.private_terms import PrivateRooms
 from teahouse.table.replays import Replays
+from teahouse.table.room_files import room_file
 from teahouse.table.rooms import load_rooms
-
-_MISNAMED = 0.75  # how alike a file's name must be to the family's to have been meant for it
-
-log = structlog.get_logger()
 
 
 def game_service(
@@ -36,25 +31,11 @@ def game_service(
     servicer_type: type[PlayServicer] = PlayServicer,
 ) -> Service:
     def prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
-        path = _own_rooms(settings.rooms_dir, family.name) or shipped_rooms
+        path = room_file(settings.rooms_dir, family.name, shipped_rooms)
         rooms = RoomAnnouncement(rooms=load_rooms(path, family, hurry=settings.hurry))
         return lambda process: _start(process, family, contract, rooms, servicer_type)
 
     return prepare
-
-
-def _own_rooms(folder: Path | None, family: str) -> Path | None:
-    if folder is None:
-        return None
-    if (path := folder / f"{family}.toml").exists():
-        return path
-    names = {
-        file.name.lower().partition(".")[0]: file.name
-        for file in folder.glob("*.[tT][oO][mM][lL]*")
-    }
-    if alike := nearest(family, names, _MISNAMED):
-        log.warning("serving the shipped rooms", missing=str(path), passed_over=names[alike])
-    return None
 
 
 async def _start(

@@ -5,9 +5,11 @@ from pathlib import Path
 import tomli_w
 
 from teahouse.cli.catalog import families, find_game, shipped_rooms
+from teahouse.platform.logs import configure_logs
 from teahouse.platform.settings import load_settings
 from teahouse.rules.game import AnyGame
 from teahouse.rules.toml import read_toml
+from teahouse.table.room_files import room_file
 from teahouse.table.rooms import load_rooms
 
 _MOST_SEATS_FILLED = 10  # a crowded table's hundred bots would be most of the load
@@ -19,16 +21,14 @@ def seats_to_fill(game: AnyGame) -> int:
 
 def write_rooms(folder: Path, people: int) -> None:
     """The rooms that a hall here would have, but with bots in all seats beyond that many."""
+    configure_logs("warning")  # or one about a misnamed file would land among the figures
     own_rooms = load_settings().rooms_dir
     for family in families():
-        name = f"{family.name}.toml"
-        path = shipped_rooms(family.name)
-        if own_rooms and (own_rooms / name).exists():
-            path = own_rooms / name
+        path = room_file(own_rooms, family.name, shipped_rooms(family.name))
         load_rooms(path, family, hurry=True)  # so that a fault is named in the file that has it
         file = read_toml(path.read_bytes())
         for room in file["room"]:
             game = find_game(room["game"])
             room["max_people"] = min(people, game.seats[-1])
             room["bots_fill_to"] = 0 if game.pays_prizes else seats_to_fill(game)
-        (folder / name).write_text(tomli_w.dumps(file), "utf-8")
+        (folder / f"{family.name}.toml").write_text(tomli_w.dumps(file), "utf-8")
