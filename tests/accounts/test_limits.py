@@ -15,7 +15,7 @@ from prometheus_client import REGISTRY
 from teahouse import v1
 from teahouse.platform.gate import BURST_SECONDS
 from teahouse.platform.serving import MAX_REQUEST_BYTES
-from teahouse.table import stream
+from teahouse.table import conduct
 from teahouse.v1.accounts_pb2 import RefreshTokensRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayRequest
@@ -168,7 +168,7 @@ async def test_an_unread_wait_for_a_seat_is_dropped(hall, replica):
 
 
 async def test_an_unread_play_stream_is_dropped(hall, replica, monkeypatch):
-    monkeypatch.setattr(stream, "SILENT_INTERVALS", 10_000)  # as if its client still wrote
+    monkeypatch.setattr(conduct, "SILENT_INTERVALS", 10_000)  # as if its client still wrote
     guest, join = await seated(hall)
     channel = await replica("climbing", TINY_WINDOW, heartbeat_seconds=0.05)
     call = ClimbingServiceStub(channel).Play(metadata=await metadata_of(guest))

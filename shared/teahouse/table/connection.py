@@ -97,6 +97,9 @@ class Connection:
             self._heartbeats.forget(self)
             self.on_end()
 
+    def end_as_silent(self) -> None:
+        self.end(StreamEndReason.STREAM_END_REASON_SILENT)
+
     async def write_until_ended(self, context: Context) -> None:
         while self._queue or not self.ended:
             if self._queue:

@@ -12,12 +12,13 @@ from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.rules.errors import Refusal
 from teahouse.rules.round import round_over
+from teahouse.table.conduct import Conduct
 from teahouse.table.connection import Connection
 from teahouse.table.dealt_round import DealtRound
 from teahouse.table.host import Host
 from teahouse.table.live_table import LiveTable
-from teahouse.table.requests import not_seated
-from teahouse.table.stream import Conduct, PlayStream, check_playable
+from teahouse.table.requests import check_playable, not_seated
+from teahouse.table.stream import PlayStream
 from teahouse.table.updates import SPECTATOR
 from teahouse.v1.errors_pb2 import Reason
 

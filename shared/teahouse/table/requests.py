@@ -12,7 +12,7 @@ from teahouse.internal.v1.log_pb2 import (
     Sitter,
     Snapshot,
 )
-from teahouse.platform.errors import checked_id, invalid_field
+from teahouse.platform.errors import Unavailable, checked_id, invalid_field
 from teahouse.rules.errors import Refusal, check_amount, move_not_allowed
 from teahouse.rules.round import out_of_turn, round_over
 from teahouse.rules.shuffle import MAX_SEAT_BYTES
@@ -25,6 +25,11 @@ MOST_MUTED = 100
 
 def not_seated() -> Refusal:
     return Refusal(Reason.REASON_NOT_SEATED, "you are not at this table")
+
+
+def check_playable(state: TableState) -> None:
+    if state.game is None:
+        raise Unavailable(f"this release lacks the rules of table {state.seating.table_id}")
 
 
 def seat_entry(state: TableState, request: SeatRequest) -> Entry | None:

@@ -11,48 +11,21 @@ import structlog
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import metrics
 from teahouse.platform.errors import Unavailable
-from teahouse.platform.idle import IdleWatch
-from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tracing import span
 from teahouse.rules.errors import Refusal
-from teahouse.table.chat import ChatRules
+from teahouse.table.conduct import Conduct
 from teahouse.table.connection import Connection
 from teahouse.table.live_table import LiveTable
-from teahouse.table.pace import Pace
-from teahouse.table.requests import player_entry
+from teahouse.table.requests import check_playable, player_entry
 from teahouse.table.state import TableState
 from teahouse.table.updates import SPECTATOR
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StreamEndReason
 
-SILENT_INTERVALS = 2.5
 _LAST_WRITE_SECONDS = 2
 
 log = structlog.get_logger()
-
-
-class Conduct:
-    """What every stream of a replica is held to."""
-
-    def __init__(self, process: Process, family: str) -> None:
-        interval_seconds = process.settings.heartbeat_seconds
-        self.heartbeats = IdleWatch(interval_seconds, Connection.beat)
-        self.silence = IdleWatch(SILENT_INTERVALS * interval_seconds, _end_as_silent)
-        self.pace = Pace(process.settings)
-        self.chat = ChatRules(process.words)
-        self.move_seconds = metrics.MOVE_SECONDS.labels(family)
-        # A log line or a span for each request, which is seldom wanted, needs its ids.
-        self.watched = process.settings.log_level == "debug" or bool(process.settings.otlp_endpoint)
-
-
-def check_playable(state: TableState) -> None:
-    if state.game is None:
-        raise Unavailable(f"this release lacks the rules of table {state.seating.table_id}")
-
-
-def _end_as_silent(connection: Connection) -> None:
-    connection.end(StreamEndReason.STREAM_END_REASON_SILENT)
 
 
 class PlayStream:
@@ -100,13 +73,13 @@ class PlayStream:
                 del request  # a kilobyte or two, for as long as the seat is quiet
         finally:
             silence.forget(connection)
-            _end_as_silent(connection)
+            connection.end_as_silent()
 
     async def _handle(self, request: Any) -> None:
         connection, started = self._connection, time.monotonic()
         connection.unanswered_request_id = request.request_id[:64]
         try:
-            if self._conduct.watched:
+            if self._conduct.traces_requests:
                 ids = self._ids(request)
                 with span("play a request", None, **ids):
                     await self._carry_out(request)
