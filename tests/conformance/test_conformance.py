@@ -11,6 +11,7 @@ from teahouse.internal.v1.log_pb2 import RoundArchive
 from teahouse.rules.errors import Refusal
 from teahouse.rules.records import read_records
 from teahouse.rules.referee import referee
+from teahouse.rules.two_part_round import TwoPartRound
 from teahouse.sdk.shuffle_check import Promise
 from teahouse.table.state import TableState
 from teahouse.v1.climbing_pb2 import ClimbingView
@@ -173,6 +174,10 @@ def test_views_drawn_together_are_those_drawn_one_by_one(entrant):
                 view = rules.view(seat)
                 assert type(view).FromString(drawn) == view
                 assert rules.views([seat]) == [drawn]
+                if seat is not None and isinstance(rules, TwoPartRound):
+                    # Joined, a list in both parts would be doubled, and a value overwritten.
+                    public, own = rules.public_view(), rules.own_view(seat)
+                    assert dict(public.ListFields()).keys().isdisjoint(dict(own.ListFields()))
             # The runtime compares bytes, whichever replica drew them.
             assert pickle.loads(pickle.dumps(rules)).views(seats) == together
 

@@ -75,8 +75,10 @@ def table_view(state: TableState) -> TableView:
     return view
 
 
-def has_own_part(state: TableState, sitter: Sitter) -> bool:
-    """Whether `add_own_part` would add anything."""
+def has_own_part(state: TableState, sitter: Sitter | None) -> bool:
+    """Whether `add_own_part` might add anything."""
+    if sitter is None:
+        return state.crowded
     mutes = sitter.HasField("muted") and sitter.muted.ByteSize() > 0
     return mutes or sitter.auto_play != sitter.auto_play_shown or state.crowded
 

@@ -51,7 +51,7 @@ class Drawing:
     def content(self, arrival: int) -> Content:
         sitter, seat = self.state.seating.sitters.get(arrival), self._seats.get(arrival)
         table = self._table + _encoded_seat(seat)
-        if has_own_part(self.state, sitter) if sitter else self.state.crowded:
+        if has_own_part(self.state, sitter):
             own = TableView.FromString(table)
             add_own_part(own, self.state, sitter, seat)
             table = own.SerializeToString()
@@ -105,7 +105,8 @@ class Feed:
         content, events = drawing.content(self.arrival), drawing.events(self.arrival)
         if content == self._last and not events:
             return None
-        self._last = table, view, prompt, choices = content
+        self._last = content
+        table, view, prompt, choices = content
         self._number += 1
         return EncodedUpdate(
             number=self._number,
