@@ -5,10 +5,12 @@ import pytest
 from nats.js.errors import NoStreamResponseError, NotFoundError
 
 from teahouse.platform import subjects
+from teahouse.platform.bus import NATS_ERRORS
 from teahouse.platform.log_calls import BUSY_TABLES, LogCalls
 from teahouse.platform.settings import Settings
 from teahouse.platform.streams import declare_streams
 from teahouse.platform.tasks import Tasks
+from tests.waiting import eventually
 
 SUBJECTS = [subjects.table_log("toy", f"t{number}") for number in range(3 * BUSY_TABLES)]
 
@@ -19,6 +21,7 @@ async def bus(new_hall, monkeypatch):
     hall = new_hall()
     bus = await hall.bus()
     await declare_streams(bus, Settings(**hall.settings))
+    bus.hall = hall
     return bus
 
 
@@ -48,6 +51,17 @@ async def test_appends_that_wait_all_fail_when_the_connection_is_gone(bus):
     appends = (bus.log.append(each, b"x", 0) for each in SUBJECTS)
     failures = await asyncio.gather(*appends, return_exceptions=True)
     assert {type(failure) for failure in failures} == {nats.errors.ConnectionClosedError}
+
+
+async def test_appends_that_wait_when_nats_dies_fail_and_are_not_sent_once_it_is_back(bus):
+    bus.hall.kill_nats()
+    await eventually(lambda: not bus.client.is_connected)
+    appends = (bus.log.append(each, b"lost", 0) for each in SUBJECTS)
+    failures = await asyncio.gather(*appends, return_exceptions=True)
+    assert all(isinstance(failure, NATS_ERRORS) for failure in failures)
+    bus.hall.start_nats()
+    await eventually(lambda: bus.client.is_connected)
+    assert all(await asyncio.gather(*(bus.log.append(each, b"x", 0) for each in SUBJECTS)))
 
 
 async def test_a_missing_stream_is_an_error_and_no_empty_log(bus):
