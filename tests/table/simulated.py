@@ -7,9 +7,9 @@ from teahouse.cli.catalog import sdk_family
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest, TableCommand
 from teahouse.internal.v1.log_pb2 import Committed, Entry, Held
 from teahouse.table import chores
-from teahouse.table.archive import notices_to_send
 from teahouse.table.chore_entries import called_for, ways_to_do
 from teahouse.table.chores import Job
+from teahouse.table.outbox import notices_to_send
 from teahouse.table.requests import command_entry, player_entry, seat_entry
 from teahouse.table.state import TableState
 from teahouse.table.table_view import KeptTableView, table_view

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from teahouse.internal.v1.log_pb2 import MOVER_TIMEOUT, Entry, RoundArchive
-from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.rules.errors import Refusal
 from teahouse.rules.game import Family
 from teahouse.rules.record_writing import write_record
@@ -17,17 +16,6 @@ from teahouse.v1.table_pb2 import ShuffleProof
 ARCHIVE_FORMAT_VERSION = 1
 # NATS takes a megabyte in a message, and a result that it refused would never be paid.
 MAX_ARCHIVE_BYTES = 900_000
-
-
-def notices_to_send(state: TableState) -> list[Notice]:
-    """A result gets its archive only here, so that following a table does not pay for it."""
-    notices = [Notice.FromString(notice.SerializeToString()) for notice in state.seating.outbox]
-    for notice in notices:
-        if notice.HasField("round_ended"):
-            # No round is dealt until the last one's notice has gone.
-            assert state.round and state.round.id == notice.round_ended.round_id
-            notice.round_ended.archive = archive(state.round).SerializeToString()
-    return notices
 
 
 def archive(round_: DealtRound) -> RoundArchive:

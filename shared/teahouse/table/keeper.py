@@ -5,18 +5,15 @@ from collections.abc import Callable
 
 import structlog
 
-from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.platform import subjects
-from teahouse.platform.bus import Bus, reaching_nats
+from teahouse.platform.bus import Bus
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import Tasks
-from teahouse.platform.tracing import span, trace_headers
 from teahouse.rules.errors import Refusal
 from teahouse.table import chore_entries
-from teahouse.table.archive import notices_to_send
 from teahouse.table.audience import Audience
 from teahouse.table.chores import Chore, Job
+from teahouse.table.outbox import notices_to_send, send_notices
 from teahouse.table.presence import Presence
 from teahouse.table.table_copy import TableCopy
 
@@ -143,7 +140,7 @@ class Keeper:
                 return
             called_for = chore_entries.called_for(chore, copy.state)
             notices = notices_to_send(copy.state) if chore.job is Job.NOTIFY else []
-        await self._send_notices(notices)
+        await send_notices(self._bus, notices)
         absent = await self._presence.absent_among(called_for)
         if self._lost_time(chore, stepping_in):
             ways: list[chore_entries.MakeEntry] = [chore_entries.restart_clocks]
@@ -170,15 +167,3 @@ class Keeper:
             table_id = self._copy.state.seating.table_id
             log.error("a move for a seat failed", table=table_id, reason=refusal.reason_name)
             await self._try_each(others, is_wanted)
-
-    async def _send_notices(self, notices: list[Notice]) -> None:
-        for notice in notices:
-            with span("send a notice", table=notice.table_id), reaching_nats("send a notice"):
-                await self._bus.jetstream.publish(
-                    subjects.NOTICES,
-                    notice.SerializeToString(),
-                    headers={
-                        "Nats-Msg-Id": f"{notice.table_id}-{notice.number}",
-                        **trace_headers(),
-                    },
-                )
