@@ -135,7 +135,10 @@ class ClimbingRound(
         return view
 
     def own_view(self, seat: int) -> pb.ClimbingView:
-        return pb.ClimbingView(seat=seat, hand=self.seen_hand(seat))
+        view = pb.ClimbingView()
+        view.seat = seat
+        view.hand.extend(self.seen_hand(seat))
+        return view
 
     def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
         return self.hands[seat].cards

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from teahouse.mahjong import events
 from teahouse.mahjong.moves import KONG, PUNG, WIN
 from teahouse.mahjong.patterns import Bonus
 from teahouse.mahjong.payments import Kong
@@ -14,7 +15,7 @@ from teahouse.v1 import mahjong_pb2 as pb
 Verb: TypeAlias = pb.MahjongVerb.ValueType
 
 
-@dataclass
+@dataclass(slots=True)
 class Offer:
     seat: int
     tile: Tile
@@ -45,8 +46,6 @@ class Offer:
 
     @property
     def is_decided(self) -> bool:
-        if not self.answers:
-            return not self.claims
         if any(seat not in self.answers for seat in self._could_win):
             return False
         return WIN in self.answers.values() or len(self.answers) == len(self.claims)
@@ -61,5 +60,6 @@ class Offer:
             return (pb.MAHJONG_BONUS_ROBBED_KONG,)
         return (pb.MAHJONG_BONUS_DISCARD_AFTER_KONG,) if self.after_kong else ()
 
-    def to_message(self) -> pb.MahjongOffer:
-        return pb.MahjongOffer(seat=self.seat, tile=self.tile, added_to_pung=self.added_to_pung)
+    @property
+    def event(self) -> pb.MahjongEvent:
+        return events.offered(self.seat, self.tile, self.added_to_pung)

@@ -59,12 +59,14 @@ class Hand(NamedTuple):
 
     @property
     def all_tiles(self) -> Tiles:
-        return sum((meld.tiles for meld in self.melds), self.concealed)
+        tiles = self.concealed
+        for meld in self.melds:
+            tiles += meld.tiles
+        return tiles
 
     @property
     def suits(self) -> set[Suit]:
-        suits = {suit_of(tiles[0]) for tiles in by_suit(self.concealed)}
-        return suits.union([suit_of(meld.tile) for meld in self.melds])
+        return set(map(suit_of, self.all_tiles))
 
     @property
     def is_seven_pairs(self) -> bool:
@@ -90,7 +92,7 @@ class Hand(NamedTuple):
         found = _seventh_pair(self.concealed)
         if len(unfinished) <= 1:
             found += [tile for tiles in unfinished or suits for tile in completing(tiles)]
-        if not found or len(self.suits) > MOST_SUITS:
+        if not found or (self.melds and len(self.suits) > MOST_SUITS):
             return []
         held = self.all_tiles
         return sorted({tile for tile in found if held.count(tile) < COPIES})

@@ -5,8 +5,8 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from teahouse.mahjong.hands import Hand
-from teahouse.mahjong.shapes import ALL_TERMINALS, shape_of
-from teahouse.mahjong.tiles import COPIES, by_suit, rank_of
+from teahouse.mahjong.shapes import ALL_TERMINALS, NO_RUNS, shape_of
+from teahouse.mahjong.tiles import COPIES, Tile, by_suit, rank_of, suit_of
 from teahouse.v1 import mahjong_pb2 as pb
 
 Pattern: TypeAlias = pb.MahjongPattern.ValueType
@@ -53,41 +53,35 @@ class Pricing(NamedTuple):
     max_multiplier: int
 
     def value(self, scored: Score, bonuses: tuple[Bonus, ...] = ()) -> pb.MahjongValue:
-        """Rounds share the message, so it may be copied but not changed."""
-        return _value(self, scored, bonuses)
-
-
-@lru_cache(2**9)  # a ready seat's waits are priced again for every view
-def _value(pricing: Pricing, scored: Score, bonuses: tuple[Bonus, ...]) -> pb.MahjongValue:
-    earned = scored.multiplier * prod(BONUS_MULTIPLIERS[bonus] for bonus in bonuses)
-    multiplier = min(earned, pricing.max_multiplier or earned)
-    return pb.MahjongValue(
-        pattern=scored.pattern,
-        root_count=scored.roots,
-        bonuses=bonuses,
-        multiplier=multiplier,
-        capped=multiplier < earned,
-        value_gold=pricing.rate_gold * multiplier,
-    )
+        earned = scored.multiplier * prod(BONUS_MULTIPLIERS[bonus] for bonus in bonuses)
+        multiplier = min(earned, self.max_multiplier or earned)
+        return pb.MahjongValue(
+            pattern=scored.pattern,
+            root_count=scored.roots,
+            bonuses=bonuses,
+            multiplier=multiplier,
+            capped=multiplier < earned,
+            value_gold=self.rate_gold * multiplier,
+        )
 
 
 @lru_cache(2**11)  # a ready seat mostly throws what it drew, and so waits on the same hands
 def score(winning_hand: Hand) -> Score:
-    best = _best_pattern(winning_hand)
+    tiles = winning_hand.all_tiles
+    kinds = set(tiles)
+    best = _best_pattern(winning_hand, kinds)
     if best == pb.MAHJONG_PATTERN_TERMINAL_SEVEN_PAIRS:
         return Score(best, roots=0)  # the three that it always has are in its multiplier
-    tiles = winning_hand.all_tiles
-    return Score(best, list(map(tiles.count, set(tiles))).count(COPIES))
+    return Score(best, list(map(tiles.count, kinds)).count(COPIES))
 
 
-def _best_pattern(hand: Hand) -> Pattern:
-    assert hand.is_win
-    ranks = set(map(rank_of, hand.all_tiles))
-    one_suit = len(hand.suits) == 1
+def _best_pattern(hand: Hand, kinds: set[Tile]) -> Pattern:
+    ranks = set(map(rank_of, kinds))
+    one_suit = len(set(map(suit_of, kinds))) == 1
     seven_pairs = hand.is_seven_pairs
-    counts = sorted(map(hand.concealed.count, set(hand.concealed)))
-    triplets = counts == [2] + [3] * (len(counts) - 1)
-    terminals = ALL_TERMINALS.issuperset(map(shape_of, by_suit(hand.concealed))) and all(
+    shapes = list(map(shape_of, by_suit(hand.concealed)))
+    triplets = NO_RUNS.issuperset(shapes)
+    terminals = ALL_TERMINALS.issuperset(shapes) and all(
         rank_of(meld.tile) in _TERMINALS for meld in hand.melds
     )
     fits = {

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 
 
 def choices(round_: "XuezhanRound", player: Player) -> pb.MahjongChoices:
-    if round_.step.name == "swap":
-        made = pb.MahjongChoices(verbs=[SWAP], suits=player.suits_to_swap())
-    elif round_.step.name == "void":
-        made = pb.MahjongChoices(verbs=[VOID], suits=SUITS)
+    if round_.step.name == "turn":
+        made = _turn_choices(round_, player)
     elif offer := round_.open_offer:
         made = _claim_choices(round_, player, offer)
+    elif round_.step.name == "swap":
+        made = pb.MahjongChoices(verbs=[SWAP], suits=player.suits_to_swap())
     else:
-        made = _turn_choices(round_, player)
+        made = pb.MahjongChoices(verbs=[VOID], suits=SUITS)
     made.default_move.CopyFrom(default_move(round_, player))
     return made
 

@@ -1,13 +1,13 @@
 """A round of Xuezhan: the opening, then turns and claims until one seat is left or no tile is."""
 
-from teahouse.mahjong import opening, prompts, refusals, views, wins
+from teahouse.mahjong import events, opening, prompts, refusals, views, wins
 from teahouse.mahjong.board import Board
 from teahouse.mahjong.claims import Offer
 from teahouse.mahjong.deal import Deal, redeal
 from teahouse.mahjong.hands import ADDED_KONG, CONCEALED_KONG, DISCARD_KONG, PUNG_MELD, Hand, Meld
 from teahouse.mahjong.moves import DISCARD, KONG, PASS, PUNG, SWAP, VOID, WIN, check_form
 from teahouse.mahjong.patterns import Pricing
-from teahouse.mahjong.payments import Account
+from teahouse.mahjong.payments import Account, Kong
 from teahouse.mahjong.players import Player
 from teahouse.mahjong.tiles import Tile, in_order
 from teahouse.mahjong.turns import Turn
@@ -82,7 +82,8 @@ class XuezhanRound(
         return self.offer if self.step.name == "claim" else None
 
     def start_play(self) -> None:
-        self._start_turn(Turn(self.players[self.deal.first]))
+        dealer = self.players[self.deal.first]
+        self._start_turn(Turn(dealer, may_win=dealer.wins_with(dealer.hand)))
 
     def lay_down(self, player: Player, *alike: Tile) -> None:
         """From the hand, face up."""
@@ -105,10 +106,15 @@ class XuezhanRound(
         player.hold(player.hand.plus(tile))
         player.draws.append(place)
         player.barred = False
-        self.tell(pb.MahjongEvent(drew=pb.MahjongDrew(seat=player.seat, replacement=replacement)))
+        self.tell(events.drew(player.seat, replacement))
         seen = pb.MahjongDrewTile(tile=tile, stock_place=place)
         self.tell(pb.MahjongEvent(drew_tile=seen), only=[player.seat])
         return tile
+
+    def _draw_for_turn(self, player: Player, after_kong: Kong | None = None) -> None:
+        waits = player.waits
+        tile = self._draw(player, replacement=after_kong is not None)
+        self._start_turn(Turn(player, tile in waits, tile, after_kong=after_kong))
 
     def _start_turn(self, turn: Turn) -> None:
         self.turn = turn
@@ -164,19 +170,21 @@ class XuezhanRound(
             pb.MahjongEvent(melded=pb.MahjongMelded(seat=player.seat, meld=meld.to_message()))
         )
         if meld.kind == PUNG_MELD:
-            self._start_turn(Turn(player, after_pung=True))
+            self._start_turn(Turn(player, may_win=False, after_pung=True))
             return
         kong = self.account.pay_for_kong(player.seat, meld, self.other_seats(player))
         self.tell_payments()
-        self._start_turn(Turn(player, self._draw(player, replacement=True), after_kong=kong))
+        self._draw_for_turn(player, after_kong=kong)
 
     # Claims
 
     def _offer(self, offer: Offer) -> None:
         self.offer = offer
-        self.tell(pb.MahjongEvent(offered=offer.to_message()))
+        self.tell(offer.event)
         offer.put_to(self._in_play_after(offer.seat), self.wall)
-        if offer.is_decided:
+        if not (offer.claims or offer.added_to_pung):
+            self._play_on_after(offer.seat)
+        elif offer.is_decided:
             self._decide(offer)
         else:
             self.ask("claim", *offer.claims, secret=True)
@@ -220,8 +228,7 @@ class XuezhanRound(
     def _play_on_after(self, seat: int) -> None:
         in_play = [player for player in self.players if not player.has_won]
         if len(in_play) > 1 and self.wall:
-            player = self._in_play_after(seat)[0]
-            self._start_turn(Turn(player, self._draw(player)))
+            self._draw_for_turn(self._in_play_after(seat)[0])
             return
         if len(in_play) > 1:
             wins.settle_at_the_walls_end(self, in_play)

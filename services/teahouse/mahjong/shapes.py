@@ -29,6 +29,7 @@ def _each_with_each(shapes: Iterable[Shape], groups: Sequence[Shape]) -> set[Sha
 
 
 COMPLETE = _made_of(_RANK_SHAPES, _RANK_SHAPES[:7])
+NO_RUNS = _made_of(_RANK_SHAPES, [])
 # With a 1 or a 9 in each set, and in the pair.
 ALL_TERMINALS = _made_of(_RANK_SHAPES[::8], _RANK_SHAPES[:7:6])
 

@@ -33,12 +33,9 @@ _GROUP = re.compile(f"([1-9]+)([{''.join(_SUITS)}])")
 _LETTER_IN_A_ROW = re.compile(r"([mps]) (?=[1-9]\1)")
 
 
-def suit_of(tile: int) -> Suit:
-    return Suit(tile // 10)
-
-
-def rank_of(tile: int) -> int:
-    return tile % 10
+# By tile. Lookups, and not functions, since hands are scanned with them at every move.
+suit_of = [Suit(number // 10) for number in range(40)].__getitem__
+rank_of = [number % 10 for number in range(40)].__getitem__
 
 
 def in_order(tiles: Iterable[int]) -> Tiles:

@@ -1,6 +1,6 @@
 """A seat's own turn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from teahouse.mahjong.patterns import Bonus
 from teahouse.mahjong.payments import Kong
@@ -10,16 +10,13 @@ from teahouse.mahjong.wall import Wall
 from teahouse.v1 import mahjong_pb2 as pb
 
 
-@dataclass
+@dataclass(slots=True)
 class Turn:
     player: Player
+    may_win: bool
     drawn: Tile | None = None  # none after a pung, or for the dealer's first move
     after_pung: bool = False
     after_kong: Kong | None = None
-    may_win: bool = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.may_win = not self.after_pung and self.player.wins_with(self.player.hand)
 
     def kongs(self, wall: Wall) -> list[Tile]:
         return self.player.kongs() if wall and not self.after_pung else []

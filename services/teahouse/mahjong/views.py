@@ -1,10 +1,11 @@
 """A round as one seat sees it: what is on the table, and then what is its own."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from teahouse.mahjong import opening
-from teahouse.mahjong.patterns import Score
+from teahouse.mahjong.patterns import Pricing, Score
 from teahouse.mahjong.players import Player
 from teahouse.mahjong.tiles import COPIES, Tile
 from teahouse.v1 import mahjong_pb2 as pb
@@ -30,7 +31,7 @@ def public_view(round_: "XuezhanRound") -> pb.MahjongView:
     if step.name == "turn":
         view.turn = round_.turn.player.seat
     elif offer := round_.open_offer:
-        view.offer.CopyFrom(offer.to_message())
+        view.offer.CopyFrom(offer.event.offered)
     for public, player in zip(view.seats[:], round_.players, strict=True):
         public.tile_count = len(player.hand.concealed)
         if step.name in opening.STEPS:
@@ -67,4 +68,9 @@ def add_waits(
 ) -> None:
     for tile, scored in waits.items():
         seen = round_.board.face_up_counts[tile] + player.hand.concealed.count(tile)
-        message.waits.add(tile=tile, value=round_.pricing.value(scored), unseen_count=COPIES - seen)
+        message.waits.append(_wait(round_.pricing, tile, scored, COPIES - seen))
+
+
+@lru_cache(2**10)  # a ready seat's waits are in every view
+def _wait(pricing: Pricing, tile: Tile, scored: Score, unseen_count: int) -> pb.MahjongWait:
+    return pb.MahjongWait(tile=tile, value=pricing.value(scored), unseen_count=unseen_count)

@@ -67,23 +67,22 @@ class Finder:
 
     def _batches(self, kind: Kind, sizes: range, above: int) -> list[Batch]:
         """By top, and then by length."""
-        shape = SHAPES[kind]
-        width, shortest, cards_a_rank = shape.width, shape.shortest_chain, shape.cards_a_rank
-        found, previous = [], 0
-        run: list[Part] = []  # of the ranks in a row that have enough cards, up to `top`
-        for top, cards in self._groups.items():
+        groups, shape = self._groups, SHAPES[kind]
+        width, shortest = shape.width, shape.shortest_chain
+        found, previous, run = [], 0, 0  # `run` counts the ranks in a row that have enough cards
+        for top, cards in groups.items():
             if len(cards) < width:
                 continue
-            if not shortest or top != previous + 1 or top > ACE:
-                run = []
-            run.append(alike_part(cards[:width]))
+            run = run + 1 if shortest and top == previous + 1 and top <= ACE else 1
             previous = top
-            if len(run) < shortest or top <= above:
+            if run < shortest or top <= above:
                 continue
-            for length in range(shortest or 1, len(run) + 1):
-                if length * cards_a_rank in sizes:
+            main = b""
+            for length in range(1, run + 1):
+                main = alike_part(groups[top - length + 1][:width]) + main
+                if length >= shortest and length * shape.cards_a_rank in sizes:
                     attached = self._attachments(shape, range(top - length + 1, top + 1))
-                    found.append((top, encode(kind, top, b"".join(run[-length:]), attached)))
+                    found.append((top, encode(kind, top, main, attached)))
         return found
 
     def _attachments(self, shape: Shape, main: range) -> list[Part]:
@@ -94,16 +93,16 @@ class Finder:
         return [b""]
 
     def _singles(self, wanted: int, main: range) -> list[Part]:
-        others = {rank: cards for rank, cards in self._groups.items() if rank not in main}
+        held = self._groups.items()
         if wanted == 1:
-            return [alike_part(cards[:1]) for cards in others.values()]
+            return [alike_part(cards[:1]) for rank, cards in held if rank not in main]
         # Each group gives one of its offers, of a size, or none. Both jokers may not be attached.
         groups = [
             offers_of(cards[: most_attached(rank, main)])
-            for rank, cards in others.items()
-            if rank <= TWO
+            for rank, cards in held
+            if rank not in main and rank <= TWO
         ]
-        groups.append([(1, alike_part(others[joker])) for joker in JOKERS if joker in others])
+        groups.append([(1, alike_part(cards)) for rank, cards in held if rank in JOKERS])
         by_size: list[list[Part]] = [[b""], *([] for _ in range(wanted))]
         for offers in groups:
             for total in range(wanted, 0, -1):
