@@ -68,11 +68,11 @@ def _apart(sql: Connection, work: Work) -> Outcome:
     sql.exec_driver_sql("SAVEPOINT work")
     try:
         outcome: Outcome = work(sql), None
-    except exc.OperationalError:
-        raise
     except Exception as error:
+        if isinstance(error, exc.OperationalError) and not _code(error).startswith("SQLITE_ERROR"):
+            raise
         sql.exec_driver_sql("ROLLBACK TO work")
-        outcome = None, error
+        outcome = None, _classified(error)
     sql.exec_driver_sql("RELEASE work")
     return outcome
 
@@ -80,10 +80,13 @@ def _apart(sql: Connection, work: Work) -> Outcome:
 def _classified(error: Exception) -> Exception:
     if not isinstance(error, exc.OperationalError):
         return error
-    name = getattr(error.orig, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_ERROR")):
+    if _code(error).startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_ERROR")):
         return Misconfigured(str(error.orig))
     return Unavailable(f"the database failed: {error.orig}")
+
+
+def _code(error: exc.OperationalError) -> str:
+    return getattr(error.orig, "sqlite_errorname", "")
 
 
 def _prepare(connection: Any, _: object) -> None:
