@@ -1,10 +1,9 @@
 """Keeps matching the queues, and asks each table until it has answered for its players."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import structlog
-from nats.aio.msg import Msg
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest
@@ -15,7 +14,6 @@ from teahouse.platform import metrics, subjects
 from teahouse.platform.clock import now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.errors import Unavailable
-from teahouse.platform.notices import read_notice
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 
@@ -47,17 +45,6 @@ class Matcher:
                 self._process.tasks.spawn(self._ask_table(request))
         seconds = _BUSY_PASS_SECONDS if made.any_waiting or requests else jobs.IDLE_SECONDS
         await self._database.rest(jobs.MATCHER, seconds)
-
-    async def take_notices(self, messages: Sequence[Msg]) -> list[None]:
-        notices = [read_notice(message.data) for message in messages]
-        if rounds := [notice for notice in notices if notice.HasField("round_ended")]:
-            await self._database.transact(seats.note_rounds, rounds)
-        for notice in notices:
-            # Each by itself, so that no two transactions lock places and tables crosswise.
-            if notice.HasField("seat_freed") and not notice.seat_freed.bot:
-                await self._database.transact(seats.free, notice.table_id, notice.seat_freed)
-                await self._nudges.send([notice.seat_freed.player_id])
-        return [None] * len(messages)
 
     async def _ask_table(self, request: SeatRequest) -> None:
         subject = subjects.seat(request.settings.room.family)

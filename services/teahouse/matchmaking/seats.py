@@ -29,6 +29,11 @@ _NOTE_ANSWER = _NAMED.values(answered=True).returning(open_tables.c.order_due)
 _NOTE_ROUND = _NAMED.where(open_tables.c.last_round_ms < bindparam("ended_ms")).values(
     last_round_ms=bindparam("ended_ms")
 )
+_LOCK_IF_FREE = (
+    select(open_tables.c.id)
+    .where(bulk.among(open_tables.c.id, "ids"))
+    .with_for_update(key_share=True, skip_locked=True)
+)
 _SEND = update(places).where(places.c.player_id == bindparam("sent"))
 
 
@@ -128,10 +133,22 @@ def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
     wake(sql, jobs.MATCHER)
 
 
-def note_rounds(sql: Connection, notices: Sequence[Notice]) -> None:
-    # In one order, so that two transactions can't deadlock.
-    ends = sorted((notice.table_id, notice.round_ended.ended_ms) for notice in notices)
-    bulk.write(sql, _NOTE_ROUND, [{"table_id": table_id, "ended_ms": ms} for table_id, ms in ends])
+def note_rounds(sql: Connection, notices: Sequence[Notice]) -> list[Notice]:
+    """Gives back those whose tables are locked or gone, to be noted one at a time.
+
+    A pass locks tables in an order of its own, so waiting for one of several could deadlock.
+    """
+    locked = set(sql.scalars(_LOCK_IF_FREE, {"ids": [notice.table_id for notice in notices]}))
+    bulk.write(sql, _NOTE_ROUND, [_end(each) for each in notices if each.table_id in locked])
+    return [notice for notice in notices if notice.table_id not in locked]
+
+
+def note_round(sql: Connection, notice: Notice) -> None:
+    sql.execute(_NOTE_ROUND, _end(notice))
+
+
+def _end(notice: Notice) -> bulk.Row:
+    return {"table_id": notice.table_id, "ended_ms": notice.round_ended.ended_ms}
 
 
 def _lose_people(sql: Connection, table_id: str, count: int) -> None:

@@ -1,6 +1,7 @@
 """The matchmaking service."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 from teahouse.matchmaking import outbox
@@ -8,6 +9,7 @@ from teahouse.matchmaking.accounts_service import prepare_accounts
 from teahouse.matchmaking.hall_admin_servicer import HallAdminServicer
 from teahouse.matchmaking.lobby_servicer import LobbyServicer
 from teahouse.matchmaking.matcher import Matcher
+from teahouse.matchmaking.notices import take_notices
 from teahouse.matchmaking.orders import Courier
 from teahouse.matchmaking.private_table_servicer import PrivateTableServicer
 from teahouse.matchmaking.recovery import SeatRecoveryServicer
@@ -42,14 +44,14 @@ async def _start_lobby(process: Process, database: Database) -> None:
     bus = process.bus
     nudges = Nudges(bus, subjects.PLACE_CHANGED)
     rooms = Rooms(bus, process.rooms_bucket)
-    matcher = Matcher(process, database, rooms, nudges)
 
     await nudges.start()
     await rooms.start(process.tasks)
-    process.tasks.repeat(matcher.make_pass)
+    process.tasks.repeat(Matcher(process, database, rooms, nudges).make_pass)
     process.tasks.repeat(Courier(bus, database).deliver_all)
     process.tasks.repeat(Sweeper(database, nudges, process.settings.private_table_seconds).sweep)
-    await consume_batches(bus, process.tasks, subjects.NOTICE_STREAM, NAME, matcher.take_notices)
+    take = partial(take_notices, database, nudges)
+    await consume_batches(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take)
     process.server.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
         LobbyServicer(process, database, rooms, nudges),
