@@ -74,8 +74,9 @@ def _take_turns(sql: Connection, notices: Sequence[Notice]) -> list[Turn]:
             after[table_id] = notice.number
             if notice.HasField("table_closed"):
                 closed.add(table_id)
-    progress.advance(sql, before, after)
-    return turns
+    just_closed = progress.advance(sql, before, after)
+    taken = zip(notices, turns, strict=True)
+    return [Turn.CLOSED if notice.table_id in just_closed else turn for notice, turn in taken]
 
 
 def _lock_purses(sql: Connection, notices: Sequence[Notice]) -> list[str]:

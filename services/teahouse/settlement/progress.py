@@ -24,13 +24,19 @@ def last_notices(sql: Connection, table_ids: Iterable[str]) -> dict[str, int]:
     return dict(sql.execute(_LOCK, {"ids": list(table_ids)}).all())
 
 
-def advance(sql: Connection, before: dict[str, int], after: dict[str, int]) -> None:
-    """Of two replicas that race to insert a table's row, one fails and tries again."""
+def advance(sql: Connection, before: dict[str, int], after: dict[str, int]) -> set[str]:
+    """Of two replicas that race to insert a table's row, one fails and tries again.
+
+    But a winner that closes the table too leaves no row to fail on. It gives those tables.
+    """
     moved = sorted(after.items() - before.items())
     first = [{"table_id": key, "last_notice": last} for key, last in moved if key not in before]
     later = [{"id": key, "last_notice": last} for key, last in moved if key in before]
     bulk.insert(sql, table_progress, first)
     bulk.write(sql, _ADVANCE, later)
+    closed = closed_among(sql, after.keys() - before.keys()) if first else set()
+    by_key.drop(sql, table_progress, [{"table_id": table_id} for table_id in closed])
+    return closed
 
 
 def close(sql: Connection, table_id: str) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy.exc import IntegrityError
 
 from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
+from teahouse.platform.errors import Unavailable
 from teahouse.settlement import holds
 from teahouse.settlement.ledger import ConflictingOperation
 from teahouse.settlement.notices import Turn, apply_notices
@@ -152,3 +153,16 @@ async def test_replicas_that_race_with_the_same_notices_in_other_orders_pay_each
     report = await books.audited()
     assert (report.rounds_settled, report.open_holds) == (18, 0)
     assert (await books.house("fees"), await books.house("bots")) == (36, -90)
+
+
+@pytest.mark.parametrize(
+    "terms", [{"ended_ms": 2**62}, {"room_id": "\0"}, {"points": {1: 2**63 - 1}}], ids=repr
+)
+async def test_a_notice_that_the_database_cannot_store_is_not_taken_for_an_outage(books, terms):
+    """Or its whole batch would be delivered again for ever, and it would never be set aside."""
+    await books.sit(1, 2)
+    await books.result(1, {1: 1, 2: -1}, {1: 1})
+    [outcome] = await asyncio.gather(
+        books.result(2, {1: 1, 2: -1}, **terms), return_exceptions=True
+    )
+    assert not isinstance(outcome, Unavailable)
