@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.admission import best_fit
 from teahouse.matchmaking.matching import Party, Person, match, most_people, widest_gap
-from teahouse.matchmaking.rooms import best_fit
 from teahouse.rules.errors import Refusal
 from teahouse.v1.lobby_pb2 import Room
 

@@ -13,7 +13,7 @@ from teahouse.matchmaking.accounts import Login
 from teahouse.matchmaking.done_requests import Once
 from teahouse.matchmaking.password_guesses import Guess
 from teahouse.matchmaking.passwords import Passwords, check_new_password
-from teahouse.matchmaking.revocations import RevocationSender
+from teahouse.matchmaking.revocation_sender import RevocationSender
 from teahouse.matchmaking.sessions import SignedIn
 from teahouse.matchmaking.studio_tokens import StudioTokens
 from teahouse.platform.clock import duration

@@ -6,7 +6,7 @@ from teahouse.matchmaking import expiry
 from teahouse.matchmaking.account_servicer import AccountServicer
 from teahouse.matchmaking.passwords import Passwords
 from teahouse.matchmaking.player_admin_servicer import PlayerAdminServicer
-from teahouse.matchmaking.revocations import RevocationSender
+from teahouse.matchmaking.revocation_sender import RevocationSender
 from teahouse.matchmaking.studio_tokens import StudioTokens
 from teahouse.platform.database import Database
 from teahouse.platform.errors import StartupError

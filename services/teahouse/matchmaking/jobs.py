@@ -3,5 +3,5 @@
 MATCHER = "matcher"
 COURIER = "courier"
 OUTBOX = "outbox"
-# A job also looks this often, for work that a replica left behind when it died.
+# A job also looks this often, for work that a dead replica, or a cancelled call, left behind.
 IDLE_SECONDS = 3

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
 from teahouse.matchmaking import closures, places, private_tables, table_views
-from teahouse.matchmaking.rooms import best_fit, check_entry
+from teahouse.matchmaking.admission import best_fit, check_entry
 from teahouse.matchmaking.seating_servicer import SeatingServicer
 from teahouse.platform import paging, subjects
 from teahouse.platform.clock import heartbeat

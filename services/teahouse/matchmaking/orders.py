@@ -1,30 +1,20 @@
-"""Operators' orders to tables: stored, then sent until the table has taken them."""
+"""Operators' orders to tables, which are stored until the table has taken them."""
 
-import asyncio
 from collections.abc import Collection
 
-import structlog
 from sqlalchemy import Connection, select, true, update
 
-from teahouse.internal.v1.calls_pb2 import TableCommand, TableCommandAnswer
-from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.internal.v1.calls_pb2 import TableCommandAnswer
 from teahouse.matchmaking import jobs, outbox, table_views
 from teahouse.matchmaking.places import AnyRow
 from teahouse.matchmaking.schema.lobby import open_tables
-from teahouse.platform import subjects
-from teahouse.platform.bus import Bus
-from teahouse.platform.database import Database, wake
-from teahouse.platform.errors import Unavailable
+from teahouse.platform.database import wake
 from teahouse.rules.errors import Refusal
 from teahouse.v1.action_log_pb2 import OperatorAction
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.hall_admin_pb2 import TableState, TableStatus
 
-_AT_ONCE = 25
-_RETRY_SECONDS = 1
 _DUE = select(open_tables).where(open_tables.c.order_due == true(), open_tables.c.answered)
-
-log = structlog.get_logger()
 
 
 def void(sql: Connection, action: OperatorAction) -> TableStatus:
@@ -53,32 +43,6 @@ def close_after_round(sql: Connection, room_ids: Collection[str] | None) -> None
     )
     if ordered.rowcount:
         wake(sql, jobs.COURIER)
-
-
-class Courier:
-    def __init__(self, bus: Bus, database: Database) -> None:
-        self._bus = bus
-        self._database = database
-
-    async def deliver_all(self) -> None:
-        tables = await self._database.transact(due)
-        for start in range(0, len(tables), _AT_ONCE):
-            await asyncio.gather(*map(self._deliver, tables[start : start + _AT_ONCE]))
-        await self._database.rest(jobs.COURIER, _RETRY_SECONDS if tables else jobs.IDLE_SECONDS)
-
-    async def _deliver(self, table: AnyRow) -> None:
-        subject = subjects.table_command(RoomSettings.FromString(table.settings).room.family)
-        command = TableCommand(
-            table_id=table.id, void=table.state == TableState.TABLE_STATE_VOIDING
-        )
-        try:
-            answer = await self._bus.call(subject, command, TableCommandAnswer)
-            await self._database.transact(take_answer, table, answer)
-        except Unavailable as error:
-            log.warning("an order must wait", table=table.id, cause=str(error))
-        else:
-            if answer.no_log:
-                log.error("a table has no log", table=table.id)
 
 
 def due(sql: Connection) -> list[AnyRow]:

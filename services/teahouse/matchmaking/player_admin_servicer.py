@@ -4,7 +4,7 @@ from teahouse.matchmaking import moderation
 from teahouse.matchmaking.done_requests import Once
 from teahouse.matchmaking.passwords import Passwords, check_new_password
 from teahouse.matchmaking.players import NO_END_MS
-from teahouse.matchmaking.revocations import RevocationSender
+from teahouse.matchmaking.revocation_sender import RevocationSender
 from teahouse.platform import paging
 from teahouse.platform.actions import operator_action
 from teahouse.platform.clock import now_ms, timestamp

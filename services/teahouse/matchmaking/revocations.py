@@ -1,21 +1,13 @@
-"""Revocations are committed in SQL, and then kept in the stream that every process reads."""
+"""Revocations, which are committed in SQL before they are sent."""
 
-import asyncio
 import secrets
-from contextlib import suppress
 
-from nats.js.errors import NotFoundError
 from sqlalchemy import Connection, bindparam, delete, insert, select, union_all, update
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema.accounts import revocations
-from teahouse.platform import subjects
-from teahouse.platform.bus import reaching_nats
 from teahouse.platform.clock import DAY_MS, now_ms
-from teahouse.platform.database import Database
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.process import Process
 from teahouse.platform.revoked import REVOCATION_FORMAT_VERSION
 from teahouse.platform.tokens import LONGEST_KEY_DAYS
 from teahouse.rules.errors import Refusal
@@ -24,12 +16,11 @@ from teahouse.v1.errors_pb2 import Reason
 # A stream outlives its token, so a process that was cut off has this long to hear the news.
 _MARGIN_MS = 3_600_000
 _BATCH = 100
-_IDLE_SECONDS = 1
 _IS_OLD = revocations.c.keep_until_ms <= bindparam("now_ms")
 _DUE = union_all(
     *(
-        select(revocations).where(due).limit(_BATCH).subquery().select()
-        for due in (~revocations.c.sent & ~_IS_OLD, _IS_OLD)
+        select(revocations).where(which).limit(_BATCH).subquery().select()
+        for which in (~revocations.c.sent & ~_IS_OLD, _IS_OLD)
     )
 )
 
@@ -74,59 +65,17 @@ def _store(sql: Connection, revocation: Revocation, refusal: Refusal, expiry_ms:
     return revocation
 
 
-class RevocationSender:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._jetstream = process.bus.jetstream
-        self._revoked = process.verifier.revoked
-        self._database = database
-        self._stream_created: object = None
-
-    async def hurry(self, revocation: Revocation | None) -> None:
-        """So that it is usually in force everywhere before the caller has its answer."""
-        if revocation is not None:
-            with suppress(Unavailable):
-                await self._send(revocation)
-
-    async def keep_stream_whole(self) -> None:
-        with reaching_nats("find the revocations"):
-            created = (await self._jetstream.stream_info(subjects.REVOCATION_STREAM)).created
-        if created != self._stream_created:  # at start-up, and after NATS has lost its data
-            await self._database.transact(_mark_all_unsent)
-            self._stream_created = created
-        unsent, old_ids = await self._database.transact(_due)
-        for revocation in unsent:
-            await self._send(revocation)
-        for old_id in old_ids:
-            await self._unsend(old_id)
-        if unsent or old_ids:
-            await self._database.transact(_mark_done, [each.id for each in unsent], old_ids)
-        else:
-            await asyncio.sleep(_IDLE_SECONDS)
-
-    async def _send(self, revocation: Revocation) -> None:
-        self._revoked.add(revocation)
-        with reaching_nats("send a revocation"):
-            subject = subjects.revocation(revocation.id)
-            await self._jetstream.publish(subject, revocation.SerializeToString())
-
-    async def _unsend(self, revocation_id: str) -> None:
-        name = subjects.REVOCATION_STREAM
-        with reaching_nats("forget a revocation"), suppress(NotFoundError):
-            stored = await self._jetstream.get_msg(name, subject=subjects.revocation(revocation_id))
-            await self._jetstream.delete_msg(name, stored.seq or 0)
-
-
-def _mark_all_unsent(sql: Connection) -> None:
+def mark_all_unsent(sql: Connection) -> None:
     sql.execute(update(revocations).values(sent=False))
 
 
-def _due(sql: Connection) -> tuple[list[Revocation], list[str]]:
+def due(sql: Connection) -> tuple[list[Revocation], list[str]]:
     now = now_ms()
     rows = sql.execute(_DUE, {"now_ms": now}).all()
     unsent = [Revocation.FromString(row.revocation) for row in rows if row.keep_until_ms > now]
     return unsent, [row.id for row in rows if row.keep_until_ms <= now]
 
 
-def _mark_done(sql: Connection, sent_ids: list[str], old_ids: list[str]) -> None:
+def mark_done(sql: Connection, sent_ids: list[str], old_ids: list[str]) -> None:
     sql.execute(update(revocations).where(revocations.c.id.in_(sent_ids)).values(sent=True))
     sql.execute(delete(revocations).where(revocations.c.id.in_(old_ids)))

@@ -1,4 +1,4 @@
-"""The rooms that the game services have announced, and who may enter them."""
+"""The rooms that the game services have announced."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
 from teahouse.platform.errors import invalid_field
 from teahouse.platform.tasks import Tasks, patiently, wait_at_most
-from teahouse.rules.errors import Refusal, check_amount
+from teahouse.rules.errors import Refusal
 from teahouse.rules.text import quoted
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import Room
@@ -85,30 +85,3 @@ class Rooms:
         except DecodeError:
             log.error("a family's rooms can't be read, and stay as they were", family=family)
             return [settings for settings in self.by_id.values() if settings.room.family == family]
-
-
-def best_fit(rooms: Sequence[Room], gold: int) -> Room:
-    """The highest rate at which the gold buys a full stack, or else the lowest that admits it."""
-    admitting = [
-        room
-        for room in rooms
-        if room.min_entry_gold <= gold
-        and (not room.HasField("max_entry_gold") or gold <= room.max_entry_gold)
-    ]
-    if not admitting:
-        message = f"none of these rooms admits a player with {gold} gold"
-        raise Refusal(Reason.REASON_NO_ROOM_FITS, message, gold=gold)
-    if affordable := [room for room in admitting if room.max_stack_gold <= gold]:
-        return max(affordable, key=lambda room: room.rate_gold)
-    return min(admitting, key=lambda room: room.rate_gold)
-
-
-def check_entry(room: Room, gold: int, buy_in_gold: int) -> None:
-    if buy_in_gold:
-        check_amount("the buy-in", buy_in_gold, room.min_stack_gold, room.max_stack_gold)
-    if gold < (least := max(room.min_entry_gold, buy_in_gold)):
-        message = f"this seat in {room.id} needs {least} gold, and you have {gold}"
-        raise Refusal(Reason.REASON_NOT_ENOUGH_GOLD, message, gold=gold, min_gold=least)
-    if room.HasField("max_entry_gold") and gold > (most := room.max_entry_gold):
-        message = f"{room.id} is for players with at most {most} gold, and you have {gold}"
-        raise Refusal(Reason.REASON_TOO_MUCH_GOLD, message, gold=gold, max_gold=most)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from teahouse.matchmaking import outbox
 from teahouse.matchmaking.accounts_service import prepare_accounts
+from teahouse.matchmaking.courier import Courier
 from teahouse.matchmaking.hall_admin_servicer import HallAdminServicer
 from teahouse.matchmaking.lobby_servicer import LobbyServicer
 from teahouse.matchmaking.matcher import Matcher
 from teahouse.matchmaking.notices import take_notices
-from teahouse.matchmaking.orders import Courier
 from teahouse.matchmaking.private_table_servicer import PrivateTableServicer
 from teahouse.matchmaking.recovery import SeatRecoveryServicer
 from teahouse.matchmaking.rooms import Rooms

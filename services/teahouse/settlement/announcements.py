@@ -1,6 +1,5 @@
 """The operator's announcements, which every wallet stream carries."""
 
-from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select
@@ -12,7 +11,6 @@ from teahouse.platform.errors import checked_id, invalid_field
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
-from teahouse.platform.tasks import wait_at_most
 from teahouse.platform.tokens import HALL
 from teahouse.platform.user_text import checked_text
 from teahouse.rules.errors import Refusal
@@ -29,7 +27,7 @@ MAX_CHARACTERS = 500
 MOST_CURRENT = 20
 _USUAL_SECONDS = 600
 _LONGEST_SECONDS = 86_400
-_EVERYBODY = "*"  # nudged as if it were a player's id, which it can't be
+EVERYBODY = "*"  # nudged as if it were a player's id, which it can't be
 
 
 def send(sql: Connection, operator: str, request: SendAnnouncementRequest) -> Announcement:
@@ -68,27 +66,6 @@ def _announcement(row: Row[*tuple[Any, ...]]) -> Announcement:
     )
 
 
-class Bulletin:
-    """This replica's copy of the current announcements, so that no stream reads them itself."""
-
-    def __init__(self, database: Database, nudges: Nudges, on_news: Callable[[], None]) -> None:
-        self._database = database
-        self._nudges = nudges
-        self._on_news = on_news
-        self._copy: list[Announcement] = []
-
-    def current(self) -> list[Announcement]:
-        return [each for each in self._copy if each.expire_time.ToMilliseconds() > now_ms()]
-
-    async def follow(self, interval_seconds: float) -> None:
-        with self._nudges.watching(_EVERYBODY) as nudged:
-            while True:
-                before, self._copy = self._copy, await self._database.transact(current)
-                if any(each not in before for each in self._copy):
-                    self._on_news()
-                await wait_at_most(nudged, interval_seconds)
-
-
 class AnnouncementAdminServicer:
     def __init__(self, process: Process, database: Database, nudges: Nudges) -> None:
         self._verifier = process.verifier
@@ -100,5 +77,5 @@ class AnnouncementAdminServicer:
     ) -> SendAnnouncementResponse:
         operator = self._verifier.caller(context, HALL)
         announcement = await self._database.transact(send, operator, request)
-        await self._nudges.send([_EVERYBODY])
+        await self._nudges.send([EVERYBODY])
         return SendAnnouncementResponse(announcement=announcement)

@@ -8,7 +8,7 @@ from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tasks import wait_at_most
 from teahouse.settlement import relief, statements, wallets
-from teahouse.settlement.announcements import Bulletin
+from teahouse.settlement.bulletin import Bulletin
 from teahouse.settlement.ranking import records
 from teahouse.settlement.wallet_watch import WalletWatcher, first_sight
 from teahouse.v1 import wallet_pb2 as pb
