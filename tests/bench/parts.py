@@ -4,7 +4,8 @@ import asyncio
 from typing import NamedTuple
 
 from tests.bench import loading, settling, start_up
-from tests.bench.serving.stages import Floor, Tables, Tally
+from tests.bench.serving.stages import Floor, Tally
+from tests.bench.serving.tables import Tables
 
 MOVES_PER_SECOND = 1_000
 FEW_TABLES, MANY_TABLES = 200, 2_000

@@ -4,15 +4,14 @@ import asyncio
 import itertools
 import random
 import time
-from collections import deque
 from dataclasses import dataclass, field
 
-import grpc
 from google.protobuf.message_factory import GetMessageClass
 
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import ClientHeartbeat, Join, Ready, TableAction
 from tests.bench.serving import floor
+from tests.bench.serving.light_stream import LightStream
 
 _request_ids = itertools.count()
 _rng = random.Random(0)
@@ -28,52 +27,41 @@ class Table:
     moved_at: float = 0
 
 
-class Stream:
-    def __init__(self, address, path, **options):
-        self.channel = grpc.aio.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)])
-        self.call = self.channel.stream_stream(path)(**options)
-        self.sent_at = time.monotonic()
-        self._unsent = deque()
-        self._writer = None
-
-    def send(self, data):
-        self.sent_at = time.monotonic()
-        self._unsent.append(data)
-        if self._writer is None or self._writer.done():
-            self._writer = asyncio.create_task(self._write())
-
-    async def _write(self):
-        while self._unsent:
-            await self.call.write(self._unsent.popleft())
-
-
 class FloorSeat:
-    def __init__(self, address, table, pace):
-        self.stream = Stream(address, f"/{floor.SERVICE}/{floor.METHOD}")
+    def __init__(self, table, pace, fail):
+        self.stream = LightStream(self._take, fail)
+        self._joined = asyncio.Event()
         self._number = len(table.seats)
         self._table = table
         self._pace = pace
         table.seats.append(self)
 
-    async def join(self):
+    async def join(self, address):
+        await self.stream.open(address, f"/{floor.SERVICE}/{floor.METHOD}")
         self.stream.send(self._table.id.encode())
-        await self.stream.call.read()
+        await self._joined.wait()
 
     def move(self):
         self.stream.send(bytes([self._number]) * _FLOOR_MOVE_BYTES)
 
-    async def play(self):
-        while True:
-            mover = (await self.stream.call.read())[0]
-            self._pace.moves += mover == self._number
-            if (mover + 1) % len(self._table.seats) == self._number:
-                self._pace.in_turn(self.move)
+    def leave(self):
+        self.stream.close()
+
+    def _take(self, message):
+        if not self._joined.is_set():
+            self._joined.set()
+            return
+        mover = message[0]
+        self._pace.moves += mover == self._number
+        if (mover + 1) % len(self._table.seats) == self._number:
+            self._pace.in_turn(self.move)
 
 
 class Seat:
-    def __init__(self, address, metadata, family, choose, table, pace):
+    def __init__(self, family, choose, table, pace, fail):
         [service] = family.request_type.DESCRIPTOR.file.services_by_name.values()
-        self.stream = Stream(address, f"/{service.full_name}/Play", metadata=metadata)
+        self.stream = LightStream(self._take, fail)
+        self._path = f"/{service.full_name}/Play"
         self._request_type = family.request_type
         self._response_type = GetMessageClass(service.methods_by_name["Play"].output_type)
         self._choose = choose
@@ -86,17 +74,17 @@ class Seat:
         self._timer = None
         table.seats.append(self)
 
-    async def play(self):
+    async def join(self, address, metadata):
+        await self.stream.open(address, self._path, metadata)
         self._send(table=TableAction(join=Join(table_id=self._table.id)))
-        try:
-            while (data := await self.stream.call.read()) is not grpc.aio.EOF:
-                self._take(self._response_type.FromString(data))
-            raise AssertionError("a stream has ended")
-        finally:
-            if self._timer:
-                self._timer.cancel()
 
-    def _take(self, response):
+    def leave(self):
+        self.stream.close()
+        if self._timer:
+            self._timer.cancel()
+
+    def _take(self, message):
+        response = self._response_type.FromString(message)
         assert not response.HasField("end"), response.end
         if not self._interval_seconds:
             self._interval_seconds = response.heartbeat.interval.ToMilliseconds() / 1000

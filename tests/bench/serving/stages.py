@@ -1,8 +1,7 @@
-"""What is measured: the floor, or a hall, with tables of clients playing on it."""
+"""A server with tables of clients playing on it, and what that is found to cost."""
 
 import asyncio
 import math
-import random
 import statistics
 import subprocess
 import sys
@@ -13,23 +12,15 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from teahouse.cli.catalog import families, find_game, sdk_family
 from teahouse.cli.children import child
-from teahouse.platform.collector import calm_collector
-from teahouse.sdk import Client, new_device_secret
-from tests.bench.serving import floor, quick_play
+from tests.bench.serving import floor
 from tests.bench.serving.pace import Pace
-from tests.bench.serving.seats import FloorSeat, Seat, Table
+from tests.bench.serving.seats import FloorSeat, Table
 from tests.bench.serving.usage import cpu_seconds, resident_bytes
 from tests.halls import Hall
-from tests.ports import free_port
 
 _BELOW = "NATS", "PostgreSQL"  # which are not the services
 _SETTLING_DOWN_SECONDS = 2
-_SEATING_AT_ONCE = 60
-# While others are being seated, each table moves just often enough to miss no deadline.
-_IDLING_SECONDS = 7
-_MOVES_IN_A_ROUND = {"doudizhu": 40, "xuezhan": 70}  # roughly
 
 
 @dataclass
@@ -66,20 +57,17 @@ class Stage(AsyncExitStack):
         self.hall = await self.enter_async_context(Hall(folder))
         self.pace, self.tables = Pace(), {}
         self.pids = {"NATS": self.hall.nats.process.pid}
-        self._tasks, self._faults = set(), []
-        self.push_async_callback(self._send_clients_away)
-        self.spawn(self.pace.run())
+        self.faults = []
+        self._pacing = asyncio.create_task(self.pace.run())
+        self.callback(self._send_clients_away)
         return self
-
-    def spawn(self, work):
-        task = asyncio.create_task(work)
-        task.add_done_callback(lambda _: task.cancelled() or self._faults.append(task.exception()))
-        self._tasks.add(task)
 
     async def wait(self, seconds):
         await asyncio.sleep(seconds)
-        if self._faults:
-            raise self._faults[0]
+        if self.faults:
+            raise self.faults[0]
+        if self._pacing.done():
+            self._pacing.result()
 
     async def measure(self, moves_per_second, seconds):
         """Afterwards nobody moves."""
@@ -87,14 +75,14 @@ class Stage(AsyncExitStack):
         pace.moves_per_second = moves_per_second
         await self.wait(_SETTLING_DOWN_SECONDS)
         pace.latencies_seconds = []
-        started, moves, rounds, before = time.monotonic(), pace.moves, pace.rounds, self._cpu()
+        started, moves, rounds, before = time.monotonic(), pace.moves, pace.rounds, self.cpu()
         await self.wait(seconds)
         pace.moves_per_second = 0
         return Tally(
             time.monotonic() - started,
             pace.moves - moves,
             pace.rounds - rounds,
-            Counter({name: used - before[name] for name, used in self._cpu().items()}),
+            self.cpu_since(before),
             pace.latencies_seconds[:],
         )
 
@@ -108,27 +96,17 @@ class Stage(AsyncExitStack):
     def resident_bytes(self):
         return {name: resident_bytes(pid) for name, pid in self.pids.items() if name not in _BELOW}
 
-    def _cpu(self):
+    def cpu(self):
         return {name: cpu_seconds(pid) for name, pid in self.pids.items()}
 
-    async def _send_clients_away(self):
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.wait(self._tasks)
+    def cpu_since(self, before):
+        return Counter({name: used - before[name] for name, used in self.cpu().items()})
+
+    def _send_clients_away(self):
+        self._pacing.cancel()
         for table in self.tables.values():
             for seat in table.seats:
-                await seat.stream.channel.close()
-
-
-def _show_complaints(log_path):
-    lines = [line for line in log_path.read_text().splitlines() if '"level": "info"' not in line]
-    if lines:
-        print(
-            f"The services wrote {len(lines)} lines of complaint:",
-            *lines[:5],
-            sep="\n",
-            file=sys.stderr,
-        )
+                seat.leave()
 
 
 class Floor(Stage):
@@ -139,53 +117,6 @@ class Floor(Stage):
         address = (await asyncio.to_thread(server.stdout.readline)).split()[-1].decode()
         for number in range(tables):
             table = self.tables[number] = Table(str(number))
-            for seat in [FloorSeat(address, table, self.pace) for _ in range(3)]:
-                await seat.join()
-                self.spawn(seat.play())
+            for _ in range(3):
+                await FloorSeat(table, self.pace, self.faults.append).join(address)
             self.pace.in_turn(table.seats[0].move)
-
-
-class Tables(Stage):
-    """Each service is a process, as in production: with its limits, logs and metrics."""
-
-    async def start(self, game_id, postgres=None, replicas=1):
-        self._game = find_game(game_id)
-        [self.family] = (family.name for family in families() if game_id in family.game_ids)
-        self.replicas = [self.family, *(f"{self.family} {n + 1}" for n in range(1, replicas))]
-        hall, names = self.hall, [*self.replicas, "settlement", "matchmaking"]
-        del hall.settings["calls_per_second"]
-        hall.settings |= {"hurry": False, "starting_gold": 100_000}
-        if postgres:
-            hall.settings["database_url"] = postgres.new_database()
-            self.pids["PostgreSQL"] = postgres.pid
-        own = {name: {"metrics_listen": f"127.0.0.1:{free_port()}"} for name in names}
-        log_path = hall.folder / "services.log"
-        self.callback(_show_complaints, log_path)
-        await hall.spawn(*names, own=own, stderr=hall.enter_context(log_path.open("wb")))
-        self.pids |= {name: hall.processes[name].pid for name in names}
-
-    async def grow_to(self, tables):
-        players = iter(range((tables - len(self.tables)) * self._game.seats[0]))
-
-        async def seat_some():
-            for _ in players:
-                await self._seat_a_guest()
-                self.pace.moves_per_second = len(self.tables) / _IDLING_SECONDS
-
-        await asyncio.gather(*(seat_some() for _ in range(_SEATING_AT_ONCE)))
-        while any(table.unpaced_moves for table in self.tables.values()):
-            await self.wait(0.1)
-        assert len(self.tables) == tables
-        calm_collector()  # or its pauses here would count as the hall's
-
-    async def _seat_a_guest(self):
-        addresses = self.hall.addresses
-        async with Client(addresses["matchmaking"]) as client:
-            await client.sign_in_guest(new_device_secret())
-            table_id = (await client.find_seat(f"{self._game.id}-beginner")).table_id
-            metadata = await client._session.metadata()
-        head_start = random.Random(len(self.tables)).randrange(_MOVES_IN_A_ROUND[self._game.id])
-        table = self.tables.setdefault(table_id, Table(table_id, head_start))
-        address = addresses[self.replicas[len(table.seats) % len(self.replicas)]]
-        choose, family = getattr(quick_play, self._game.id), sdk_family(self.family)
-        self.spawn(Seat(address, metadata, family, choose, table, self.pace).play())

@@ -1,0 +1,99 @@
+"""A hall to measure. Each service is a process, as in production: with its limits and metrics."""
+
+import asyncio
+import random
+import sys
+from collections import defaultdict
+
+from teahouse.cli.catalog import families, find_game, sdk_family
+from teahouse.platform.collector import calm_collector
+from teahouse.sdk import Client, new_device_secret
+from tests.bench.serving import quick_play
+from tests.bench.serving.seats import Seat, Table
+from tests.bench.serving.stages import Stage
+from tests.ports import free_port
+
+_SEATING_AT_ONCE = 150
+_STARTING_AT_ONCE = 30
+# While others are being seated, each table moves just often enough to miss no deadline.
+_IDLING_SECONDS = 7
+_MOVES_IN_A_ROUND = {"doudizhu": 40, "xuezhan": 70}  # roughly
+# A beginners' room that waits for its players, since all are seated before any connects.
+_ROOM = """
+[[room]]
+id = "bench"
+game = "{game_id}"
+rate = 10
+fee = 2
+min_stack = 500
+max_stack = 5_000
+rating_gap = 200
+seconds = {{ ready = 900, too_few = 900 }}
+"""
+
+
+class Tables(Stage):
+    async def start(self, game_id, postgres=None, replicas=1):
+        self._game = find_game(game_id)
+        [self.family] = (family.name for family in families() if game_id in family.game_ids)
+        self.replicas = [self.family, *(f"{self.family} {n + 1}" for n in range(1, replicas))]
+        hall, names = self.hall, [*self.replicas, "settlement", "matchmaking"]
+        (hall.folder / f"{self.family}.toml").write_text(_ROOM.format(game_id=game_id))
+        del hall.settings["calls_per_second"]
+        hall.settings |= {"hurry": False, "starting_gold": 100_000, "access_token_seconds": 3600}
+        if postgres:
+            hall.settings["database_url"] = postgres.new_database()
+            self.pids["PostgreSQL"] = postgres.pid
+        own = {name: {"metrics_listen": f"127.0.0.1:{free_port()}"} for name in names}
+        log_path = hall.folder / "services.log"
+        self.callback(_show_complaints, log_path)
+        await hall.spawn(*names, own=own, stderr=hall.enter_context(log_path.open("wb")))
+        self.pids |= {name: hall.processes[name].pid for name in names}
+
+    async def grow_to(self, tables):
+        """Gives the seconds of CPU, by process, for each guest that signed up and was seated."""
+        guests, seated = (tables - len(self.tables)) * self._game.seats[0], defaultdict(list)
+        self.pace.moves_per_second, before = len(self.tables) / _IDLING_SECONDS, self.cpu()
+        await _do_all((self._seat_a_guest(seated) for _ in range(guests)), _SEATING_AT_ONCE)
+        cost = {name: seconds / guests for name, seconds in self.cpu_since(before).items()}
+        await _do_all((self._start_table(*table) for table in seated.items()), _STARTING_AT_ONCE)
+        assert len(self.tables) == tables
+        calm_collector()  # or its pauses here would count as the hall's
+        return cost
+
+    async def _seat_a_guest(self, seated):
+        async with Client(self.hall.addresses["matchmaking"]) as client:
+            await client.sign_in_guest(new_device_secret())
+            table_id = (await client.find_seat("bench")).table_id
+            metadata = await client._session.metadata()
+        seated[table_id].append(metadata)
+
+    async def _start_table(self, table_id, players):
+        head_start = random.Random(len(self.tables)).randrange(_MOVES_IN_A_ROUND[self._game.id])
+        table = self.tables[table_id] = Table(table_id, head_start)
+        self.pace.moves_per_second = len(self.tables) / _IDLING_SECONDS
+        choose, family = getattr(quick_play, self._game.id), sdk_family(self.family)
+        for number, metadata in enumerate(players):
+            address = self.hall.addresses[self.replicas[number % len(self.replicas)]]
+            await Seat(family, choose, table, self.pace, self.faults.append).join(address, metadata)
+        while table.unpaced_moves:
+            await self.wait(0.05)
+
+
+async def _do_all(jobs, at_once):
+    async def work():
+        for job in jobs:
+            await job
+
+    await asyncio.gather(*(work() for _ in range(at_once)))
+
+
+def _show_complaints(log_path):
+    lines = [line for line in log_path.read_text().splitlines() if '"level": "info"' not in line]
+    if lines:
+        print(
+            f"The services wrote {len(lines)} lines of complaint:",
+            *lines[:5],
+            sep="\n",
+            file=sys.stderr,
+        )
