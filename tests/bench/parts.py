@@ -14,6 +14,7 @@ SOAK_ROUNDS = 10_000
 _WARM_UP_ROUNDS = 2_000  # until the caches are full
 _TURNS, _TURN_SECONDS = 3, 7
 _LONG_SECONDS = 30
+_NOTABLY_STOLEN = 0.02
 
 
 class Row(NamedTuple):
@@ -27,7 +28,11 @@ class Row(NamedTuple):
 def _cpu_detail(tally):
     parts = ", ".join(f"{name} {micros:.0f}" for name, micros in tally.micros_a_move.items())
     rounds = f", {tally.moves / tally.rounds:.0f} a round" if tally.rounds else ""
-    return f"{tally.moves / tally.seconds:,.0f} moves a second{rounds}; µs: {parts}"
+    detail = f"{tally.moves / tally.seconds:,.0f} moves a second{rounds}; µs: {parts}"
+    stolen = tally.stolen_seconds / tally.seconds
+    return (
+        f"{detail}; the host took {stolen:.0%} of the time" if stolen >= _NOTABLY_STOLEN else detail
+    )
 
 
 async def moves(postgres):

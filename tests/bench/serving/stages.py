@@ -16,7 +16,7 @@ from teahouse.cli.children import child
 from tests.bench.serving import floor
 from tests.bench.serving.pace import Pace
 from tests.bench.serving.seats import FloorSeat, Table
-from tests.bench.serving.usage import cpu_seconds, resident_bytes
+from tests.bench.serving.usage import cpu_seconds, resident_bytes, stolen_seconds
 from tests.halls import Hall
 
 _BELOW = "NATS", "PostgreSQL"  # which are not the services
@@ -32,6 +32,7 @@ class Tally:
     rounds: int = 0
     cpu_seconds: Counter = field(default_factory=Counter)  # by process
     latencies_seconds: list = field(default_factory=list)
+    stolen_seconds: float = 0
 
     def add(self, other):
         for name, more in vars(other).items():
@@ -74,7 +75,7 @@ class Stage(AsyncExitStack):
         pace = self.pace
         pace.moves_per_second = moves_per_second
         await self.wait(_SETTLING_DOWN_SECONDS)
-        pace.latencies_seconds = []
+        pace.latencies_seconds, stolen = [], stolen_seconds()
         started, moves, rounds, before = time.monotonic(), pace.moves, pace.rounds, self.cpu()
         await self.wait(seconds)
         pace.moves_per_second = 0
@@ -84,6 +85,7 @@ class Stage(AsyncExitStack):
             pace.rounds - rounds,
             self.cpu_since(before),
             pace.latencies_seconds[:],
+            stolen_seconds() - stolen,
         )
 
     async def play_rounds(self, rounds):

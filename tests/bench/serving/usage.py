@@ -15,5 +15,11 @@ def cpu_seconds(pid):
     return seconds
 
 
+def stolen_seconds():
+    """Of a core's time: what a virtual machine's host has given to others."""
+    ticks = int(Path("/proc/stat").read_text().split()[8])
+    return ticks / os.sysconf("SC_CLK_TCK") / os.cpu_count()
+
+
 def resident_bytes(pid):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
