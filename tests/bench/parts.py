@@ -65,7 +65,7 @@ async def tables(postgres):
         await hall.start("doudizhu", postgres)
         tallies, resident = [], []
         for count in FEW_TABLES, MANY_TABLES:
-            await hall.grow_to(count)
+            seating = await hall.grow_to(count)
             tallies.append(await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS))
             resident.append(hall.resident_bytes()[hall.family])
         calm = await hall.measure(MANY_TABLES / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
@@ -80,6 +80,9 @@ async def tables(postgres):
     measure = f"p99 from a move to the other seats, {MANY_TABLES:,} tables moving every 3 s"
     detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
     yield Row(measure, calm.latency_ms(99), "ms", 50, detail)
+    detail = ", ".join(f"{name} {1000 * seconds:.1f}" for name, seconds in seating.items())
+    measure = "CPU to sign a guest up and seat it"
+    yield Row(measure, 1000 * sum(seating.values()), "ms", None, f"ms: {detail}")
 
 
 async def soak(postgres):
@@ -87,9 +90,9 @@ async def soak(postgres):
         await hall.start("doudizhu", postgres)
         await hall.grow_to(FEW_TABLES)
         await hall.play_rounds(_WARM_UP_ROUNDS)
-        before = hall.resident_bytes()
+        before, stored_before = hall.resident_bytes(), await hall.stored_bytes()
         await hall.play_rounds(SOAK_ROUNDS)
-        after = hall.resident_bytes()
+        after, stored = hall.resident_bytes(), await hall.stored_bytes()
     growth = max(after[name] / before[name] for name in before)
     detail = ", ".join(
         f"{name} {before[name] / 1e6:.0f} to {after[name] / 1e6:.0f}" for name in before
@@ -97,6 +100,9 @@ async def soak(postgres):
     yield Row(
         f"Memory after {SOAK_ROUNDS:,} more rounds", growth, "× before", 1.05, f"MB: {detail}"
     )
+    round_kb = {name: (stored[name] - stored_before[name]) / SOAK_ROUNDS / 1000 for name in stored}
+    detail = ", ".join(f"{name} {kb:.1f}" for name, kb in round_kb.items())
+    yield Row("Stored for a `doudizhu` round", sum(round_kb.values()), "KB", None, f"KB: {detail}")
 
 
 async def rules(_):

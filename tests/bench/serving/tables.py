@@ -5,8 +5,11 @@ import random
 import sys
 from collections import defaultdict
 
+import asyncpg
+
 from teahouse.cli.catalog import families, find_game, sdk_family
 from teahouse.platform.collector import calm_collector
+from teahouse.platform.subjects import LOG_STREAM
 from teahouse.sdk import Client, new_device_secret
 from tests.bench.serving import quick_play
 from tests.bench.serving.seats import Seat, Table
@@ -60,6 +63,13 @@ class Tables(Stage):
         assert len(self.tables) == tables
         calm_collector()  # or its pauses here would count as the hall's
         return cost
+
+    async def stored_bytes(self):
+        log = await (await self.hall.bus()).jetstream.stream_info(LOG_STREAM)
+        sql = await asyncpg.connect(self.hall.settings["database_url"])
+        self.push_async_callback(sql.close)
+        database_bytes = await sql.fetchval("SELECT pg_database_size(current_database())")
+        return {"NATS": log.state.bytes, "PostgreSQL": database_bytes}
 
     async def _seat_a_guest(self, seated):
         async with Client(self.hall.addresses["matchmaking"]) as client:
