@@ -105,4 +105,5 @@ class WildFinder(Finder):
         return rank
 
     def _is_among(self, rank: int, attached: Part) -> bool:
+        """A match is never by chance: a part starts with its length, and no card is so small."""
         return any(offer in attached for _, offer in offers_of(self._groups[rank]))

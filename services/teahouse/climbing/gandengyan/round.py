@@ -57,9 +57,8 @@ class Playing(Tricks[GandengyanRound]):
     def lead(self, seat: int) -> None:
         round_ = self.round
         for leader in round_.seats_from(seat):
-            if (
-                len(round_.hands[leader].cards) == 1
-            ):  # everybody is about to learn whether it is a joker
+            # Everybody is about to learn whether a last card is a joker.
+            if len(round_.hands[leader].cards) == 1:
                 round_.last_cards_told += round_.hands[leader].cards
             if not round_.holds_only_a_joker(leader):
                 super().lead(leader)
