@@ -110,6 +110,18 @@ class ClimbingRound(
         for seat, public in enumerate(self.board.seats[:]):
             public.multiplier = self.multiplier(seat)
 
+    def finish(self, points: Sequence[int]) -> None:
+        super().finish(points)
+        self._end_last_phase()
+
+    def void(self, points: Sequence[int] = ()) -> None:
+        super().void(points)
+        self._end_last_phase()
+
+    def _end_last_phase(self) -> None:
+        self.phase.add_to(self.board)
+        del self.phase.round  # or each would keep the other in memory
+
     def pay(self, payer: int, owed_gold: Mapping[int, int]) -> None:
         for transfer in self.stacks.pay(payer, owed_gold):
             self.board.transfers.append(transfer)
@@ -131,7 +143,8 @@ class ClimbingRound(
         played_out = self.outcome is not None and not self.outcome.void
         for seat in self.seats if played_out else self.shown:
             seats[seat].shown_hand.extend(self.hands[seat].cards)
-        self.phase.add_to(view)
+        if self.outcome is None:
+            self.phase.add_to(view)
         return view
 
     def own_view(self, seat: int) -> pb.ClimbingView:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from google.protobuf.message import Message
@@ -52,7 +52,7 @@ class Gate:
             raise rate_limited("calls at once", _CALL_RETRY_MS)
         self._calls.take(caller)
         self._open_calls[caller] += 1
-        context.add_done_callback(lambda _: _count_down(self._open_calls, caller))  # type: ignore[arg-type]
+        _when_call_ends(lambda: _count_down(self._open_calls, caller))
 
     def open_stream(
         self, context: ServicerContext[Any, Any], request_type: type[Message]
@@ -69,7 +69,7 @@ class Gate:
         for holder in token.holders if token else ():
             self._streams_of.setdefault(holder, []).append(stream)
         # Not when its servicer returns: gRPC keeps a call until its client has read the last write.
-        context.add_done_callback(lambda _: self._forget(stream, address))  # type: ignore[arg-type]
+        _when_call_ends(lambda: self._forget(stream, address))
         return stream
 
     async def drop_stalled_streams(self) -> None:
@@ -103,6 +103,13 @@ class Gate:
             self._streams_of[holder].remove(stream)
             if not self._streams_of[holder]:
                 del self._streams_of[holder]
+
+
+def _when_call_ends(callback: Callable[[], None]) -> None:
+    """When the context's `add_done_callback` would, but that ties the call into a cycle."""
+    call_task = asyncio.current_task()
+    assert call_task
+    call_task.add_done_callback(lambda _: callback())
 
 
 def _count_down(counts: Counter[Hashable], key: Hashable) -> None:

@@ -11,6 +11,7 @@ from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
 from teahouse.platform.clock import now_ms
+from teahouse.platform.collector import weakly
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.game import Family
@@ -37,14 +38,13 @@ class LiveTable:
         forget: Callable[[], object],
     ) -> None:
         self.users = 0
-        self.copy = TableCopy(
-            TableLog(bus, family.name, table_id), family, replica_id, self._stored
-        )
+        log, review = TableLog(bus, family.name, table_id), weakly(self.review)
+        self.copy = TableCopy(log, family, replica_id, weakly(self._stored))
         self.audience = Audience(tasks, self.copy)
         self.presence = Presence(bus, family.name, table_id, self.audience)
         self.chat = Chat(bus, family.name, table_id, self.copy, self.audience)
-        self.keeper = Keeper(bus, tasks, self.copy, self.audience, self.presence, self.review)
-        self._holds = Holds(bus, tasks, self.copy, self.review)
+        self.keeper = Keeper(bus, tasks, self.copy, self.audience, self.presence, review)
+        self._holds = Holds(bus, tasks, self.copy, review)
         self._bus = bus
         self._tasks = tasks
         self._subject = subjects.table_live(family.name, table_id, "*")
@@ -99,6 +99,7 @@ class LiveTable:
             await self.presence.hear(message)
 
     async def _unsubscribe(self) -> None:
-        if self._subscription:
+        subscription, self._subscription = self._subscription, None
+        if subscription:
             with suppress(nats.errors.Error):
-                await self._subscription.unsubscribe()
+                await subscription.unsubscribe()
