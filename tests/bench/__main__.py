@@ -33,7 +33,8 @@ def hardware():
 
 def as_line(row):
     target = "" if row.most is None else f"{row.most:.3g}{'' if is_met(row) else ': **missed**'}"
-    return f"| {row.measure} | {row.value:.3g} {row.unit} | {target} | {row.detail} |"
+    value = f"{row.value:.3g}" if row.value < 100 else f"{row.value:,.0f}"
+    return f"| {row.measure} | {value} {row.unit} | {target} | {row.detail} |"
 
 
 def is_met(row):

@@ -38,7 +38,8 @@ def _cpu_detail(tally):
 async def moves(postgres):
     """The floor and the hall take turns, so that a machine whose speed drifts slows both."""
     async with Floor() as floor:
-        await floor.start(FEW_TABLES)
+        await floor.start()
+        await floor.grow_to(FEW_TABLES)
         floor_in_all = Tally()
         for measure, most, game_id, database, replicas in (
             ("a `doudizhu` move", 2, "doudizhu", postgres, 1),
@@ -63,26 +64,42 @@ async def moves(postgres):
 async def tables(postgres):
     async with Tables() as hall:
         await hall.start("doudizhu", postgres)
-        tallies, resident = [], []
-        for count in FEW_TABLES, MANY_TABLES:
+        await hall.grow_to(FEW_TABLES)
+        few = await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS)
+        before = hall.resident_bytes()[hall.family]
+        for count, most in (MANY_TABLES // 2, None), (MANY_TABLES, 50):
             seating = await hall.grow_to(count)
-            tallies.append(await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS))
-            resident.append(hall.resident_bytes()[hall.family])
-        calm = await hall.measure(MANY_TABLES / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
-    few, many = (tally.services_micros for tally in tallies)
-    detail = f"{many:.0f} µs against {few:.0f}; {_cpu_detail(tallies[1])}"
-    yield Row(
-        f"CPU for a move at {MANY_TABLES:,} tables", many / few, f"× at {FEW_TABLES}", 1.2, detail
-    )
-    table_kb = (resident[1] - resident[0]) / (MANY_TABLES - FEW_TABLES) / 1000
-    detail = f"MB: {resident[0] / 1e6:.0f} at {FEW_TABLES} tables, then {resident[1] / 1e6:.0f}"
-    yield Row("Memory for a table with three streams", table_kb, "KB", 180, detail)
-    measure = f"p99 from a move to the other seats, {MANY_TABLES:,} tables moving every 3 s"
-    detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
-    yield Row(measure, calm.latency_ms(99), "ms", 50, detail)
+            calm = await hall.measure(count / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
+            measure = f"p99 from a move to the other seats, {count:,} tables moving every 3 s"
+            detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
+            yield Row(measure, calm.latency_ms(99), "ms", most, detail)
+        many = await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS)
+        after = hall.resident_bytes()[hall.family]
+    ratio = many.services_micros / few.services_micros
+    detail = f"{many.services_micros:.0f} µs against {few.services_micros:.0f}; {_cpu_detail(many)}"
+    yield Row(f"CPU for a move at {MANY_TABLES:,} tables", ratio, f"× at {FEW_TABLES}", 1.2, detail)
+    yield _memory_row("Memory for a table with three streams", before, after, 180)
+    yield _memory_row("The floor's memory for three streams", *await _floor_bytes(), None)
     detail = ", ".join(f"{name} {1000 * seconds:.1f}" for name, seconds in seating.items())
     measure = "CPU to sign a guest up and seat it"
     yield Row(measure, 1000 * sum(seating.values()), "ms", None, f"ms: {detail}")
+
+
+async def _floor_bytes():
+    resident = []
+    async with Floor() as floor:
+        await floor.start()
+        for count in FEW_TABLES, MANY_TABLES:
+            await floor.grow_to(count)
+            await floor.measure(MOVES_PER_SECOND, _TURN_SECONDS)
+            resident.append(floor.resident_bytes()["floor"])
+    return resident
+
+
+def _memory_row(measure, with_few, with_many, most):
+    table_kb = (with_many - with_few) / (MANY_TABLES - FEW_TABLES) / 1000
+    detail = f"MB: {with_few / 1e6:.0f} at {FEW_TABLES} tables, then {with_many / 1e6:.0f}"
+    return Row(measure, table_kb, "KB", most, detail)
 
 
 async def soak(postgres):

@@ -22,8 +22,10 @@ class Pace:
         self._waiting.append(send)
 
     async def run(self):
-        rng, due = random.Random(0), time.monotonic()
+        rng, rate = random.Random(0), None
         while True:
+            if rate != self.moves_per_second:  # moves that are overdue at the old rate are dropped
+                rate, due = self.moves_per_second, time.monotonic()
             if not (self.moves_per_second and self._waiting):
                 await asyncio.sleep(_IDLE_SECONDS)
                 due = time.monotonic()

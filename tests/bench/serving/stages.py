@@ -112,13 +112,15 @@ class Stage(AsyncExitStack):
 
 
 class Floor(Stage):
-    async def start(self, tables):
+    async def start(self):
         command = [sys.executable, "-m", floor.__name__, self.hall.nats.url]
         server = self.hall.enter_context(child(command, stdout=subprocess.PIPE))
         self.pids["floor"] = server.pid
-        address = (await asyncio.to_thread(server.stdout.readline)).split()[-1].decode()
-        for number in range(tables):
+        self._address = (await asyncio.to_thread(server.stdout.readline)).split()[-1].decode()
+
+    async def grow_to(self, tables):
+        for number in range(len(self.tables), tables):
             table = self.tables[number] = Table(str(number))
             for _ in range(3):
-                await FloorSeat(table, self.pace, self.faults.append).join(address)
+                await FloorSeat(table, self.pace, self.faults.append).join(self._address)
             self.pace.in_turn(table.seats[0].move)
