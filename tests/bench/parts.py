@@ -67,12 +67,10 @@ async def tables(postgres):
         await hall.grow_to(FEW_TABLES)
         few = await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS)
         before = hall.resident_bytes()[hall.family]
-        for count, most in (MANY_TABLES // 2, None), (MANY_TABLES, 50):
-            seating = await hall.grow_to(count)
-            calm = await hall.measure(count / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
-            measure = f"p99 from a move to the other seats, {count:,} tables moving every 3 s"
-            detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
-            yield Row(measure, calm.latency_ms(99), "ms", most, detail)
+        seating = await hall.grow_to(MANY_TABLES // 2)
+        yield await _latency_row(hall, None)
+        await hall.grow_to(MANY_TABLES)
+        yield await _latency_row(hall, 50)
         many = await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS)
         after = hall.resident_bytes()[hall.family]
     ratio = many.services_micros / few.services_micros
@@ -83,6 +81,14 @@ async def tables(postgres):
     detail = ", ".join(f"{name} {1000 * seconds:.1f}" for name, seconds in seating.items())
     measure = "CPU to sign a guest up and seat it"
     yield Row(measure, 1000 * sum(seating.values()), "ms", None, f"ms: {detail}")
+
+
+async def _latency_row(hall, most_ms):
+    count = len(hall.tables)
+    calm = await hall.measure(count / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
+    measure = f"p99 from a move to the other seats, {count:,} tables moving every 3 s"
+    detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
+    return Row(measure, calm.latency_ms(99), "ms", most_ms, detail)
 
 
 async def _floor_bytes():
