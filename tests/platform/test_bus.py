@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from nats.aio.client import Client
+from structlog.testing import capture_logs
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
 from teahouse.platform.bus import CALLS_AT_ONCE
@@ -44,3 +45,19 @@ async def test_a_flood_of_calls_is_taken_a_few_at_a_time_and_those_given_up_on_a
 
     assert await eventually(lambda: call(99)) == 99
     assert [number for number in handled if number != 99] == list(range(CALLS_AT_ONCE))
+
+
+async def test_a_fault_in_a_callback_is_logged_with_its_traceback_and_not_blamed_on_nats(new_hall):
+    bus, fault = await new_hall().bus(), KeyError(4)
+
+    async def receive(_):
+        raise fault
+
+    await bus.client.subscribe("test", cb=receive)
+    with capture_logs() as lines:
+        await bus.hint("test")
+        await eventually(lambda: lines)
+
+    assert lines == [
+        {"event": "could not handle a message", "log_level": "error", "exc_info": fault}
+    ]

@@ -163,7 +163,10 @@ class Bus:
             if not self._starting.done():
                 self._starting.set_result(fault)
             return
-        log.warning("NATS", cause=str(error) or type(error).__name__)
+        if isinstance(error, (*NATS_ERRORS, OSError, EOFError)):
+            log.warning("NATS", cause=str(error) or type(error).__name__)
+        else:  # nats-py also reports here whatever a subscription's callback raises
+            log.error("could not handle a message", exc_info=error)
         if isinstance(error, nats.errors.SlowConsumerError):
             await self._may_have_missed()
 
