@@ -12,14 +12,19 @@ NEXT_RULES = "next-rules"
 
 
 def without_the_sequence_check():
+    """On players' moves alone: a log that forks at the seating stops before any move is made."""
     from nats.aio.client import Client
     from nats.js import api
+
+    from teahouse.internal.v1.log_pb2 import Entry
 
     publish = Client.publish
 
     async def publish_unchecked(self, subject, payload=b"", reply="", headers=None):
         check = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
-        headers = {name: value for name, value in (headers or {}).items() if name != check}
+        entry = Entry.FromString(payload) if check in (headers or {}) else Entry()
+        if entry.HasField("moved") and entry.request_id:
+            headers = {name: value for name, value in headers.items() if name != check}
         return await publish(self, subject, payload, reply, headers or None)
 
     Client.publish = publish_unchecked
