@@ -72,6 +72,7 @@ class Patron:
                 await unless_late(table.ready(top_up_gold))
             elif (move := await self._guest.next_move(table, update)) is not None:
                 await asyncio.sleep(self._chance.uniform(0, self._patrons.think_seconds))
+                await self._patrons.before_move(self)
                 if table.is_current(update):
                     await self._guest.make_move(table, update, move)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
 from teahouse.cli.catalog import families, find_game
@@ -35,6 +35,9 @@ class Patrons(AsyncExitStack):
         self._queuing = []
         self._parties = []
         self._tasks = []
+        self._held = []
+        self._may_move = asyncio.Event()
+        self._may_move.set()
 
     @property
     def everybody(self):
@@ -69,6 +72,22 @@ class Patrons(AsyncExitStack):
         self.closing.set()
         await asyncio.wait(self._tasks, timeout=patience_seconds)
         await cancel(*self._tasks)
+
+    @asynccontextmanager
+    async def holding_moves(self):
+        """Gives the first patron to have a move ready. Nobody sends one until the block ends."""
+        self._may_move.clear()
+        try:
+            await until(lambda: self._held)
+            yield self._held[0]
+        finally:
+            self._held.clear()
+            self._may_move.set()
+
+    async def before_move(self, patron):
+        if not self._may_move.is_set():
+            self._held.append(patron)
+            await self._may_move.wait()
 
     async def read_wallets(self):
         for patron in self.everybody:

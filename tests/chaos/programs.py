@@ -124,11 +124,12 @@ class NatsNode(Program):
     def __init__(self, number, folder, route_ports, store_bytes):
         super().__init__(f"nats-{number}", folder)
         self.port, self._http_port = lasting_port(), lasting_port()
-        config = {
+        self.store_bytes = store_bytes  # from its next start
+        self._config = {
             "server_name": self.name,
             "listen": f"{HOST}:{self.port}",
             "http": f"{HOST}:{self._http_port}",
-            "jetstream": {"store_dir": str(folder / self.name), "max_file_store": store_bytes},
+            "jetstream": {"store_dir": str(folder / self.name)},
             "authorization": NATS_LOGIN,
             "cluster": {
                 "name": "teahouse",
@@ -138,22 +139,29 @@ class NatsNode(Program):
             },
         }
         self._config_path = folder / f"{self.name}.conf"
-        self._config_path.write_text(json.dumps(config, indent=2))
 
     async def start(self):
+        self._config["jetstream"]["max_file_store"] = self.store_bytes
+        self._config_path.write_text(json.dumps(self._config, indent=2))
         self._launch([str(find_nats_server()), "--config", str(self._config_path)])
         await self._wait_for(self.is_healthy)
 
     async def is_healthy(self):
         """Its streams have leaders, and it has caught up with them."""
         with suppress(OSError):
-            reader, writer = await asyncio.open_connection(HOST, self._http_port)
-            try:
-                writer.write(b"GET /healthz HTTP/1.0\r\n\r\n")
-                return b" 200 " in await reader.readline()
-            finally:
-                writer.close()
+            return (await self._get("/healthz")).get("status") == "ok"
         return False
+
+    async def is_full(self):
+        return (await self._get("/jsz"))["storage"] > self.store_bytes
+
+    async def _get(self, path):
+        reader, writer = await asyncio.open_connection(HOST, self._http_port)
+        try:
+            writer.write(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+            return json.loads((await reader.read()).partition(b"\r\n\r\n")[2] or "{}")
+        finally:
+            writer.close()
 
 
 class Postgres(LocalPostgres):
