@@ -20,6 +20,7 @@ from tests.chaos.relay import HOST
 from tests.chaos.waits import until
 from tests.halls import TEAHOUSE
 from tests.postgres import LocalPostgres
+from tests.web import get
 
 ROOT = Path(__file__).parents[2]
 NATS_LOGIN = {"user": "teahouse", "password": "secret"}
@@ -148,20 +149,14 @@ class NatsNode(Program):
 
     async def is_healthy(self):
         """Its streams have leaders, and it has caught up with them."""
-        with suppress(OSError):
-            return (await self._get("/healthz")).get("status") == "ok"
-        return False
+        return await self._get("/healthz") is not None
 
     async def is_full(self):
-        return (await self._get("/jsz"))["storage"] > self.store_bytes
+        report = await self._get("/jsz")
+        return report is not None and json.loads(report)["storage"] > self.store_bytes
 
     async def _get(self, path):
-        reader, writer = await asyncio.open_connection(HOST, self._http_port)
-        try:
-            writer.write(f"GET {path} HTTP/1.0\r\n\r\n".encode())
-            return json.loads((await reader.read()).partition(b"\r\n\r\n")[2] or "{}")
-        finally:
-            writer.close()
+        return await asyncio.to_thread(get, f"http://{HOST}:{self._http_port}{path}")
 
 
 class Postgres(LocalPostgres):

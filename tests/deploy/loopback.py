@@ -3,7 +3,6 @@
 import json
 import re
 import socket
-import urllib.request
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,9 +13,9 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.deploy.tools import run, running, wait_until
 from tests.ports import free_port
+from tests.web import get
 
 _ADDRESS = r"(?P<host>0\.0\.0\.0|teahouse-[\w.-]+):(?P<port>\d+)"
-_http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass
@@ -29,15 +28,6 @@ class Container:
     ports: dict[str, int]
     addresses: dict[str, int]  # by which others reach its ports
     probes: dict[str, dict] = field(default_factory=dict)
-
-
-def get(url):
-    """None unless the answer is a success."""
-    try:
-        with _http.open(url, timeout=5) as answer:
-            return answer.read().decode()
-    except OSError:
-        return None
 
 
 class Loopback(ExitStack):

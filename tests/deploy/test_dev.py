@@ -11,10 +11,11 @@ import pytest
 import yaml
 
 from teahouse.cli.catalog import families, service_names
-from tests.deploy.loopback import Loopback, get, hurry, is_serving, play, use_database
+from tests.deploy.loopback import Loopback, hurry, is_serving, play, use_database
 from tests.deploy.manifests import MONITORING, NAME, render
 from tests.deploy.routing import public_services
 from tests.deploy.tools import DEPLOY, run, wait_until
+from tests.web import get
 
 SERVICES = [f"teahouse-{name}-0" for name in service_names()]
 GATEWAY, NATS, PROMETHEUS = "teahouse-gateway-0", "teahouse-nats-0", "teahouse-prometheus-0"

@@ -2,7 +2,6 @@
 
 import json
 import re
-import urllib.request
 from pathlib import Path
 
 import grpc
@@ -17,6 +16,7 @@ from teahouse.v1.climbing_pb2 import CLIMBING_VERB_PLAY, ClimbingMove
 from tests.players import BID_3, deal, in_turn, move, play_to_the_end, seat_all
 from tests.ports import free_port
 from tests.waiting import eventually
+from tests.web import direct
 
 SERVICES = "matchmaking", "settlement", "climbing"
 
@@ -41,7 +41,6 @@ class Collector(trace_service_pb2_grpc.TraceServiceServicer):
 def scrape(addresses):
     """By name and label values, the highest that any replica reports."""
     found = {}
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for address in addresses.values():
         with direct.open(f"http://{address}/metrics") as page:
             for family in text_string_to_metric_families(page.read().decode()):
