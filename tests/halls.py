@@ -64,14 +64,16 @@ class Hall(AsyncExitStack):
         self._nats_port = -1
         self._nats_config = nats_config or {}
         self.start_nats()
+        self.rooms_dir = folder / "rooms"
+        self.rooms_dir.mkdir(exist_ok=True)
         for family, text in (rooms or {}).items():
-            (folder / f"{family}.toml").write_text(text)
+            (self.rooms_dir / f"{family}.toml").write_text(text)
         self.settings = {
             "nats_url": self.nats.url,
             "database_url": f"sqlite:///{folder}/{{service}}.db",
             "signing_key": signing_key,
             "verifying_key": self.signer.verifying_key,
-            "rooms_dir": folder,
+            "rooms_dir": self.rooms_dir,
             "hurry": True,
             "calls_per_second": 10_000,  # tests poll
             **settings,

@@ -14,6 +14,7 @@ _PRIZE_CAP_GOLD = 150
 
 def write_rooms(folder, game_ids, turn_seconds, changes):
     """Gives them too, by id."""
+    folder.mkdir(exist_ok=True)
     by_id = {}
     for family in families():
         shipped = tomllib.loads(import_module(f"teahouse.{family.name}.service").ROOMS.read_text())

@@ -51,12 +51,12 @@ class Stack(AsyncExitStack):
         self.gateways = {}
         route_ports = [lasting_port() for _ in range(_NODES)]
         self.nodes = [NatsNode(n, folder, route_ports, store_bytes) for n in range(1, _NODES + 1)]
-        self.rooms = write_rooms(folder, game_ids, turn_seconds, room or {})
+        self.rooms = write_rooms(folder / "rooms", game_ids, turn_seconds, room or {})
         self._build = build
         self._signing_key = new_signing_key()
         self._settings = _SETTINGS | {
             "verifying_key": Signer(self._signing_key).verifying_key,
-            "rooms_dir": folder,
+            "rooms_dir": folder / "rooms",
             "nats_replicas": _NODES,
             "nats_user": NATS_LOGIN["user"],
             "nats_password": NATS_LOGIN["password"],

@@ -231,7 +231,7 @@ async def test_an_operator_can_void_a_table_whose_game_no_replica_has(new_hall):
     tables = await seat_all(hall, [await hall.guest(), await hall.guest()], "test")
     await deal(tables)
     await hall.stop("climbing")
-    (hall.folder / "climbing.toml").unlink()
+    (hall.rooms_dir / "climbing.toml").unlink()
     await hall.run("climbing")
     bus = await hall.bus()
     for table_id, no_log in (tables[0].seat.table_id, False), ("nowhere", True), ("a.>", True):

@@ -17,14 +17,17 @@ from tests.terminal.whole_hall import whole_hall, write_rooms
 @contextmanager
 def up(folder, address):
     command = [*TEAHOUSE, "up", "--data", str(folder / "data"), "--listen", address]
-    environment = os.environ | {"TEAHOUSE_ROOMS_DIR": str(folder), "TEAHOUSE_HURRY": "true"}
+    environment = os.environ | {
+        "TEAHOUSE_ROOMS_DIR": str(folder / "rooms"),
+        "TEAHOUSE_HURRY": "true",
+    }
     with child(command, env=environment, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline().startswith(b"ready at ")
         yield process
 
 
 async def test_a_move_made_while_the_hall_is_dead_is_played_when_it_is_back(tmp_path):
-    write_rooms(tmp_path)
+    write_rooms(tmp_path / "rooms")
     address = f"127.0.0.1:{free_port()}"
     with up(tmp_path, address) as first:
         async with person_at(address, tmp_path / "profile.json", "xuezhan_six") as person:

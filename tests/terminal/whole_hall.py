@@ -15,6 +15,7 @@ _PATIENT_SECONDS = 120
 
 def write_rooms(folder, **seconds):
     """Each person gets a table of its own, at once, and no turn runs out on a busy machine."""
+    folder.mkdir(exist_ok=True)
     for family in families():
         rooms = tomllib.loads(shipped_rooms(family.name).read_text("utf-8"))
         for room in rooms["room"]:
@@ -46,7 +47,7 @@ class WholeHall(Hall):
 
 @asynccontextmanager
 async def whole_hall(folder, seconds=None, **settings):
-    write_rooms(folder, **seconds or {})
+    write_rooms(folder / "rooms", **seconds or {})
     async with WholeHall(folder, sign_ups_per_address_hour=1_000, **settings) as hall:
         await hall.open()
         yield hall

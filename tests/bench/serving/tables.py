@@ -41,7 +41,7 @@ class Tables(Stage):
         [self.family] = (family.name for family in families() if game_id in family.game_ids)
         self.replicas = [self.family, *(f"{self.family} {n + 1}" for n in range(1, replicas))]
         hall, names = self.hall, [*self.replicas, "settlement", "matchmaking"]
-        (hall.folder / f"{self.family}.toml").write_text(_ROOM.format(game_id=game_id))
+        (hall.rooms_dir / f"{self.family}.toml").write_text(_ROOM.format(game_id=game_id))
         del hall.settings["calls_per_second"]
         hall.settings |= {"hurry": False, "starting_gold": 100_000, "access_token_seconds": 3600}
         if postgres:
