@@ -33,6 +33,18 @@ GOLD = Gauge("teahouse_gold", "The ledger's gold, by kind of account", ["kind"])
 EVENT_LOOP_LAG_SECONDS = Histogram(
     "teahouse_event_loop_lag_seconds", "How late a timer fires", buckets=_QUICK
 )
+ROLLBACKS = Counter(
+    "teahouse_rollbacks", "Times that a store was found to have gone back in time", ["store"]
+)
+TABLES_LOST = Counter(
+    "teahouse_tables_lost", "Tables voided because the log and the databases disagreed"
+)
+UNPAID_ROUNDS = Counter(
+    "teahouse_unpaid_rounds", "Results that contradicted the ledger, and were not paid"
+)
+# Prometheus sees an increase only in a series that it has already read.
+for _store in "log", "settlement", "matchmaking":
+    ROLLBACKS.labels(_store)
 
 
 @contextmanager
