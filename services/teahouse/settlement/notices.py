@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.platform.settings import Settings
 from teahouse.settlement import holds, ledger, progress, results, wallets
-from teahouse.settlement.history import rounds
+from teahouse.settlement.history import parts, rounds
 
 
 class Turn(Enum):
@@ -25,8 +25,21 @@ def apply_notices(
 ) -> tuple[list[Turn], list[str]]:
     """Gives each notice's turn, and the players whose gold may have changed.
 
-    The rounds go first, then the seats freed, then the tables closed. That comes to the same as
-    their own order, since no round has a seat that was freed before it.
+    A part of an archive is in no table's order, so it is always next.
+    """
+    parts.keep(sql, [notice.archive_part for notice in notices if notice.HasField("archive_part")])
+    ordered = [notice for notice in notices if not notice.HasField("archive_part")]
+    turns, player_ids = _apply_in_order(sql, ordered, settings)
+    given = iter(turns)
+    return [Turn.NEXT if n.HasField("archive_part") else next(given) for n in notices], player_ids
+
+
+def _apply_in_order(
+    sql: Connection, notices: Sequence[Notice], settings: Settings
+) -> tuple[list[Turn], list[str]]:
+    """The rounds go first, then the seats freed, then the tables closed.
+
+    That comes to the same as their own order, since no round has a seat that was freed before it.
     """
     turns = _take_turns(sql, notices)
     taken = list(zip(notices, turns, strict=True))

@@ -11,11 +11,14 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    column,
+    false,
 )
 
 from teahouse.settlement.schema.base import metadata
 
 _COUNTER = BigInteger().with_variant(Integer, "sqlite")
+_UNCHECKED = column("names_checked") == false()
 
 rounds = Table(
     "rounds",
@@ -30,9 +33,12 @@ rounds = Table(
     Column("void", Boolean, nullable=False),
     Column("for_score", Boolean, nullable=False),
     Column("sealed", Boolean, nullable=False),
+    # Its archive has been read for the names of deleted players.
+    Column("names_checked", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("id", name="one_round_an_id"),
     Index("rounds_by_table", "table_id"),
     Index("rounds_by_end", "ended_ms"),
+    Index("rounds_to_check", "number", sqlite_where=_UNCHECKED, postgresql_where=_UNCHECKED),
 )
 
 # Apart, so that listing or unsealing rounds touches none of these bytes.
@@ -41,6 +47,30 @@ round_archives = Table(
     metadata,
     Column("round_number", _COUNTER, ForeignKey("rounds.number"), primary_key=True),
     Column("archive", LargeBinary, nullable=False),
+)
+
+# Neither this nor the next has a foreign key, since a part may come before its round.
+archive_parts = Table(
+    "archive_parts",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("ended_ms", BigInteger, nullable=False),
+    Column("names_checked", Boolean, nullable=False, server_default=false()),
+    Column("archive", LargeBinary, nullable=False),
+    Index("archive_parts_by_end", "ended_ms"),
+    Index("archive_parts_by_check", "names_checked"),
+)
+
+# The people whom a round's archive names, though they may have no share in it.
+round_mentions = Table(
+    "round_mentions",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    Column("player_id", Text, primary_key=True),
+    Index("round_mentions_by_player", "player_id"),
+    sqlite_with_rowid=False,
 )
 
 round_shares = Table(

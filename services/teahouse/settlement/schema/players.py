@@ -1,9 +1,23 @@
 """What settlement knows of each player, apart from its gold."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    Table,
+    Text,
+    column,
+    false,
+    true,
+)
 
 from teahouse.settlement.schema.base import metadata
 from teahouse.settlement.schema.ledger import SERIAL
+
+_TO_ERASE = (column("deleted") == true()) & (column("erased") == false())
 
 # A copy of matchmaking's, which may lag the first use of a wallet.
 profiles = Table(
@@ -16,6 +30,9 @@ profiles = Table(
     Column("studio_account_id", Text, nullable=False),
     Column("banned_until_ms", BigInteger, nullable=False),
     Column("deleted", Boolean, nullable=False),
+    # Its words are gone, and the rounds that name it are due to be checked again.
+    Column("erased", Boolean, nullable=False, server_default=false()),
+    Index("profiles_to_erase", "player_id", sqlite_where=_TO_ERASE, postgresql_where=_TO_ERASE),
     sqlite_with_rowid=False,
 )
 
