@@ -56,7 +56,7 @@ class Bus:
         self.client: Client = _Client()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
         self.log = LogCalls(self.client, tasks, TIMEOUT_SECONDS)
-        # When this process last had reason to think that NATS was out of reach.
+        # When this process last reconnected to NATS, or dropped messages from it.
         self.disturbed_ms = 0
         # Called when messages may have been missed.
         self.on_gap: list[Callable[[], None]] = []

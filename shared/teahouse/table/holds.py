@@ -20,6 +20,7 @@ from teahouse.table.table_copy import TableCopy
 _ASK_AGAIN_SECONDS = 0.1
 _LONGEST_ASK_AGAIN_SECONDS = 2
 _RETRY_SECONDS = 1
+_RETRY_AFTER_FAULT_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -73,4 +74,7 @@ class Holds:
         except Unavailable as error:
             log.warning("a hold must wait", table=request.table_id, cause=str(error))
             return _RETRY_SECONDS
+        except Exception:  # the gold may have been taken, and only the answer gives it a seat
+            log.exception("a hold failed, and will be asked for again", table=request.table_id)
+            return _RETRY_AFTER_FAULT_SECONDS
         return 0

@@ -82,13 +82,17 @@ class Keeper:
         due = now_ms() if self._stale else None
         if (chore_ms := self.chore_due_ms) is not None and (due is None or chore_ms < due):
             due = chore_ms
-        if self._audience.anybody:
+        if self._audience.anybody or self._runs_a_deadline():
             silent_ms = max(now_ms(), self._copy.in_step_ms + self._silence_ms())
             due = silent_ms if due is None else min(due, silent_ms)
         return None if due is None else max(due, self._retry_ms)
 
+    def _runs_a_deadline(self) -> bool:
+        chore = self._copy.chore
+        return self._copy.wrote_last and chore is not None and chore.clock_started_ms is not None
+
     def _silence_ms(self) -> int:
-        """A sixth of a turn, after which a lost republish is suspected."""
+        """A sixth of a turn, after which a lost republish or an outage is suspected."""
         chore = self._copy.chore
         if chore is None or chore.clock_started_ms is None:
             return STEP_IN_MS
@@ -152,7 +156,7 @@ class Keeper:
         """Whether an outage may have eaten into this deadline. Stepping in means that one has."""
         if chore.clock_started_ms is None:
             return False
-        disturbed_ms = max(self._bus.disturbed_ms, self._stalled_ms)
+        disturbed_ms = max(self._bus.disturbed_ms, self._copy.disturbed_ms, self._stalled_ms)
         return stepping_in or disturbed_ms > chore.clock_started_ms
 
     async def _try_each(

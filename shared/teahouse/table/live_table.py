@@ -45,6 +45,7 @@ class LiveTable:
         self.chat = Chat(bus, family.name, table_id, self.copy, self.audience)
         self.keeper = Keeper(bus, tasks, self.copy, self.audience, self.presence, review)
         self._holds = Holds(bus, tasks, self.copy, review)
+        self._log = log
         self._bus = bus
         self._tasks = tasks
         self._subject = subjects.table_live(family.name, table_id, "*")
@@ -95,6 +96,8 @@ class LiveTable:
                 self.keeper.suspect_gap()
         elif message.subject == self.chat.subject:
             await self.chat.hear(message.data)
+        elif message.subject == self._log.disturbed_subject:
+            self._log.note_disturbance()
         else:
             await self.presence.hear(message)
 

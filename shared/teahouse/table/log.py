@@ -24,6 +24,9 @@ class TableLog:
     def __init__(self, bus: Bus, family: str, table_id: str) -> None:
         # The sequence of the latest entry given to `append`, if its echo came during that call.
         self.echoed_sequence: int | None = None
+        # When a request for this log last failed, on this replica or another.
+        self.disturbed_ms = 0
+        self.disturbed_subject = subjects.table_live(family, table_id, "disturbed")
         self._appending: bytes | None = None
         self._bus = bus
         self._subject = subjects.table_log(family, table_id)
@@ -40,7 +43,7 @@ class TableLog:
             try:
                 return await self._bus.log.append(self._subject, data, entry.previous_sequence)
             except NATS_ERRORS as error:
-                failure = self._disturbed("append to", error)
+                failure = await self._disturbed("append to", error)
                 if self.echoed_sequence:
                     return self.echoed_sequence
                 if tries == _APPEND_TRIES:
@@ -77,9 +80,13 @@ class TableLog:
         try:
             logged = await reading
         except NATS_ERRORS as error:
-            raise self._disturbed("read", error) from error
+            raise await self._disturbed("read", error) from error
         return None if logged is None else Stored(logged.sequence, Entry.FromString(logged.data))
 
-    def _disturbed(self, action: str, error: Exception) -> Unavailable:
-        self._bus.disturbed_ms = now_ms()
+    def note_disturbance(self) -> None:
+        self.disturbed_ms = now_ms()
+
+    async def _disturbed(self, action: str, error: Exception) -> Unavailable:
+        self.note_disturbance()
+        await self._bus.hint(self.disturbed_subject)  # another replica may be running the clock
         return unreachable(f"{action} {self._subject}", error)

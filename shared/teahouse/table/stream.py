@@ -57,8 +57,7 @@ class PlayStream:
         finally:
             connection.on_end = lambda: None
             reader.cancel()
-            # It fails only when the client has gone, which ends the call anyway.
-            await asyncio.gather(reader, return_exceptions=True)
+            await asyncio.wait([reader])
 
     async def _read(self) -> None:
         connection, silence = self._connection, self._conduct.silence
@@ -71,6 +70,12 @@ class PlayStream:
                     await self._handle(request)
                 silence.touch(connection)
                 del request  # a kilobyte or two, for as long as the seat is quiet
+        except (Refusal, grpc.aio.BaseError):
+            pass  # the request was unreadable or the client has gone, and either ends the call
+        except Exception:
+            table_id = self._table.copy.state.seating.table_id
+            log.exception("a stream's reader failed", table=table_id, player=self._player_id)
+            connection.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
         finally:
             silence.forget(connection)
             connection.end_as_silent()

@@ -46,6 +46,10 @@ class TableCopy:
         self._on_stored = on_stored
         self._entries = Entries()  # from the last checkpoint
 
+    @property
+    def disturbed_ms(self) -> int:
+        return self._log.disturbed_ms
+
     async def submit(self, decide: Decide) -> None:
         """Returns once the entry is stored. A Refusal is always against the log's latest state."""
         async with self.lock:
