@@ -130,7 +130,7 @@ class NatsNode(Program):
             "server_name": self.name,
             "listen": f"{HOST}:{self.port}",
             "http": f"{HOST}:{self._http_port}",
-            "jetstream": {"store_dir": str(folder / self.name)},
+            "jetstream": {"store_dir": str(folder / self.name), "sync_interval": "always"},
             "authorization": NATS_LOGIN,
             "cluster": {
                 "name": "teahouse",

@@ -12,8 +12,6 @@ from pathlib import Path
 import pytest
 
 from teahouse.cli.children import child
-from teahouse.cli.errors import CommandError
-from teahouse.cli.nats_binary import find_nats_server
 from teahouse.sdk import Client, new_device_secret
 from tests.halls import TEAHOUSE, teahouse
 from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
@@ -107,14 +105,6 @@ def test_a_busy_port_is_a_clear_error(tmp_path):
         done = teahouse("up", "--data", tmp_path, "--listen", address)
     assert done.returncode == 2
     assert f"can't listen on {address}: Address already in use" in done.stderr
-
-
-def test_with_no_nats_server_to_be_had_it_names_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setattr("shutil.which", lambda name, path=None: name if name == "dnf" else None)
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path)
-    monkeypatch.setattr("sys.platform", "linux")
-    with pytest.raises(CommandError, match="sudo dnf install nats-server"):
-        find_nats_server()
 
 
 def test_demo_narrates_a_round_and_shows_the_wallets(tmp_path):

@@ -32,7 +32,8 @@ def local_nats(binary: Path, folder: Path, password: str, **more: object) -> Ite
         "host": "127.0.0.1",
         "port": -1,
         "ports_file_dir": ".",
-        "jetstream": {"store_dir": "."},
+        # Each append is on the disk before it is acknowledged, so a power cut loses none.
+        "jetstream": {"store_dir": ".", "sync_interval": "always"},
         "authorization": {"user": "teahouse", "password": password},
         **more,
     }

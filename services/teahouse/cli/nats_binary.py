@@ -1,5 +1,7 @@
-"""Finds a nats-server to run."""
+"""Finds a nats-server that can sync every append, or fetches one."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,57 +11,67 @@ from pathlib import Path
 import platformdirs
 
 from teahouse.cli.errors import CommandError
+from teahouse.cli.nats_downloads import NotFetched, download_release, unpack_debian_package
 
+# 2.10 added `sync_interval`, but its first releases left a stream's description unsynced.
+MIN_VERSION = (2, 10, 27)
+_SYSTEM_FOLDER = "/usr/sbin"  # Debian installs it there, and only root has that on its PATH
 _INSTALL_COMMANDS = {
     "brew": "brew install nats-server",
-    "apt-get": "sudo apt-get install nats-server",
     "dnf": "sudo dnf install nats-server",
     "apk": "sudo apk add nats-server",
     "pacman": "sudo pacman -S nats-server",
     "nix-env": "nix-env -iA nixpkgs.nats-server",
 }
 _ANYWHERE = "go install github.com/nats-io/nats-server/v2@latest"
-_APT_SECONDS = 300
+_VERSION_SECONDS = 30
 
 
 def find_nats_server() -> Path:
-    # Debian installs it in /usr/sbin, which only root has on its PATH.
-    if found := shutil.which("nats-server") or shutil.which("nats-server", path="/usr/sbin"):
-        return Path(found).absolute()
     cached = platformdirs.user_cache_path("teahouse") / "nats-server"
-    if cached.exists():
-        return cached
-    cause = "is not on PATH"
-    if shutil.which("apt-get") and shutil.which("dpkg-deb"):
-        print(f"unpacking Debian's nats-server into {cached.parent}", file=sys.stderr)
+    faults = []
+    for folder in dict.fromkeys([*os.get_exec_path(), _SYSTEM_FOLDER, str(cached.parent)]):
+        if found := shutil.which("nats-server", path=folder):
+            if not (fault := _fault(Path(found).absolute())):
+                return Path(found).absolute()
+            faults.append(f"{found} {fault}")
+
+    wanted = f"nats-server {_dotted(MIN_VERSION)} or later"
+    print(f"fetching {wanted} into {cached.parent}", file=sys.stderr)
+    sources = {"Debian's package": unpack_debian_package, "its makers' release": download_release}
+    for source, fetch in sources.items():
         try:
-            _unpack_debian_package(cached)
-        except (OSError, subprocess.SubprocessError, ValueError):
-            cause = "is not on PATH, and Debian's package could not be fetched"
-        else:
-            return cached
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
+                fetched = fetch(Path(scratch))
+                if not (fault := _fault(fetched)):
+                    return fetched.replace(cached)
+        except (NotFetched, OSError) as error:
+            fault = f"could not be fetched ({error})"
+        faults.append(f"{source} {fault}")
     commands = [command for tool, command in _INSTALL_COMMANDS.items() if shutil.which(tool)]
-    if sys.platform == "darwin":
-        commands = [_INSTALL_COMMANDS["brew"]]
-    raise CommandError(f"nats-server {cause}. Install it with: {[*commands, _ANYWHERE][0]}")
+    raise CommandError(
+        f"{wanted} is needed: {'; '.join(faults)}. "
+        f"Put one on PATH, as with: {[*commands, _ANYWHERE][0]}"
+    )
 
 
-def _unpack_debian_package(target: Path) -> None:
-    """Needs no root: apt gets package lists of its own, from the system's sources."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as name:
-        folder = Path(name)
-        (folder / "lists" / "partial").mkdir(parents=True)
-        apt = ["apt-get", "-o", f"Dir::State::Lists={folder}/lists", "-o", f"Dir::Cache={folder}"]
+def _fault(binary: Path) -> str | None:
+    """Running it also shows up a file that is cut short, or built for a newer C library."""
+    try:
+        said = subprocess.run(
+            [binary, "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_VERSION_SECONDS,
+        ).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        said = b""
+    if not (match := re.search(rb"(\d+)\.(\d+)\.(\d+)", said)):
+        return "does not run here"
+    version = tuple(map(int, match.groups()))
+    return f"is {_dotted(version)}" if version < MIN_VERSION else None
 
-        def run(*command: str, check: bool = True) -> None:
-            subprocess.run(
-                command, cwd=folder, check=check, capture_output=True, timeout=_APT_SECONDS
-            )
 
-        run(*apt, "update", check=False)  # a broken source need not be the one with the package
-        run(*apt, "download", "nats-server")
-        [package] = folder.glob("*.deb")
-        run("dpkg-deb", "--extract", package.name, "files")
-        [binary] = folder.glob("files/usr/*bin/nats-server")
-        binary.replace(target)
+def _dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))

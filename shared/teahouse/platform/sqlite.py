@@ -13,7 +13,13 @@ from teahouse.platform.errors import Misconfigured, Unavailable
 T = TypeVar("T")
 Work = Callable[[Connection], Any]
 Outcome = tuple[Any, Exception | None]  # what the work gave, or else what it raised
-_PRAGMAS = "busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"
+_PRAGMAS = (
+    "busy_timeout=10000",
+    "fullfsync=ON",  # on macOS, a plain fsync leaves the data in the drive's cache
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+)
 _MOST_IN_A_COMMIT = 50
 
 

@@ -1,0 +1,23 @@
+"""What is acknowledged is on the disk. No test cuts power, so each asks the store itself."""
+
+import json
+
+from sqlalchemy import text
+
+from teahouse.platform.database import Database
+from teahouse.platform.settings import Settings
+from tests.ports import free_port
+from tests.web import get
+
+
+async def test_the_nats_server_of_up_syncs_every_append(new_hall):
+    monitor = f"127.0.0.1:{free_port()}"
+    new_hall(nats_config={"http": monitor})
+    assert json.loads(get(f"http://{monitor}/jsz"))["config"]["sync_always"]
+
+
+async def test_sqlite_syncs_every_commit_past_the_drives_cache(tmp_path):
+    database = Database(Settings(database_url=f"sqlite:///{tmp_path}/x.db"), "x")
+    pragmas = text("SELECT * FROM pragma_synchronous, pragma_fullfsync")
+    assert await database.transact(lambda sql: sql.execute(pragmas).one()) == (2, 1)
+    await database.close()
