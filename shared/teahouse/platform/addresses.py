@@ -1,5 +1,6 @@
 """Where a call comes from, behind proxies too."""
 
+import re
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Any
@@ -9,7 +10,27 @@ import structlog
 from grpc.aio import ServicerContext
 
 Networks = tuple[IPv4Network | IPv6Network, ...]
+Ip = IPv4Address | IPv6Address
+Headers = dict[str, list[str]]  # each with its entries, of which a proxy adds the last
 _LOOPBACK = IPv4Address("127.0.0.1")
+# Any of these, or of x-forwarded-*, shows that a call came through a proxy.
+_FORWARDING_HEADERS = frozenset(
+    {
+        "forwarded",
+        "via",
+        "x-real-ip",
+        "x-client-ip",
+        "x-cluster-client-ip",
+        "x-original-forwarded-for",
+        "x-envoy-external-address",
+        "true-client-ip",
+        "cf-connecting-ip",
+        "fastly-client-ip",
+        "fly-client-ip",
+    }
+)
+_FORWARDED_FOR = re.compile(r'(?:^|;)\s*for="?([^";]*)', re.IGNORECASE)  # RFC 7239
+_LONGEST_HOP = 256
 
 log = structlog.get_logger()
 
@@ -22,52 +43,87 @@ def networks(text: str) -> Networks:
 
 
 class Addresses:
-    def __init__(self, trusted_proxies: str, exempt: str) -> None:
-        self._proxies = networks(trusted_proxies)
+    def __init__(self, trusted_proxies: str | None, exempt: str) -> None:
+        """With no setting for proxies, one on this machine is believed about its own caller."""
+        self._believes_local = trusted_proxies is None
+        self._proxies = networks(trusted_proxies or "none")
         self._exempt = networks(exempt)
         self._warned = False
 
-    def of(self, context: ServicerContext[Any, Any]) -> str:
-        metadata = context.invocation_metadata() or ()
-        forwarded = [str(value) for key, value in metadata if key == "x-forwarded-for"]
-        if forwarded and not self._proxies and not self._warned:
-            self._warned = True
-            log.warning("x-forwarded-for is ignored: behind a proxy, set TEAHOUSE_TRUSTED_PROXIES")
-        return self.behind(context.peer(), ",".join(forwarded))
-
     def limited(self, context: ServicerContext[Any, Any]) -> str:
         """The address to count a limit by: empty if it is exempt."""
-        address = self.of(context)
-        return "" if self.is_exempt(address) else address
+        peer = _parsed(unquote(context.peer()).partition(":")[2]) or _LOOPBACK  # or a Unix socket
+        headers = _forwarding_headers(context)
+        client = self._forwarded_client(peer, headers) if headers else peer
+        if client is None:
+            self._warn_of_sharing(peer)
+            return _counted_as(peer)
+        address = _counted_as(client)
+        # Loopback in a header is some other machine's, or one more proxy's.
+        if headers and client.is_loopback:
+            return address
+        return "" if any(map(_network(address).overlaps, self._exempt)) else address
 
-    def behind(self, peer: str, forwarded_for: str) -> str:
-        """An IPv4 address, or an IPv6 one's /64, since one home has all of that.
-
-        Each proxy appends the address that it heard from, so the list is read from the right, and
-        only as far as trusted proxies wrote it.
-        """
-        client = _parsed(unquote(peer).partition(":")[2]) or _LOOPBACK  # or a Unix socket
-        for hop in reversed(forwarded_for.split(",")):
-            if not any(client in proxy for proxy in self._proxies):
+    def _forwarded_client(self, peer: Ip, headers: Headers) -> Ip | None:
+        """None if no proxy that is believed has named one."""
+        if not self._is_trusted(peer):
+            return _last_hop(headers) if self._believes_local and peer.is_loopback else None
+        if "x-forwarded-for" not in headers:
+            return _last_hop(headers)
+        # Each proxy appends the address that it heard from, so the list is read from the right,
+        # and only as far as trusted proxies wrote it.
+        client = None
+        for hop in reversed(headers["x-forwarded-for"]):
+            client = _parsed(hop)
+            if client is None or not self._is_trusted(client):
                 break
-            if (earlier := _parsed(hop.strip()[:64])) is None:
-                break
-            client = earlier
-        if client.version == 4 or client.is_loopback:
-            return str(client)
-        return str(IPv6Network((int(client), 64), strict=False))
+        return client
 
-    def is_exempt(self, address: str) -> bool:
-        """Whether many players are expected there, so that it says nothing about any one."""
-        network = _network(address)
-        return any(network.overlaps(exempt) for exempt in self._exempt)
+    def _is_trusted(self, address: Ip) -> bool:
+        return any(address in proxy for proxy in self._proxies)
+
+    def _warn_of_sharing(self, proxy: Ip) -> None:
+        if not self._warned:
+            self._warned = True
+            log.warning(
+                "forwarded calls share their proxy's limits: have it write x-forwarded-for, "
+                "and list it in TEAHOUSE_TRUSTED_PROXIES",
+                proxy=str(proxy),
+            )
+
+
+def _forwarding_headers(context: ServicerContext[Any, Any]) -> Headers:
+    headers: Headers = {}
+    for key, value in context.invocation_metadata() or ():
+        if key in _FORWARDING_HEADERS or key.startswith("x-forwarded-"):
+            hops = (hop.strip()[:_LONGEST_HOP] for hop in str(value).split(","))
+            headers.setdefault(key, []).extend(hops)
+    return headers
+
+
+def _last_hop(headers: Headers) -> Ip | None:
+    """A proxy writes some of these headers and passes the rest on, so they all have to agree."""
+    named = {
+        _parsed(headers[key][-1]) for key in ("x-forwarded-for", "x-real-ip") if key in headers
+    }
+    if "forwarded" in headers:
+        found = _FORWARDED_FOR.search(headers["forwarded"][-1])
+        named.add(_parsed(found[1]) if found else None)
+    return named.pop() if len(named) == 1 else None
+
+
+def _counted_as(address: Ip) -> str:
+    """An IPv4 address, or an IPv6 one's /64, since one home has all of that."""
+    if address.version == 4 or address.is_loopback:
+        return str(address)
+    return str(IPv6Network((int(address), 64), strict=False))
 
 
 _network = lru_cache(4096)(ip_network)
 
 
 @lru_cache(4096)
-def _parsed(text: str) -> IPv4Address | IPv6Address | None:
+def _parsed(text: str) -> Ip | None:
     """With or without a port."""
     if text.startswith("["):
         text = text[1:].partition("]")[0]

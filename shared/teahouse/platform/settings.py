@@ -122,7 +122,7 @@ class Settings(BaseSettings):
     daily_prize_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
     bot_daily_loss_gold: int = Field(10_000_000, ge=0, le=MAX_GOLD)
 
-    trusted_proxies: NetworksText = "none"
+    trusted_proxies: NetworksText | None = None
     exempt_addresses: NetworksText = "127.0.0.0/8, ::1"
     calls_per_second: int = Field(50, ge=1)
     moves_per_second: int = Field(20, ge=1)
