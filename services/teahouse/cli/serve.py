@@ -8,12 +8,14 @@ from teahouse.cli.errors import CommandError
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.platform.collector import calm_collector
 from teahouse.platform.logs import configure_logs
+from teahouse.platform.open_files import raise_open_files_limit, watching_open_files
 from teahouse.platform.process import Service, serving
 from teahouse.platform.settings import Settings, load_settings
 
 
 def run_serve(name: str) -> None:
     interrupt_on_stop_signals()
+    raise_open_files_limit()
     with suppress(KeyboardInterrupt):
         service, settings = find_service(name), load_settings()
         configure_logs(settings.log_level)
@@ -22,7 +24,10 @@ def run_serve(name: str) -> None:
 
 async def _serve(settings: Settings, name: str, service: Service) -> None:
     causes: asyncio.Queue[str] = asyncio.Queue()
-    async with serving(settings, {name: service}, causes.put_nowait) as address:
+    async with (
+        watching_open_files(),
+        serving(settings, {name: service}, causes.put_nowait) as address,
+    ):
         calm_collector()
         print(f"ready at {address}")
         cause = await causes.get()

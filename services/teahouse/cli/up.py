@@ -12,6 +12,7 @@ from teahouse.cli.nats_binary import find_nats_server
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.platform.collector import calm_collector
 from teahouse.platform.logs import configure_logs
+from teahouse.platform.open_files import raise_open_files_limit, watching_open_files
 from teahouse.platform.process import serving
 from teahouse.platform.serving import check_can_listen
 from teahouse.platform.settings import Address, Settings, load_settings
@@ -22,6 +23,7 @@ _NOT_FOR_ITS_OWN_NATS = "nats_user", "nats_ca_file", "nats_cert_file", "nats_key
 
 def run_up(data: Path | None, listen: str | None) -> None:
     interrupt_on_stop_signals()
+    raise_open_files_limit()
     try:
         address = Address.parse(listen or load_settings().listen)
     except ValueError as error:
@@ -50,7 +52,7 @@ def run_up(data: Path | None, listen: str | None) -> None:
 async def _serve(settings: Settings, folder: DataFolder, nats: LocalNats) -> None:
     services = {name: find_service(name) for name in service_names()}
     causes: list[str] = []
-    async with serving(settings, services, causes.append) as address:
+    async with watching_open_files(), serving(settings, services, causes.append) as address:
         folder.publish_address(str(_reachable(address)))
         calm_collector()
         print(f"ready at {address}")

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from prometheus_client import Counter, Gauge, Histogram, start_http_server
+from prometheus_client import Counter, Gauge, Histogram
 
+from teahouse.platform.metrics_server import serving_over_http
 from teahouse.platform.settings import Address
 
 _QUICK = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
@@ -49,12 +50,8 @@ for _store in "log", "settlement", "matchmaking":
 
 @contextmanager
 def serving_metrics(address: Address) -> Iterator[None]:
-    server, _ = start_http_server(address.port, address.host.strip("[]"))
-    try:
+    with serving_over_http(address):
         yield
-    finally:
-        server.shutdown()
-        server.server_close()
 
 
 async def sample_event_loop_lag() -> None:

@@ -35,8 +35,13 @@ MOST_CALLS_ON_A_CONNECTION = 1_000
 OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
     "grpc.max_receive_message_length": MAX_REQUEST_BYTES,
-    "grpc.http2.min_ping_interval_without_data_ms": 5_000,  # lets clients notice a dead connection
-    # And lets the server: a client that has vanished keeps its streams for under a minute.
+    # Clients may ping, with a call open or not, and a slow network may bunch their pings up.
+    "grpc.keepalive_permit_without_calls": 1,
+    "grpc.http2.min_ping_interval_without_data_ms": 2_000,
+    # A connection is closed if it never begins HTTP/2, or goes long without a call.
+    "grpc.server_handshake_timeout_ms": 10_000,
+    "grpc.max_connection_idle_ms": 600_000,
+    # The server pings too, so a client that has vanished keeps its connection for under a minute.
     "grpc.keepalive_time_ms": 30_000,
     "grpc.keepalive_timeout_ms": 20_000,
     "grpc.http2.ping_timeout_ms": 20_000,

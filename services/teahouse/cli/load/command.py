@@ -1,10 +1,9 @@
 """Runs the clients, shows their progress, and prints the figures."""
 
 import asyncio
-import resource
 import sys
 import time
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -19,6 +18,7 @@ from teahouse.cli.load.party import Door
 from teahouse.cli.load.rooms import write_rooms
 from teahouse.cli.load.tally import Tally
 from teahouse.cli.running import interrupt_on_stop_signals, run
+from teahouse.platform.open_files import raise_open_files_limit
 from teahouse.rules.game import AnyGame
 from teahouse.sdk import TeahouseError
 
@@ -44,7 +44,7 @@ def run_load(game_name: str, plan: Plan, as_json: bool, target: Target) -> int:
     if (target.server or target.data) and (named := target.hall()) is None:
         raise CommandError(f"no `teahouse up` is running in {target.data}")
     interrupt_on_stop_signals()
-    _allow_many_connections()
+    raise_open_files_limit()  # each client has a connection of its own
     rooms = partial(write_rooms, people=plan.people) if plan.people and not plan.private else None
     if named and rooms:
         print("this hall's rooms decide how many clients share a table", file=sys.stderr)
@@ -102,10 +102,3 @@ async def _show_progress(playing: asyncio.Future[Any], tally: Tally, wanted: int
             tally.error(f"nothing has happened for {_STALL_SECONDS} seconds")
             return
     playing.result()
-
-
-def _allow_many_connections() -> None:
-    """Each client has its own, and a throwaway hall inherits the limit."""
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
