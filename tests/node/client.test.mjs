@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { pipeline } from "node:stream";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -260,4 +264,24 @@ check("a round goes on after the hall is killed and started again", async (t) =>
     const { balanced, open_holds: openHolds } = await hall.audit();
     return balanced && openHolds === 0;
   });
+});
+
+check("the user's proxy is used for a remote hall, and not for loopback", async (t) => {
+  const asked = [];
+  const port = hall.address.split(":")[1];
+  const proxy = createServer().on("connect", (request, near) => {
+    asked.push(request.url);
+    const far = connect(port, "127.0.0.1");
+    near.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(near, far, near, () => {});
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const environment = process.env;
+  process.env = { https_proxy: `http://127.0.0.1:${proxy.address().port}` };
+  t.after(() => {
+    process.env = environment;
+    proxy.close();
+  });
+  for (const host of ["127.0.0.1", "localhost", "hall.invalid"]) await guest(t, `${host}:${port}`);
+  assert.deepEqual(asked, [`hall.invalid:${port}`]);
 });

@@ -15,6 +15,9 @@ const CHANNEL_OPTIONS = {
   "grpc.keepalive_time_ms": 6_000,
   "grpc.keepalive_timeout_ms": 3_000,
 };
+// To the environment's proxy, these would mean the proxy's own machine.
+const LOOPBACK =
+  /^(dns:\/*|ipv[46]:)?(([^:]+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::(1|ffff:127(\.\d+){3})?\])(:\d+)?$/i;
 
 export class Unreachable extends Error {}
 
@@ -28,7 +31,10 @@ export class Connection {
   constructor(address, { tls = false, patienceMs = 60_000 } = {}) {
     const credentials = tls ? grpc.credentials.createSsl() : grpc.credentials.createInsecure();
     this.#address = address;
-    this.#client = new grpc.Client(address, credentials, CHANNEL_OPTIONS);
+    this.#client = new grpc.Client(address, credentials, {
+      ...CHANNEL_OPTIONS,
+      "grpc.enable_http_proxy": LOOPBACK.test(address) ? 0 : 1,
+    });
     this.#patienceMs = patienceMs;
   }
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import random
+import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from ipaddress import ip_address
 from typing import Any, Protocol, TypeVar
 
 import grpc
@@ -29,6 +31,8 @@ _OPTIONS = {
     "grpc.keepalive_timeout_ms": 3_000,
     "grpc.http2.ping_timeout_ms": 3_000,
 }
+# A scheme of gRPC's, an IPv6 address's brackets, a name's final dot and a port.
+_AROUND_HOST = re.compile(r"^(dns:(//[^/]*/)?|ipv[46]:)?\[?|[].]?(:\d+)?$")
 _PASSING = (
     grpc.StatusCode.UNAVAILABLE,
     grpc.StatusCode.DEADLINE_EXCEEDED,
@@ -89,17 +93,31 @@ class Retries:
         return self._credentials is not None and self._credentials.expire()
 
 
+def open_channel(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
+    """Through the environment's proxy, unless the address is this machine's loopback."""
+    options = [*_OPTIONS.items(), ("grpc.enable_http_proxy", int(not _is_loopback(address)))]
+    if tls is None:
+        return grpc.aio.insecure_channel(address, options)
+    return grpc.aio.secure_channel(address, tls, options)
+
+
+def _is_loopback(address: str) -> bool:
+    host = _AROUND_HOST.sub("", address.lower())
+    try:
+        ip = ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    return ip.is_loopback or ip.is_unspecified
+
+
 class Channel:
     def __init__(
         self, address: str, tls: grpc.ChannelCredentials | None, retry_seconds: float
     ) -> None:
         self.address = address
         self.retry_seconds = retry_seconds
-        options = list(_OPTIONS.items())
-        if tls is None:
-            self.grpc = grpc.aio.insecure_channel(address, options)
-        else:
-            self.grpc = grpc.aio.secure_channel(address, tls, options)
+        self.grpc = open_channel(address, tls)
 
     async def call(
         self,

@@ -85,8 +85,17 @@ def _remote_hall(server: str, token: str | None) -> Hall:
 def hall_in(folder: DataFolder) -> Hall | None:
     """None if no `up` is running there."""
     signer = Signer(folder.keys().signing_key)
-    address = folder.running_address()
-    return Hall(address, signer.sign("local", OPERATOR, _TOKEN_SECONDS)) if address else None
+    if not (address := folder.running_address()):
+        return None
+    bypass_proxy(address)
+    return Hall(address, signer.sign("local", OPERATOR, _TOKEN_SECONDS))
+
+
+def bypass_proxy(address: str) -> None:
+    """For a hall on this machine, which may listen at another address than loopback."""
+    listed = os.environ.get("no_grpc_proxy", os.environ.get("no_proxy", ""))  # noqa: SIM112
+    host = Address.parse(address).host.strip("[]")
+    os.environ["no_grpc_proxy"] = f"{host},{listed}"  # noqa: SIM112
 
 
 @contextmanager

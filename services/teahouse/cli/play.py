@@ -11,11 +11,12 @@ import grpc
 
 from teahouse.cli.catalog import find_game
 from teahouse.cli.errors import CommandError
-from teahouse.cli.halls import Target
+from teahouse.cli.halls import Target, bypass_proxy
 from teahouse.cli.local_hall import LocalHall, local_hall
 from teahouse.cli.player_profile import load_profile, profile_path
 from teahouse.cli.running import interrupt_on_stop_signals, run
 from teahouse.sdk import Client
+from teahouse.sdk.channel import open_channel
 from teahouse.terminal.app import TeahouseApp
 from teahouse.terminal.profile import Profile
 from teahouse.terminal.texts import LANGUAGES
@@ -37,6 +38,7 @@ def run_play(game: str | None, target: Target, profile_name: str, language: str 
     if target.server:
         return run(_play(target.server, tls, _profile(path, language), game_id))
     with local_hall(target.data) as hall:
+        bypass_proxy(hall.address)
         return run(_keeping(hall, _play(hall.address, tls, _profile(path, language), game_id)))
 
 
@@ -71,7 +73,7 @@ async def _play(
 
 
 async def _check_answers(address: str, tls: grpc.ChannelCredentials | None) -> None:
-    channel = grpc.aio.secure_channel(address, tls) if tls else grpc.aio.insecure_channel(address)
+    channel = open_channel(address, tls)
     try:
         async with channel, asyncio.timeout(_FIRST_ANSWER_SECONDS):
             await channel.channel_ready()

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from teahouse.platform.errors import StartupError
+from teahouse.platform.outbound import is_local
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Tracer
@@ -25,7 +26,9 @@ def exporting_traces(endpoint: str, service: str) -> Iterator[None]:
         message = "TEAHOUSE_OTLP_ENDPOINT needs Teahouse installed with its extra, [otel]"
         raise StartupError(message) from error
     provider = TracerProvider(resource=Resource.create({"service.name": f"teahouse-{service}"}))
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(endpoint, timeout=2)))
+    options: Any = (("grpc.enable_http_proxy", int(not is_local(endpoint))),)
+    exporter = OTLPSpanExporter(endpoint, timeout=2, channel_options=options)
+    provider.add_span_processor(BatchSpanProcessor(exporter))
     _tracer = provider.get_tracer("teahouse")
     try:
         yield
