@@ -6,7 +6,7 @@ import pytest
 from teahouse.sdk.errors import from_status
 from teahouse.v1.climbing_pb2 import CLIMBING_VERB_PASS, ClimbingMove
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import Ready, StreamEndReason, TableAction
+from teahouse.v1.table_pb2 import Leave, Ready, Say, StreamEndReason, TableAction
 from tests.players import BID_3, deal, in_turn, move, open_table, seat_all
 from tests.raw_stream import RawStream
 from tests.waiting import eventually
@@ -69,6 +69,26 @@ async def test_a_repeat_is_acknowledged_and_not_played_twice_even_on_another_rep
     assert second.updates[0].view == first.updates[1].view
     end = await first.read_until("end")
     assert (end.reason, end.reconnect) == (StreamEndReason.STREAM_END_REASON_REPLACED, False)
+
+
+async def test_an_id_is_refused_for_any_other_request_on_any_replica(hall):
+    await hall.run("climbing 2")
+    listener = await take_over(hall, hall.tables[1], replica="climbing 2")
+    stream = await take_over(hall, hall.tables[0])
+    move = {"move": BID_3, "prompt_id": stream.first.update.prompt.id}
+    leave = {"table": TableAction(leave=Leave())}
+    one, two, three = ({"table": TableAction(say=Say(text=text))} for text in ("1", "2", "3"))
+    assert await stream.ask("moved", **move) == await stream.ask("said", **one) == 0
+    assert (await listener.read_until("chat")).said.text == "1"
+
+    for replica in "climbing", "climbing 2":
+        stream = await take_over(hall, hall.tables[0], replica=replica)
+        for request_id, other in ("moved", leave), ("moved", one), ("said", two), ("said", leave):
+            assert await stream.ask(request_id, **other) == Reason.REASON_REQUEST_ID_REUSED
+        assert await stream.ask("moved", **move) == await stream.ask("said", **one) == 0
+    assert await stream.ask("new", **three) == 0
+    assert (await listener.read_until("chat")).said.text == "3"
+    assert not any(player.leaving for player in listener.updates[-1].table.players)
 
 
 async def test_a_stream_opens_only_for_a_player_at_that_table(hall):

@@ -204,8 +204,6 @@ def test_a_rounds_first_entry_is_enough_to_load_the_table():
     loaded.apply(table.entries[-1], stored=True)
     assert loaded.snapshot() == table.state.snapshot()
     assert loaded.round.position == table.state.round.position
-    last_ready = [entry for entry in table.entries if entry.HasField("ready")][-1]
-    assert loaded.has_taken(last_ready.arrival, last_ready.request_id)
 
 
 def test_a_logged_result_stands_when_the_rules_can_no_longer_replay_it():

@@ -38,6 +38,7 @@ class Connection:
         self.ended = False
         self.on_end: Callable[[], object] = lambda: None
         self.unanswered_request_id: str | None = None
+        self.unanswered_digest = 0
         self._feed = Feed(arrival)
         self._heartbeats = heartbeats
         self._queue: list[bytes] = []
@@ -46,7 +47,9 @@ class Connection:
 
     def is_waiting_for(self, entry: Entry) -> bool:
         waiting_id = self.unanswered_request_id
-        return bool(waiting_id) and entry.request_id == waiting_id and entry.arrival == self.arrival
+        if not waiting_id or entry.request_id != waiting_id or entry.arrival != self.arrival:
+            return False
+        return entry.request_digest in (self.unanswered_digest, 0)
 
     def show(self, drawing: Drawing, acknowledge: bool = False) -> None:
         """A mover gets its update and its reply in one message."""

@@ -7,6 +7,7 @@ import nats.errors
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
+from teahouse.internal.v1.calls_pb2 import Said
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
@@ -22,6 +23,7 @@ from teahouse.table.holds import Holds
 from teahouse.table.keeper import Keeper
 from teahouse.table.log import TableLog
 from teahouse.table.presence import Presence
+from teahouse.table.request_ids import ChatRequests
 from teahouse.table.table_copy import TableCopy
 
 
@@ -43,6 +45,7 @@ class LiveTable:
         self.audience = Audience(tasks, self.copy)
         self.presence = Presence(bus, family.name, table_id, self.audience)
         self.chat = Chat(bus, family.name, table_id, self.copy, self.audience)
+        self.chat_requests = ChatRequests()
         self.keeper = Keeper(bus, tasks, self.copy, self.audience, self.presence, review)
         self._holds = Holds(bus, tasks, self.copy, review)
         self._log = log
@@ -95,6 +98,8 @@ class LiveTable:
             except Unavailable:
                 self.keeper.suspect_gap()
         elif message.subject == self.chat.subject:
+            said = Said.FromString(message.data)
+            self.chat_requests.add(said.message.player.id, said.request_id)
             await self.chat.hear(message.data)
         elif message.subject == self._log.disturbed_subject:
             self._log.note_disturbance()

@@ -1,5 +1,6 @@
 """Turns what clients, matchmaking and operators ask of a table into entries, or refuses it."""
 
+from copy import deepcopy
 from typing import Any
 
 from teahouse.internal.v1.calls_pb2 import SeatRequest, TableCommand
@@ -16,6 +17,7 @@ from teahouse.platform.errors import Unavailable, checked_id, invalid_field
 from teahouse.rules.errors import Refusal, check_amount, move_not_allowed
 from teahouse.rules.round import out_of_turn, round_over
 from teahouse.rules.shuffle import MAX_SEAT_BYTES
+from teahouse.table.request_ids import digest
 from teahouse.table.state import LOG_FORMAT_VERSION, TableState
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Leave, Muted, Ready, SetAutoPlay, StandUpReason, VoteToEnd
@@ -60,18 +62,19 @@ def command_entry(state: TableState, command: TableCommand) -> Entry | None:
 
 def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
     """`request` is a family's PlayRequest. Gives None for a repeat."""
-    if state.has_taken(arrival, checked_id("request_id", request.request_id)):
+    checked_id("request_id", request.request_id)
+    if state.requests.is_repeat(arrival, request):
         return None
     if (sitter := state.seating.sitters.get(arrival)) is None:
         raise not_seated()
-    entry = Entry(arrival=arrival, request_id=request.request_id)
+    entry = Entry(arrival=arrival, request_id=request.request_id, request_digest=digest(request))
     # Each is copied field by field, so that nothing unknown reaches the log.
     match "move" if request.HasField("move") else request.table.WhichOneof("action"):
         case "move":
             _check_move(state, sitter, request)
-            request.move.DiscardUnknownFields()
-            moved = entry.moved
-            moved.move, moved.mover = request.move.SerializeToString(), MOVER_PLAYER
+            move = deepcopy(request.move)  # the request must keep its digest
+            move.DiscardUnknownFields()
+            entry.moved.move, entry.moved.mover = move.SerializeToString(), MOVER_PLAYER
         case "ready":
             ready = request.table.ready
             _check_ready(state, sitter, request.prompt_id, ready)

@@ -5,6 +5,7 @@ from teahouse.rules.game import AnyGame, Family
 from teahouse.rules.round import Told
 from teahouse.table import bots, round_flow, vote
 from teahouse.table.dealt_round import DealtRound
+from teahouse.table.request_ids import LoggedRequests
 from teahouse.table.seating import Seating, keep_seat, take_seat_back
 from teahouse.v1.table_pb2 import StandUpReason
 
@@ -57,13 +58,13 @@ class TableState:
             return False
         return not sitter.ready and not sitter.HasField("pending_hold")
 
-    def has_taken(self, arrival: int, request_id: str) -> bool:
-        return f"{arrival} {request_id}" in self._requests
-
     def snapshot(self) -> Snapshot:
         snapshot = self.seating.snapshot()
         snapshot.format_version = LOG_FORMAT_VERSION
         snapshot.last_round = self.round.number if self.round else 0
+        for sitter in snapshot.sitters:
+            sitter.ClearField("past_requests")
+            sitter.past_requests.extend(self.requests.latest(sitter.arrival))
         return snapshot
 
     def apply(self, entry: Entry, *, stored: bool) -> list[Told]:
@@ -80,7 +81,7 @@ class TableState:
             self._apply_to_table(kind, entry, stored)
         self.time_ms = entry.time_ms
         if entry.request_id:
-            self._requests.add(f"{entry.arrival} {entry.request_id}")
+            self.requests.add(entry.arrival, entry.request_id, entry.request_digest)
             if sitter := self.seating.sitters.get(entry.arrival):
                 sitter.last_request_id = entry.request_id
                 sitter.active_ms = entry.time_ms
@@ -102,7 +103,7 @@ class TableState:
         self.seed_apart = b""
         self.committed_ms = 0
         self._newest_game = self.family.game(self.seating.room.game_id)
-        self._requests = {f"{s.arrival} {s.last_request_id}" for s in snapshot.sitters}
+        self.requests = LoggedRequests(snapshot.sitters)
 
     def _apply_to_table(self, kind: str | None, entry: Entry, stored: bool) -> None:
         now, sitters = entry.time_ms, self.seating.sitters

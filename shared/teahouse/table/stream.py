@@ -10,13 +10,14 @@ import structlog
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import metrics
-from teahouse.platform.errors import Unavailable
+from teahouse.platform.errors import Unavailable, checked_id
 from teahouse.platform.serving import Context
 from teahouse.platform.tracing import span
 from teahouse.rules.errors import Refusal
 from teahouse.table.conduct import Conduct
 from teahouse.table.connection import Connection
 from teahouse.table.live_table import LiveTable
+from teahouse.table.request_ids import chat_id, digest
 from teahouse.table.requests import check_playable, player_entry
 from teahouse.table.state import TableState
 from teahouse.table.updates import SPECTATOR
@@ -83,6 +84,7 @@ class PlayStream:
     async def _handle(self, request: Any) -> None:
         connection, started = self._connection, time.monotonic()
         connection.unanswered_request_id = request.request_id[:64]
+        connection.unanswered_digest = digest(request)
         try:
             if self._conduct.traces_requests:
                 ids = self._ids(request)
@@ -122,11 +124,19 @@ class PlayStream:
         await self._conduct.pace.take_request(self._player_id, request, may_be_repeat=is_first)
         if connection.arrival == SPECTATOR:
             raise Refusal(Reason.REASON_NOT_SEATED, "a spectator only watches")
+        checked_id("request_id", request.request_id)
+        table.chat_requests.check(self._player_id, request)
         if request.table.HasField("say"):
-            say, rules = request.table.say, self._conduct.chat
-            await table.chat.say(connection.arrival, request.request_id, say, rules)
+            await self._say(request)
         else:
             await table.copy.submit(decide)
+
+    async def _say(self, request: Any) -> None:
+        table, arrival, said_id = self._table, self._connection.arrival, chat_id(request)
+        async with table.copy.lock:
+            table.copy.state.requests.is_repeat(arrival, request)  # which refuses a logged id
+        await table.chat.say(arrival, said_id, request.table.say, self._conduct.chat)
+        table.chat_requests.add(self._player_id, said_id)
 
     def _ids(self, request: Any) -> dict[str, str]:
         state = self._table.copy.state
