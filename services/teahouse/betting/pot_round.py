@@ -21,6 +21,13 @@ class PotRound(BettingRound):
     def turn_refusal(self, seat: int, verb: Verb) -> Refusal | None:
         """For a seat that is being waited for."""
 
+    def play(self, seat: int, move: pb.BettingMove, at_ms: int) -> None:
+        """A leaver can take an opponent, or the highest stake, from the seat in turn."""
+        others = [s for s in self.step.waiting if s != seat] if move.verb == LEAVE else []
+        before = {other: self.choices(other) for other in others}
+        super().play(seat, move, at_ms)
+        self.overtake(*(other for other in others if self.choices(other) != before[other]))
+
     def refusal(self, seat: int, verb: Verb) -> Refusal | None:
         if self.outcome:
             return round_over()

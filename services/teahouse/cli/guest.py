@@ -99,7 +99,7 @@ async def unless_late(request: Awaitable[None]) -> bool:
     try:
         await request
     except Refused as refused:
-        if refused.reason not in (Reason.REASON_LATE, Reason.REASON_BID_SUPERSEDED):
+        if refused.reason != Reason.REASON_LATE:
             raise
         return False
     return True

@@ -79,6 +79,7 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         self.next_first_after: int | None = None
         self.open_plan: DealPlan | None = None  # a draw still to come, which takes seats' bytes
         self._told: list[Told] = []
+        self._overtaken: set[int] = set()
 
     @abstractmethod
     def play(self, seat: int, move: MoveT, at_ms: int) -> None:
@@ -146,6 +147,10 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         told, self._told = self._told, []
         return told
 
+    def take_overtaken(self) -> set[int]:
+        overtaken, self._overtaken = self._overtaken, set()
+        return overtaken
+
     # The rest is for the game's own use.
 
     def tell(self, event: EventT, only: Iterable[int] | None = None) -> None:
@@ -155,6 +160,14 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         """Starts a step in which these seats answer together; one seat makes it a turn."""
         assert seats
         self.step = Step(self.step.number + 1, name, list(seats), secret)
+
+    def overtake(self, *seats: int) -> None:
+        """This move takes choices from these other seats, so a move that they have sent is late.
+
+        Each gets a new prompt, under the same deadline. One that joins or leaves `waiting` gets one
+        anyway.
+        """
+        self._overtaken.update(seats)
 
     def start_stage(
         self, name: str, seconds: float | None = None, *, roll_call: bool = False, frames: int = 0

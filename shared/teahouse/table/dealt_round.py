@@ -88,6 +88,7 @@ class DealtRound:
                 self.rules.play(seat, move, at_ms)
                 self.roll_call_moves.setdefault(len(self.entries), []).append((seat, move))
             self.rules.end_stage(at_ms)
+        prompted |= self.rules.take_overtaken()
         step = self.rules.step
         if step.number == number:
             return prompted | (waited_for ^ set(step.waiting))

@@ -117,6 +117,8 @@ def _check_move(state: TableState, sitter: Sitter, request: Any) -> None:
         raise Refusal(Reason.REASON_NOT_YOUR_SEAT, message, seat=request.seat)
     if 0 < request.prompt_id < sitter.prompt_id:
         raise _wrong_prompt(sitter, request.prompt_id)
+    if round_ and round_.voided and seat is not None and request.prompt_id == sitter.prompt_id:
+        raise _late(sitter, "the round has been voided")
     if round_ is None or round_.rules is None:
         raise round_over()
     if seat is None:
@@ -134,6 +136,8 @@ def _check_move(state: TableState, sitter: Sitter, request: Any) -> None:
 def _check_ready(state: TableState, sitter: Sitter, prompt_id: int, ready: Ready) -> None:
     if prompt_id != sitter.prompt_id:
         raise _wrong_prompt(sitter, prompt_id)
+    if state.seating.closing:
+        raise _late(sitter, "the table is closing")
     if not state.is_asked_if_ready(sitter):
         raise move_not_allowed("you are not being asked whether you are ready")
     if len(ready.seat_bytes) > MAX_SEAT_BYTES:
@@ -144,7 +148,10 @@ def _check_ready(state: TableState, sitter: Sitter, prompt_id: int, ready: Ready
 
 def _wrong_prompt(sitter: Sitter, prompt_id: int) -> Refusal:
     if 0 < prompt_id < sitter.prompt_id:
-        reason, message = Reason.REASON_LATE, f"prompt {prompt_id} has been answered or has passed"
-    else:
-        reason, message = Reason.REASON_UNKNOWN_PROMPT, f"prompt {prompt_id} was never sent"
-    return Refusal(reason, message, prompt_id=sitter.prompt_id)
+        return _late(sitter, f"prompt {prompt_id} has been answered or has passed")
+    message = f"prompt {prompt_id} was never sent"
+    return Refusal(Reason.REASON_UNKNOWN_PROMPT, message, prompt_id=sitter.prompt_id)
+
+
+def _late(sitter: Sitter, message: str) -> Refusal:
+    return Refusal(Reason.REASON_LATE, message, prompt_id=sitter.prompt_id)

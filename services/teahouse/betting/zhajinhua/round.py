@@ -87,6 +87,7 @@ class ZhajinhuaRound(PotRound):
         self._pay(seat, move)
         loser = self._loser(seat, opponent, [player.cards for player in self.players])
         self.players[loser].public.status = pb.BETTING_STATUS_BEATEN
+        self.overtake(loser)  # who may have been about to look or leave
         comparison = pb.BettingComparison(challenger=seat, opponent=opponent, loser=loser)
         self.comparisons.append(comparison)
         self.tell(pb.BettingEvent(compared=comparison))

@@ -129,6 +129,7 @@ class BlindDoubling(Doubling[ZigongRound]):
 
 class PlayingFaceUp(Playing[ZigongRound]):
     def open(self) -> None:
+        self.round.overtake(*self.round.blind)  # who can no longer look
         for seat in list(self.round.blind):
             self.round.turn_up(seat)
         super().open()

@@ -60,6 +60,8 @@ class LiarsRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
         if self.last_bid and bid.count < bids.lowest_count(bid.face, self.last_bid, self.options):
             last = write_bid(self.last_bid)
             raise Refusal(Reason.REASON_BID_TOO_LOW, f"a bid must be above {last}", last=last)
+        if self.bids:
+            self.overtake(*range(self.seats))  # who could challenge the bid before
         self.bids.append(pb.LiarsBidMade(seat=seat, bid=bid))
         self.tell(pb.DiceEvent(bid_made=self.bids[-1]))
         self.ask("bid", (seat + 1) % self.seats)
