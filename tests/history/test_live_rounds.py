@@ -138,6 +138,23 @@ async def test_only_a_rounds_players_read_or_report_it_and_only_operators_see_re
     assert (action.key_name, action.verb, action.reason) == ("mei", "resolve", "nothing in it")
 
 
+async def test_a_deleted_players_name_and_words_are_served_no_more(hall):
+    played = await play_round(hall, "niuniu", private=True)
+    (stays, goes), round_id, operator = played.guests, played.round.id, hall.operator(READ)
+    report_id = await goes.client.report_round(round_id, REPORT_KIND_CHEATING, "call me")
+    half_read = stays.client.replay(round_id, page_size=1)
+    assert goes.name in str(await anext(half_read))
+    await goes.client.delete_account()
+
+    async def has_no_text():
+        return [each.text async for each in operator.reports() if each.id == report_id] == [""]
+
+    await eventually(has_no_text)
+    for served in [step async for step in half_read], await operator.record(round_id):
+        assert stays.name in str(served) and goes.name not in str(served)
+    await hall.operator("players").resolve_report(report_id, "gone")
+
+
 async def test_a_player_cannot_keep_a_game_service_busy_with_exports(new_hall, monkeypatch):
     monkeypatch.setattr(servicers, "EXPORTS_AT_ONCE", 1)
     monkeypatch.setattr(servicers, "EXPORTS_PER_SECOND", 0.001)

@@ -190,6 +190,17 @@ async def test_a_deleted_players_name_is_in_no_replay():
     assert b"P1" in data and b"P2" not in data
 
 
+async def test_a_replay_that_was_paused_before_a_deletion_goes_on_without_the_name():
+    table = played("niuniu")
+    replica = Replays(table.state.family)
+    request = ReplayRequest(round_id="r", archive=table.archive.SerializeToString())
+    request.steps.CopyFrom(StepRange(arrival=1, most=1))
+    assert b"P2" in (await replica.answer(request)).SerializeToString()
+    request.steps.start, request.steps.most, request.new_names["p2"] = 1, 500, ""
+    rest = (await replica.answer(request)).SerializeToString()
+    assert b"P1" in rest and b"P2" not in rest
+
+
 def test_a_voided_round_is_replayed_up_to_its_end():
     table = dealt_table(ENTRANTS["doudizhu"], 0)
     table.do_next_chore()
@@ -214,7 +225,7 @@ def cut_short(kept):
 @pytest.mark.parametrize(
     ("spoil", "cause", "has_record"),
     [
-        (lambda kept: setattr(kept, "format_version", 2), "format_version 2", False),
+        (lambda kept: setattr(kept, "format_version", 3), "format_version 3", False),
         (later_rules, "lacks the version of the rules", True),
         (later_entry, "later release", True),
         (cut_short, "too long", True),

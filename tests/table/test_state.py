@@ -243,12 +243,12 @@ def test_a_log_from_a_later_release_is_not_guessed_at():
 
 
 def test_a_round_too_long_for_one_message_is_still_reported(monkeypatch):
-    monkeypatch.setattr("teahouse.table.archive.MAX_ARCHIVE_BYTES", 3000)
+    monkeypatch.setattr("teahouse.table.archive_parts.MAX_ARCHIVE_BYTES", 3000)
     table = bidding(500, 500)
     for _ in range(200):
         table.set_auto_play(1, False)
     for arrival in 1, 2:
         table.request(arrival, move=bid(1))
     table.do_due_chores()
-    kept = RoundArchive.FromString(table.notices[0].round_ended.archive)
-    assert kept.cut_short and kept.record and not kept.entries
+    entries, record = (RoundArchive.FromString(part.archive) for part in table.news("archive_part"))
+    assert len(entries.entries) > 200 and record.record and table.news("round_ended")

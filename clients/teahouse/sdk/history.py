@@ -1,6 +1,6 @@
 """The player's finished rounds."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,20 @@ def update_of(step: pb.ReplayStep) -> Any:
     """The step's update, whatever its family; None if it only marks a move."""
     family = step.WhichOneof("update")
     return getattr(step, family) if family else None
+
+
+async def whole_record(
+    ask: Callable[[Any, Any], Awaitable[Any]], method: object, request: Any
+) -> Any:
+    """The last page, with the pieces of the record from all."""
+    pieces = []
+    while True:
+        page = await ask(method, request)
+        pieces.append(page.record)
+        if not page.next_page_token:
+            page.record = "".join(pieces)
+            return page
+        request.page_token = page.next_page_token
 
 
 class HistoryCalls(ClientBase):
@@ -44,8 +58,11 @@ class HistoryCalls(ClientBase):
         return every_item(self._ask_settlement, self._history.ReplayRound, request, "steps")
 
     async def export_round(self, round_id: str) -> pb.ExportRoundResponse:
-        request = pb.ExportRoundRequest(round_id=round_id)
-        return await self._ask_settlement(self._history.ExportRound, request)
+        request = pb.ExportRoundRequest(round_id=round_id, in_pages=True)
+        whole: pb.ExportRoundResponse = await whole_record(
+            self._ask_settlement, self._history.ExportRound, request
+        )
+        return whole
 
     async def report_round(
         self, round_id: str, kind: pb.ReportKind.ValueType, text: str = ""

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from teahouse.sdk.history import STEPS_IN_A_PAGE
+from teahouse.sdk.history import STEPS_IN_A_PAGE, whole_record
 from teahouse.sdk.operator_base import OperatorBase
 from teahouse.sdk.pages import every_item
 from teahouse.v1 import history_admin_pb2 as pb
@@ -30,8 +30,11 @@ class HistoryAdminCalls(OperatorBase):
         return await self._ask_settlement(self._history.InspectRound, request)
 
     async def record(self, round_id: str) -> pb.GetRecordResponse:
-        request = pb.GetRecordRequest(round_id=round_id)
-        return await self._ask_settlement(self._history.GetRecord, request)
+        request = pb.GetRecordRequest(round_id=round_id, in_pages=True)
+        whole: pb.GetRecordResponse = await whole_record(
+            self._ask_settlement, self._history.GetRecord, request
+        )
+        return whole
 
     def replay_all_hands(
         self, round_id: str, page_size: int = STEPS_IN_A_PAGE

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 from teahouse.internal.v1.news_pb2 import PlayerChanged
 from teahouse.platform import bulk
 from teahouse.settlement import by_key, feed
+from teahouse.settlement.history import erasure
 from teahouse.settlement.ranking import stale
 from teahouse.settlement.schema.players import profiles
 from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer
@@ -50,6 +51,7 @@ def copy(sql: Connection, changes: Sequence[PlayerChanged]) -> None:
     by_key.put(sql, profiles, [latest[key] for key in latest.keys() & stored.keys()])
     feed.append(sql, *events)
     stale.mark(sql, latest)
+    erasure.begin(sql, [player_id for player_id, row in latest.items() if row["deleted"]])
 
 
 def _row(changed: PlayerChanged) -> bulk.Row:

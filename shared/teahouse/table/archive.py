@@ -1,8 +1,10 @@
 """A finished round as it is kept: its entries, and its record."""
 
-from collections.abc import Sequence
+from collections.abc import Generator
+from typing import TypeVar
 
 from teahouse.internal.v1.log_pb2 import MOVER_TIMEOUT, Entry, RoundArchive
+from teahouse.platform.archives import ARCHIVE_FORMAT_VERSION
 from teahouse.rules.errors import Refusal
 from teahouse.rules.game import Family
 from teahouse.rules.record_writing import write_record
@@ -13,38 +15,46 @@ from teahouse.table.dealt_round import DealtRound, log_fault
 from teahouse.table.state import TableState
 from teahouse.v1.table_pb2 import ShuffleProof
 
-ARCHIVE_FORMAT_VERSION = 1
-# NATS takes a megabyte in a message, and a result that it refused would never be paid.
-MAX_ARCHIVE_BYTES = 900_000
+T = TypeVar("T")
+# Work that grows with the round. It yields wherever its caller may let other tables run.
+Pausing = Generator[None, None, T]
+
+
+def at_once(work: Pausing[T]) -> T:
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        result: T = done.value
+        return result
 
 
 def archive(round_: DealtRound) -> RoundArchive:
-    entries = list(round_.entries)
-    kept = RoundArchive(
-        format_version=ARCHIVE_FORMAT_VERSION, entries=entries, players=round_.players
-    )
+    kept = at_once(without_entries(round_))
+    kept.entries.extend(round_.entries)
+    return kept
+
+
+def without_entries(round_: DealtRound) -> Pausing[RoundArchive]:
+    kept = RoundArchive(format_version=ARCHIVE_FORMAT_VERSION, players=round_.players)
     try:
-        if record := _record(round_, entries):
+        if record := (yield from _record(round_)):
             kept.record, chance = write_record(record), record.setup.chance
             kept.proof.CopyFrom(ShuffleProof(secret=chance.secret, seat_bytes=chance.seat_bytes))
     except Exception as error:  # the gold must be settled all the same
         log_fault("could not write a round's record", round_.id, error)
-    for part in "entries", "record", "proof":
-        if kept.ByteSize() > MAX_ARCHIVE_BYTES:
-            kept.ClearField(part)
-            kept.cut_short = True
     return kept
 
 
-def _record(round_: DealtRound, entries: Sequence[Entry]) -> Record | None:
+def _record(round_: DealtRound) -> Pausing[Record | None]:
     game, outcome = round_.game, round_.outcome
     assert outcome
     if game is None or not (round_.rules or round_.voided):
         return None
     rules = round_.rules
     random_entries: set[int] = set()
-    if round_.voided or any(map(_is_timeout, entries)):
-        rules, random_entries = _played_again(round_, entries)
+    if round_.voided or (yield from _has_timeout(round_)):
+        rules, random_entries = yield from _played_again(round_)
     if rules is None:
         return None
     setup, position = round_.setup, round_.position
@@ -52,7 +62,8 @@ def _record(round_: DealtRound, entries: Sequence[Entry]) -> Record | None:
         setup, position = rules.completed(setup, position)
         position = game.deal_again(setup, round_.carry, position)
     lines, random_moves = [], {}
-    for index, entry in enumerate(entries):
+    for index, entry in enumerate(round_.entries):
+        yield
         at_ms = entry.time_ms - round_.dealt_ms
         for seat, move in moves_in(round_, entry, index):
             lines.append(write_line(game, seat, move, at_ms))
@@ -85,17 +96,26 @@ def _is_timeout(entry: Entry) -> bool:
     return entry.moved.mover == MOVER_TIMEOUT
 
 
-def _played_again(round_: DealtRound, entries: Sequence[Entry]) -> tuple[AnyRound | None, set[int]]:
+def _has_timeout(round_: DealtRound) -> Pausing[bool]:
+    for entry in round_.entries:
+        if _is_timeout(entry):
+            return True
+        yield
+    return False
+
+
+def _played_again(round_: DealtRound) -> Pausing[tuple[AnyRound | None, set[int]]]:
     """The rules just before the last entry, and the indexes of its random default moves."""
     assert round_.game
     state, random_entries = TableState(Family("", [round_.game])), set()
-    for index, entry in enumerate(entries):
+    for index, entry in enumerate(round_.entries):
+        yield
         if _is_timeout(entry) and state.round and state.round.rules:
             try:
                 state.round.rules.default_move(round_.seats[entry.arrival], None)
             except Refusal:
                 random_entries.add(index)
-        if index < len(entries) - 1:
+        if index < len(round_.entries) - 1:
             state.apply(entry, stored=True)
     assert state.round
     return state.round.rules, random_entries

@@ -1,8 +1,9 @@
 """Folds a finished round's entries again."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 
 from teahouse.internal.v1.log_pb2 import Entry, Mover
 from teahouse.rules.game import Family
@@ -41,11 +42,12 @@ class Moment:
     shown_answers: Sequence[int] | None = None  # set as a secret step ends
 
 
-def moments(family: Family, entries: Sequence[Entry]) -> Iterator[Moment]:
+def moments(family: Family, entries: Iterable[Entry]) -> Iterator[Moment]:
     state = TableState(family)
-    for index, entry in enumerate(entries):
+    for index, (entry, following) in enumerate(pairwise(chain(entries, [None]))):
+        assert entry is not None
         moment = _fold(state, entry, index)
-        moment.next_ms = entries[index + 1].time_ms if index + 1 < len(entries) else None
+        moment.next_ms = None if following is None else following.time_ms
         yield moment
         yield from _frames(moment)
 

@@ -3,7 +3,7 @@
 Each generator gives None for a moment that makes no step, so that its reader can pause anywhere.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.internal.v1.play_pb2 import EncodedUpdate
@@ -18,7 +18,7 @@ from teahouse.v1.history_pb2 import MoveMark, ReplayStep
 
 
 def seat_steps(
-    family: Family, entries: Sequence[Entry], arrival: int
+    family: Family, entries: Iterable[Entry], arrival: int
 ) -> Iterator[ReplayStep | None]:
     feed, marks = Feed(arrival), SeatMarks()
     draw_ms = None
@@ -64,7 +64,7 @@ class SeatMarks:
         return due
 
 
-def all_hands_steps(family: Family, entries: Sequence[Entry]) -> Iterator[AllHandsStep | None]:
+def all_hands_steps(family: Family, entries: Iterable[Entry]) -> Iterator[AllHandsStep | None]:
     feeds: dict[int, Feed] = {}
     for moment in moments(family, entries):
         state, game = moment.state, moment.round.game

@@ -1,14 +1,28 @@
-"""Has a round's archive read by its game service, the only one that can."""
+"""Reads a round's archive: with its game service, which alone can draw it, and a part at a time."""
 
-from typing import Protocol
+import time
+from typing import NamedTuple, Protocol
 
+from teahouse.internal.v1.log_pb2 import RoundArchive
+from teahouse.internal.v1.notices_pb2 import ArchiveIndex
 from teahouse.internal.v1.replays_pb2 import ReplayAnswer, ReplayRequest, StepRange
 from teahouse.platform import paging, subjects
+from teahouse.platform.archives import read_index
 from teahouse.platform.bus import Bus
+from teahouse.platform.clock import now_ms
 from teahouse.platform.database import Database
+from teahouse.platform.errors import Unavailable
+from teahouse.platform.rate_limit import RateLimit
 from teahouse.rules.errors import Refusal
-from teahouse.settlement.history import rounds
+from teahouse.settlement.history import parts, rounds
 from teahouse.v1.errors_pb2 import Reason
+
+# Some 3 MB, since a gRPC client takes 4 MB unless it is told otherwise.
+RECORD_PARTS_IN_A_PAGE = 12
+# A page of steps is given back empty after this long, and the next call carries on.
+_FEEDING_SECONDS = 0.7
+# For this long after its round, a part that is missing is taken to be on its way.
+_PARTS_PATIENCE_MS = 600_000
 
 
 class PageOfSteps(Protocol):
@@ -17,28 +31,76 @@ class PageOfSteps(Protocol):
     page_token: str
 
 
+class PageOfRecord(Protocol):
+    round_id: str
+    in_pages: bool
+    page_token: str
+
+
+class Page(NamedTuple):
+    answer: ReplayAnswer
+    next_token: str
+
+
 class Archives:
     """Each call is for one of the round's players or, with None, for an operator."""
 
-    def __init__(self, bus: Bus, database: Database) -> None:
+    def __init__(self, bus: Bus, database: Database, heavy_pages: RateLimit | None = None) -> None:
         self._bus = bus
         self._database = database
+        self._heavy_pages = heavy_pages
 
-    async def record(self, round_id: str, player_id: str | None) -> ReplayAnswer:
+    async def record(self, asked: PageOfRecord, player_id: str | None) -> Page:
+        round_id, query_name = asked.round_id, f"record {asked.round_id}"
+        start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, round_id, player_id)
         if kept.round.sealed and player_id is not None:
             message = f"round {round_id} would show folded hands: wait until its table has closed"
             raise Refusal(Reason.REASON_ROUND_SEALED, message, round_id=round_id)
-        return await self._ask(kept, None)
+        if (index := read_index(kept.archive)) is None:
+            return Page(await self._ask(kept, None), "")
+        end = start + RECORD_PARTS_IN_A_PAGE
+        more = end < index.record_parts
+        if not index.record_parts:
+            raise _not_replayable(round_id, "the rules failed in it")
+        if more and not asked.in_pages:
+            raise _not_replayable(round_id, "its record is too long for one message: set in_pages")
+        if self._heavy_pages is not None:
+            self._heavy_pages.take(player_id)
+        positions = range(index.entry_parts, index.entry_parts + index.record_parts)[start:end]
+        pieces = map(RoundArchive.FromString, await self._parts(kept, index, positions))
+        record = "".join(piece.record for piece in pieces)
+        answer = ReplayAnswer(record=record, proof=index.proof, players=index.players)
+        for player in answer.players:
+            player.name = kept.new_names.get(player.id, player.name)
+        return Page(answer, paging.page_token(query_name, end) if more else "")
 
-    async def steps(self, asked: PageOfSteps, player_id: str | None) -> tuple[ReplayAnswer, str]:
-        """Gives the next page's token too."""
+    async def steps(self, asked: PageOfSteps, player_id: str | None) -> Page:
         most, query_name = paging.page_size(asked.page_size), f"{asked.round_id} {player_id or ''}"
         start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, asked.round_id, player_id)
-        answer = await self._ask(kept, StepRange(arrival=kept.arrival, start=start, most=most))
-        end = start + len(answer.steps) + len(answer.all_hands_steps)
-        return answer, paging.page_token(query_name, end) if answer.more else ""
+        wanted = StepRange(arrival=kept.arrival, start=start, most=most)
+        until = time.monotonic() + _FEEDING_SECONDS
+        answer = await self._ask(kept, wanted)
+        while answer.HasField("wanted_part") and not _count(answer):
+            index = ArchiveIndex.FromString(kept.archive)
+            wanted.part_position = position = answer.wanted_part
+            [wanted.part] = await self._parts(kept, index, range(position, position + 1))
+            answer = await self._ask(kept, wanted)
+            if time.monotonic() > until:
+                break
+        end = start + _count(answer)
+        return Page(answer, paging.page_token(query_name, end) if answer.more else "")
+
+    async def _parts(
+        self, kept: rounds.KeptRound, index: ArchiveIndex, which: range
+    ) -> list[bytes]:
+        found = await self._database.transact(parts.read, kept.round.id, index.digest, which)
+        if len(found) == len(which):
+            return found
+        if now_ms() < kept.round.end_time.ToMilliseconds() + _PARTS_PATIENCE_MS:
+            raise Unavailable(f"the archive of round {kept.round.id} is still coming in")
+        raise _not_replayable(kept.round.id, "a part of its archive has not reached settlement")
 
     async def _ask(self, kept: rounds.KeptRound, steps: StepRange | None) -> ReplayAnswer:
         request = ReplayRequest(
@@ -49,3 +111,12 @@ class Archives:
             refusal = answer.refusal
             raise Refusal(refusal.reason, refusal.message, **refusal.parameters)
         return answer
+
+
+def _count(answer: ReplayAnswer) -> int:
+    return len(answer.steps) + len(answer.all_hands_steps)
+
+
+def _not_replayable(round_id: str, why: str) -> Refusal:
+    message = f"round {round_id} can't be replayed: {why}"
+    return Refusal(Reason.REASON_ROUND_NOT_REPLAYABLE, message, round_id=round_id)

@@ -1,4 +1,7 @@
-"""Deletes the rounds that have been kept long enough. The ledger refers to none of these rows."""
+"""Deletes the rounds that have been kept long enough, and runs the erasure of deleted players.
+
+The ledger refers to none of these rows.
+"""
 
 import asyncio
 
@@ -6,16 +9,31 @@ from sqlalchemy import Connection, delete, exists, select
 
 from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.database import Database
-from teahouse.settlement.schema.history import round_archives, round_reports, round_shares, rounds
+from teahouse.settlement.history import erasure, parts
+from teahouse.settlement.schema.history import (
+    round_archives,
+    round_mentions,
+    round_reports,
+    round_shares,
+    rounds,
+)
 
 ROUNDS_AT_A_TIME = 100
 _BETWEEN_BATCHES_SECONDS = 0.05
-_BETWEEN_CLEAN_UPS_SECONDS = 600
+_BETWEEN_CLEAN_UPS_SECONDS = 30
 
 
 async def delete_then_rest(database: Database, keep_days: int) -> None:
-    deleted = await database.transact(delete_some, now_ms() - keep_days * DAY_MS)
-    await asyncio.sleep(_BETWEEN_BATCHES_SECONDS if deleted else _BETWEEN_CLEAN_UPS_SECONDS)
+    ended_before_ms = now_ms() - keep_days * DAY_MS
+    done = [
+        await database.transact(delete_some, ended_before_ms),
+        await database.transact(parts.delete_some, ended_before_ms),
+        await database.transact(erasure.erase_some),
+    ]
+    if any(done):
+        await asyncio.sleep(_BETWEEN_BATCHES_SECONDS)
+    else:
+        await database.rest(erasure.JOB, _BETWEEN_CLEAN_UPS_SECONDS)
 
 
 def delete_some(sql: Connection, ended_before_ms: int) -> int:
@@ -30,7 +48,8 @@ def delete_some(sql: Connection, ended_before_ms: int) -> int:
     numbers = sql.scalars(old.where(rounds.c.number.in_(locked))).all()
     if numbers:
         ids = select(rounds.c.id).where(rounds.c.number.in_(numbers))
-        sql.execute(delete(round_reports).where(round_reports.c.round_id.in_(ids)))
+        for table in round_reports, round_mentions:
+            sql.execute(delete(table).where(table.c.round_id.in_(ids)))
         for table in round_shares, round_archives:
             sql.execute(delete(table).where(table.c.round_number.in_(numbers)))
         sql.execute(delete(rounds).where(rounds.c.number.in_(numbers)))

@@ -2,17 +2,49 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table, delete, exists, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from teahouse.internal.v1.notices_pb2 import ArchivePart
-from teahouse.settlement.schema.history import archive_parts
+from teahouse.platform import bulk
+from teahouse.settlement import by_key
+from teahouse.settlement.history import names
+from teahouse.settlement.schema.history import archive_parts, round_mentions, rounds
 
-_COLUMNS = ("round_id", "digest", "position", "ended_ms", "archive")
+_DELETED_AT_A_TIME = 20
+_FIELDS = ("round_id", "digest", "position", "ended_ms", "archive")
+_parts = archive_parts.c
 
 
 def keep(sql: Connection, parts: Sequence[ArchivePart]) -> None:
     """Before or after their round. A repeat changes nothing, so it brings no erased name back."""
-    if rows := [{name: getattr(part, name) for name in _COLUMNS} for part in parts]:
+    insert_new(sql, archive_parts, [{name: getattr(p, name) for name in _FIELDS} for p in parts])
+
+
+def insert_new(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
+    """Passes over the rows whose keys are there already."""
+    if rows:
         dialect = postgresql if sql.dialect.name == "postgresql" else sqlite
-        sql.execute(dialect.insert(archive_parts).on_conflict_do_nothing(), rows)
+        sql.execute(dialect.insert(table).on_conflict_do_nothing(), rows)
+
+
+def read(sql: Connection, round_id: str, digest: str, positions: range) -> list[bytes]:
+    """Those of them that have come, in order, and without deleted players' names."""
+    query = select(_parts.archive).filter_by(round_id=round_id, digest=digest)
+    query = query.where(_parts.position >= positions.start, _parts.position < positions.stop)
+    return [
+        names.without(data, names.deleted_among(sql, names.people_in(data)))
+        for data in sql.scalars(query.order_by(_parts.position)).all()
+    ]
+
+
+def delete_some(sql: Connection, ended_before_ms: int) -> int:
+    """Of the rounds that have been deleted, or never came. Gives how many parts."""
+    has_round = exists().where(rounds.c.id == _parts.round_id)
+    old = select(*archive_parts.primary_key).where(_parts.ended_ms < ended_before_ms, ~has_round)
+    keys = [row._asdict() for row in sql.execute(old.limit(_DELETED_AT_A_TIME))]
+    if keys:
+        by_key.drop(sql, archive_parts, keys)
+        round_ids = {key["round_id"] for key in keys}
+        sql.execute(delete(round_mentions).where(round_mentions.c.round_id.in_(round_ids)))
+    return len(keys)

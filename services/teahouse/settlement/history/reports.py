@@ -12,7 +12,7 @@ from teahouse.platform.rate_limit import rate_limited
 from teahouse.platform.user_text import checked_text
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import actions
-from teahouse.settlement.history import rounds
+from teahouse.settlement.history import erasure, names, rounds
 from teahouse.settlement.pages import newest_first
 from teahouse.settlement.schema.history import round_reports
 from teahouse.v1 import history_admin_pb2 as pb
@@ -30,6 +30,10 @@ def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
     if not request.kind or request.kind not in ReportKind.values():
         raise invalid_field("kind", "say what the report is about")
     text = checked_text("text", request.text, MOST_CHARACTERS) if request.text.strip() else ""
+    # Its token may outlive the deletion by a moment.
+    erasure.take_turn(sql)
+    if names.deleted_among(sql, [player_id]):
+        text = ""
     said = {"round_id": request.round_id, "kind": request.kind, "text": text}
     # Locked, so that the clean-up either sees this report or has taken the round already.
     rounds.one(sql, request.round_id, player_id, lock=True)

@@ -10,9 +10,9 @@ from teahouse.platform import bulk
 from teahouse.platform.clock import timestamp
 from teahouse.platform.errors import checked_id
 from teahouse.rules.errors import Refusal
+from teahouse.settlement.history import names
 from teahouse.settlement.pages import newest_first
-from teahouse.settlement.schema.history import round_archives, round_shares, rounds
-from teahouse.settlement.schema.players import profiles
+from teahouse.settlement.schema.history import round_archives, round_mentions, round_shares, rounds
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_admin_pb2 import InspectRoundResponse
 from teahouse.v1.history_pb2 import FinishedRound, RoundShare
@@ -81,13 +81,14 @@ def with_archive(sql: Connection, round_id: str, player_id: str | None) -> KeptR
     )
     if archive is None:  # it has just been cleaned up
         raise _not_found(round_id)
-    deleted = (
-        select(profiles.c.player_id, profiles.c.name)
-        .join(round_shares, round_shares.c.player_id == profiles.c.player_id)
-        .where(round_shares.c.round_number == row.number, profiles.c.deleted == true())
-    )
+    shares = select(round_shares.c.player_id).where(round_shares.c.round_number == row.number)
+    mentions = select(round_mentions.c.player_id).where(round_mentions.c.round_id == row.id)
+    people = set(sql.scalars(shares.union(mentions)))
+    if not row.names_checked:
+        people |= names.people_in(archive)
+    new_names = dict.fromkeys(names.deleted_among(sql, people), "")
     arrival = None if player_id is None else row.arrival
-    return KeptRound(_as_round(row, player_id), arrival, archive, dict(sql.execute(deleted).all()))
+    return KeptRound(_as_round(row, player_id), arrival, archive, new_names)
 
 
 def _rounds_of(player_id: str | None) -> Any:
@@ -118,5 +119,5 @@ def _as_round(row: Row[Any], player_id: str | None) -> FinishedRound:
     )
 
 
-def _pick(source: object, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in names}
+def _pick(source: object, fields: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in fields}

@@ -21,8 +21,9 @@ class HistoryServicer:
     def __init__(self, process: Process, database: Database) -> None:
         self._verifier = process.verifier
         self._database = database
-        self._archives = Archives(process.bus, database)
         self._replays = RateLimit("replays", REPLAY_PAGES_PER_SECOND, REPLAY_PAGES_AT_ONCE)
+        # A page of a long round's record counts as one of a replay too.
+        self._archives = Archives(process.bus, database, heavy_pages=self._replays)
         self._exports = RateLimit("exports", EXPORTS_PER_SECOND, EXPORTS_AT_ONCE)
 
     async def ListRounds(
@@ -52,9 +53,11 @@ class HistoryServicer:
     ) -> pb.ExportRoundResponse:
         player_id = self._verifier.caller(context)
         self._exports.take(player_id)
-        answer = await self._archives.record(request.round_id, player_id)
+        answer, token = await self._archives.record(request, player_id)
         seat = [player.id for player in answer.players].index(player_id)
-        return pb.ExportRoundResponse(record=answer.record, proof=answer.proof, seat=seat)
+        return pb.ExportRoundResponse(
+            record=answer.record, proof=answer.proof, seat=seat, next_page_token=token
+        )
 
     async def ReportRound(
         self, request: pb.ReportRoundRequest, context: Context
@@ -89,8 +92,10 @@ class HistoryAdminServicer:
         self, request: admin.GetRecordRequest, context: Context
     ) -> admin.GetRecordResponse:
         self._verifier.caller(context, READ)
-        answer = await self._archives.record(request.round_id, None)
-        return admin.GetRecordResponse(record=answer.record, players=answer.players)
+        answer, token = await self._archives.record(request, None)
+        return admin.GetRecordResponse(
+            record=answer.record, players=answer.players, next_page_token=token
+        )
 
     async def ReplayAllHands(
         self, request: admin.ReplayAllHandsRequest, context: Context

@@ -1,0 +1,36 @@
+"""Finds deleted players' names in stored archives."""
+
+from collections.abc import Iterable
+
+from google.protobuf.message import DecodeError
+from sqlalchemy import Connection, select, true
+
+from teahouse.internal.v1.log_pb2 import RoundArchive
+from teahouse.platform import bulk
+from teahouse.platform.archives import erase_names, players_in
+from teahouse.settlement.schema.players import profiles
+
+_DELETED = select(profiles.c.player_id).where(
+    bulk.among(profiles.c.player_id, "ids"), profiles.c.deleted == true()
+)
+
+
+def people_in(data: bytes) -> set[str]:
+    """Of an archive, an index or a part. A damaged one shows nobody, to any reader."""
+    try:
+        archive = RoundArchive.FromString(data)
+    except DecodeError:
+        return set()
+    return {player.id for player in players_in(archive) if not player.bot}
+
+
+def deleted_among(sql: Connection, player_ids: Iterable[str]) -> set[str]:
+    return set(sql.scalars(_DELETED, {"ids": list(player_ids)}))
+
+
+def without(data: bytes, player_ids: set[str]) -> bytes:
+    """The same bytes, unless they name one of these players."""
+    if not player_ids:
+        return data
+    archive = RoundArchive.FromString(data)
+    return archive.SerializeToString() if erase_names(archive, player_ids) else data
