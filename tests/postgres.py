@@ -21,7 +21,8 @@ def programs():
 
 
 class LocalPostgres:
-    def __init__(self, data, log_path, certificates):
+    def __init__(self, data, log_path, certificates, primary=None):
+        """With a `primary`, it is that server's standby."""
         self.port = free_port()
         self._log_path = log_path
         # PostgreSQL refuses to run as root.
@@ -35,6 +36,10 @@ class LocalPostgres:
                 self._options += ["-c", f"ssl_{name}_file={data / name}", "-c", "ssl=on"]
         for path in [data, *data.iterdir()] if self._as_user else ():
             shutil.chown(path, "nobody")
+        if primary:
+            copying = "-D db --write-recovery-conf --checkpoint=fast --no-sync -d"
+            self._run("pg_basebackup", *copying.split(), primary._url("")).check_returncode()
+            return
         initdb = (
             "-D db -U teahouse --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync"
         )
@@ -61,6 +66,9 @@ class LocalPostgres:
         self._sql(f"CREATE DATABASE {name}").check_returncode()
         return self._url(name)
 
+    def run(self, statement):
+        self._sql(statement).check_returncode()
+
     def _url(self, name):
         return f"postgresql://teahouse:{PASSWORD}@127.0.0.1:{self.port}/{name}"
 
@@ -73,11 +81,11 @@ class LocalPostgres:
 
 
 @contextmanager
-def local_postgres(folder, certificates=None):
+def local_postgres(folder, certificates=None, primary=None):
     """Its log goes in the folder. Its data can't: another user may not be let in there."""
     with ExitStack() as stack:
         data = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="postgres-")))
-        server = LocalPostgres(data, folder / "postgres.log", certificates)
+        server = LocalPostgres(data, folder / "postgres.log", certificates, primary)
         server.start()
         stack.callback(server.stop)
         yield server

@@ -13,7 +13,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import Connection, exc, func, make_url, select
 
-from teahouse.platform.errors import Misconfigured, StartupError
+from teahouse.platform.errors import Misconfigured, StartupError, Unavailable
 from teahouse.platform.settings import Settings
 from teahouse.platform.sqlite import Sqlite
 from teahouse.platform.tasks import patiently, wait_at_most
@@ -21,12 +21,18 @@ from teahouse.platform.tasks import patiently, wait_at_most
 P = ParamSpec("P")
 T = TypeVar("T")
 _MIGRATION_LOCK = 0x7EA0_0001
-_PING = select(1)
 _FRESH_SECONDS = 1
+TRIAL_WRITE_SECONDS = 15
 
 
 class Engine(Protocol):
     async def run(self, work: Callable[[Connection], T], at_length: bool = False) -> T: ...
+
+    def ping(self, sql: Connection) -> None:
+        """Fails if it can tell, without writing, that a write would."""
+
+    def try_writing(self, sql: Connection) -> None:
+        """Makes a write that changes nothing."""
 
     async def close(self) -> None: ...
 
@@ -36,6 +42,8 @@ class Database:
         self._service = service
         self._engine = _engine(settings, service)
         self._committed_at = float("-inf")
+        self._trial_write_due = float("-inf")
+        self._has_failed = False
         self._woken: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
 
     async def transact(
@@ -50,7 +58,11 @@ class Database:
         def run(sql: Connection) -> tuple[T, Iterable[str]]:
             return work(sql, *args, **kwargs), sql.info.pop("woken", ())
 
-        result, jobs = await self._engine.run(run)
+        try:
+            result, jobs = await self._engine.run(run)
+        except Unavailable:
+            self._has_failed = True
+            raise
         self._committed_at = time.monotonic()
         for job in jobs:
             self._woken[job].set()
@@ -61,15 +73,34 @@ class Database:
         await wait_at_most(self._woken[job], seconds)
 
     async def ping(self) -> None:
-        await self.transact(lambda sql: sql.execute(_PING).all())
+        await self.transact(self._engine.ping)
 
     async def check(self) -> None:
-        """For readiness. A transaction that has just been committed is as good as a ping."""
-        if time.monotonic() >= self._committed_at + _FRESH_SECONDS:
-            await self.ping()
+        """For readiness: fails unless it can write.
+
+        A commit proves nothing, since reads go on when a disk is full. So it makes a trial write
+        now and then, and at every check from a failure until one succeeds.
+        """
+        now = time.monotonic()
+        if self._has_failed or now >= self._trial_write_due:
+            self._has_failed = False
+            self._trial_write_due = now + TRIAL_WRITE_SECONDS
+            await self._probe(self._engine.try_writing)
+        elif now >= self._committed_at + _FRESH_SECONDS:
+            await self._probe(self._engine.ping)
+
+    async def _probe(self, work: Callable[[Connection], None]) -> None:
+        try:
+            await self.transact(work)
+        except BaseException:  # the caller's timeout too
+            self._has_failed = True
+            raise
 
     async def transact_at_length(self, work: Callable[[Connection], T]) -> T:
-        """With no time limit, for work that grows with the database."""
+        """For work that grows with the database: on its own connection, with no time limit.
+
+        If it only reads, it holds up no other transaction.
+        """
         return await self._engine.run(work, at_length=True)
 
     async def migrate(self, migrations: Path) -> None:

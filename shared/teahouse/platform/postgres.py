@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import asyncpg
-from sqlalchemy import URL, Connection, NullPool, exc
+from sqlalchemy import URL, Connection, NullPool, event, exc
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from teahouse.platform import tls
@@ -18,11 +19,15 @@ STATEMENT_SECONDS = 20
 _TRIES = 6
 # By SQLSTATE or its class. Of two racing inserts, the loser's next try finds the winner's row.
 _LOST_A_RACE = ("23505", "40001", "40P01")
+_READ_ONLY = "25006"
 _WRONG_SETTING = ("28", "3D")
-_PASSING = ("08", "25006", "25P03", "53", "57")
+_PASSING = ("08", _READ_ONLY, "25P03", "53", "57", "58")
 # SQLAlchemy passes these on unwrapped, as when a connection closes while it is being set up.
 _DRIVER_ERRORS = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+# A new table needs new room on the disk, as changing a row may not. This one takes 100 KB.
+_TRIAL_WRITE = "CREATE TEMP TABLE trial_write ON COMMIT DROP AS SELECT generate_series(1, 2500)"
+_MAY_MAKE_IT = "SELECT has_database_privilege(current_database(), 'TEMP')"
 
 
 class Postgres:
@@ -38,6 +43,8 @@ class Postgres:
         connecting = {
             "ssl": context or ssl_mode,
             "timeout": 5,
+            # During a failover the name may lead to a standby, which the pool would stay on.
+            "target_session_attrs": "read-write",
             # So that a frozen replica can't keep a wallet locked for good.
             "server_settings": {"idle_in_transaction_session_timeout": "10s"},
         }
@@ -53,6 +60,7 @@ class Postgres:
         self._patient_engine = create_async_engine(
             url, connect_args=connecting, poolclass=NullPool, hide_parameters=True
         )
+        event.listen(self._engine.sync_engine, "handle_error", _leave_if_read_only)
         self._running: set[asyncio.Task[Any]] = set()
 
     async def run(self, work: Callable[[Connection], T], at_length: bool = False) -> T:
@@ -62,6 +70,17 @@ class Postgres:
         self._running.add(task)
         task.add_done_callback(self._finished)
         return await asyncio.shield(task)
+
+    def ping(self, sql: Connection) -> None:
+        if sql.exec_driver_sql("SHOW transaction_read_only").scalar_one() == "on":
+            sql.invalidate()
+            raise Unavailable("the database is read-only")
+
+    def try_writing(self, sql: Connection) -> None:
+        if sql.exec_driver_sql(_MAY_MAKE_IT).scalar_one():
+            sql.exec_driver_sql(_TRIAL_WRITE)
+        else:
+            self.ping(sql)
 
     async def close(self) -> None:
         if self._running:
@@ -80,7 +99,7 @@ class Postgres:
                 return await _run_once(engine, work)
             except (exc.SQLAlchemyError, asyncpg.PostgresError, *_DRIVER_ERRORS) as error:
                 tries += 1
-                if tries == _TRIES or not _state(error).startswith(_LOST_A_RACE):
+                if tries == _TRIES or not _state(error).startswith((*_LOST_A_RACE, _READ_ONLY)):
                     raise _classified(error) from None
 
 
@@ -94,7 +113,13 @@ async def _run_once(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
             raise
 
 
-def _state(error: Exception) -> str:
+def _leave_if_read_only(context: ExceptionContext) -> None:
+    """The whole pool connects again, since the name may lead to the primary by now."""
+    if _state(context.original_exception) == _READ_ONLY:
+        context.is_disconnect = True
+
+
+def _state(error: BaseException) -> str:
     return str(getattr(getattr(error, "orig", error), "sqlstate", ""))
 
 
@@ -102,11 +127,16 @@ def _classified(error: Exception) -> Exception:
     cause = str(getattr(error, "orig", error)) or type(error).__name__
     if isinstance(error, ssl.SSLCertVerificationError):
         return Misconfigured(f"its certificate does not pass TEAHOUSE_DATABASE_CA_FILE: {cause}")
+    drivers_own = (
+        error.orig.__cause__ if isinstance(error, exc.DBAPIError) and error.orig else error
+    )
+    if isinstance(drivers_own, asyncpg.TargetServerAttributeNotMatched):
+        return Unavailable("the database is read-only, or a standby")
     if _state(error).startswith(_WRONG_SETTING) or "rejected SSL upgrade" in cause:
         return Misconfigured(cause)
-    gone = isinstance(error, (exc.TimeoutError, exc.InterfaceError, *_DRIVER_ERRORS))
     if (
-        gone
+        isinstance(error, (exc.TimeoutError, exc.InterfaceError))
+        or isinstance(drivers_own, _DRIVER_ERRORS)
         or getattr(error, "connection_invalidated", False)
         or _state(error).startswith(_PASSING)
     ):

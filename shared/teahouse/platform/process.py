@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nats.js.kv import KeyValue
@@ -13,7 +13,7 @@ from teahouse.platform.addresses import Addresses
 from teahouse.platform.bus import Bus
 from teahouse.platform.database import Database
 from teahouse.platform.gate import Gate
-from teahouse.platform.health import Health
+from teahouse.platform.health import Health, Needs
 from teahouse.platform.revocation_reader import RevocationReader
 from teahouse.platform.serving import Server, check_can_listen
 from teahouse.platform.settings import Address, Settings, variable
@@ -29,7 +29,7 @@ _GRACE_SECONDS = 1
 
 @dataclass
 class Process:
-    """What the services of a process share."""
+    """What a service is started with. All but its health is shared by those of one process."""
 
     settings: Settings
     verifier: Verifier
@@ -37,7 +37,7 @@ class Process:
     bus: Bus
     rooms_bucket: KeyValue
     server: Server
-    health: Health
+    health: Needs
     closing_last: AsyncExitStack
     addresses: Addresses
     words: WordList
@@ -70,14 +70,14 @@ async def serving(
     must_restart: Callable[[str], object] = lambda _: None,
 ) -> AsyncIterator[Address]:
     """`must_restart` is called, with the cause, when only starting again can mend the process."""
-    tasks, health = Tasks(), Health()
+    tasks, health = Tasks(), Health(services)
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
     addresses = Addresses(settings.trusted_proxies, settings.exempt_addresses)
     gate = Gate(settings, verifier, addresses)
     words = WordList.read(settings.word_list_file)
     credentials = tls.server_credentials(settings)
-    starters = [service(settings) for service in services.values()]
+    starters = {name: service(settings) for name, service in services.items()}
     for name in "listen", "probe_listen", "metrics_listen":
         if address := getattr(settings, name):
             check_can_listen(Address.parse(address), variable(name))
@@ -103,19 +103,19 @@ async def serving(
             bus,
             rooms_bucket,
             server,
-            health,
+            Needs(),
             closing_last,
             addresses,
             words,
         )
         process.sample(lambda: measure_backlog(bus))
-        for start in starters:
-            await start(process)
+        for name, start in starters.items():
+            await start(replace(process, health=health.services[name]))
         await bus.settle()
         address = await server.start(Address.parse(settings.listen), credentials)
-        stack.push_async_callback(_drain, process)
+        stack.push_async_callback(_drain, process, health)
         await health.set_in_service(True)
-        tasks.repeat(health.check)
+        health.keep_checking(tasks)
         yield address
 
 
@@ -136,9 +136,9 @@ async def _start_watching(
         tasks.repeat(metrics.sample_event_loop_lag)
 
 
-async def _drain(process: Process) -> None:
+async def _drain(process: Process, health: Health) -> None:
     """It serves on while gateways learn that it is leaving, then sends its clients away."""
-    await process.health.set_in_service(False)
+    await health.set_in_service(False)
     await asyncio.sleep(process.settings.drain_seconds)
     for callback in process.on_stopping:
         callback()

@@ -1,12 +1,16 @@
 """Transactions on SQLite."""
 
 import asyncio
+import shutil
+import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event, exc
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc
 
 from teahouse.platform.errors import Misconfigured, Unavailable
 
@@ -21,6 +25,13 @@ _PRAGMAS = (
     "foreign_keys=ON",
 )
 _MOST_IN_A_COMMIT = 50
+_MAX_LONG_READS = 4
+_STEPS_BETWEEN_LOOKS = 1_000_000  # of SQLite's virtual machine: some tens of milliseconds
+_MIN_FREE_BYTES = 2**20
+
+
+class _MustWrite(Exception):
+    """Work that was begun as a long read has tried to write."""
 
 
 class Sqlite:
@@ -32,20 +43,65 @@ class Sqlite:
     """
 
     def __init__(self, url: URL) -> None:
-        self._engine = create_engine(url.set(drivername="sqlite"), hide_parameters=True)
+        url = url.set(drivername="sqlite")
+        self._folder = Path(url.database or "").absolute().parent
+        self._engine = create_engine(url, hide_parameters=True)
         self._thread = ThreadPoolExecutor(1, "sql")
         self._waiting: deque[tuple[Work, Future[Any]]] = deque()
-        event.listen(self._engine, "connect", _prepare)
+        self._reading_engine = create_engine(url, poolclass=NullPool, hide_parameters=True)
+        self._readers = ThreadPoolExecutor(_MAX_LONG_READS, "sql-read")
+        self._closed = False
+        for engine in self._engine, self._reading_engine:
+            event.listen(engine, "connect", _prepare)
 
     async def run(self, work: Callable[[Connection], T], at_length: bool = False) -> T:
+        if at_length:
+            with suppress(_MustWrite):
+                return await self._read(work)
         done: Future[T] = Future()
         self._waiting.append((work, done))
         self._thread.submit(self._run_those_waiting)
         return await asyncio.wrap_future(done)
 
+    def ping(self, sql: Connection) -> None:
+        """Its transaction has the write lock, so only room is in doubt."""
+        if shutil.disk_usage(self._folder).free < _MIN_FREE_BYTES:
+            raise Unavailable("the database's disk is full")
+
+    def try_writing(self, sql: Connection) -> None:
+        self.ping(sql)  # one page may still fit in the write-ahead log of a full disk
+        version = sql.exec_driver_sql("PRAGMA user_version").scalar_one()
+        sql.exec_driver_sql(f"PRAGMA user_version={version}")
+
     async def close(self) -> None:
+        self._closed = True
+        await asyncio.to_thread(self._readers.shutdown)
         await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)
         self._thread.shutdown()
+
+    async def _read(self, work: Callable[[Connection], T]) -> T:
+        """Beside the writer, on a snapshot. It is broken off once nobody waits for it."""
+        abandoned = threading.Event()
+
+        def read() -> T:
+            try:
+                with self._reading_engine.begin() as sql:
+                    driver: Any = sql.connection.driver_connection
+                    driver.set_progress_handler(
+                        lambda: self._closed or abandoned.is_set(), _STEPS_BETWEEN_LOOKS
+                    )
+                    sql.exec_driver_sql("PRAGMA query_only=ON")
+                    sql.exec_driver_sql("BEGIN")
+                    return work(sql)
+            except exc.OperationalError as error:
+                if _code(error) == "SQLITE_READONLY":
+                    raise _MustWrite from None
+                raise _classified(error) from None
+
+        try:
+            return await asyncio.wrap_future(self._readers.submit(read))
+        finally:
+            abandoned.set()
 
     def _run_those_waiting(self) -> None:
         taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_IN_A_COMMIT))]
