@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import structlog
+from google.protobuf.message import DecodeError
 from sqlalchemy import Connection, false, func, select
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
@@ -20,6 +22,8 @@ MOST_IN_A_PASS = 300
 # Beyond one for each ticket, so that even a lone player has a choice.
 _MORE_TABLES = 30
 
+log = structlog.get_logger()
+
 
 @dataclass
 class Pass:
@@ -30,14 +34,17 @@ class Pass:
 def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> Pass:
     """Tickets for any other room end."""
     made = Pass()
-    for room_id in _waited_for(sql):
+    for room_id in waited_for(sql):
         made.any_waiting = True
-        if room_id in rooms:
-            made.ticketless += _match_room(sql, rooms[room_id])
-        else:
-            in_room = places.c.room_id == room_id
-            made.ticketless += end_tickets(sql, TicketEnd.TICKET_END_ROOM_CLOSED, in_room)
+        made.ticketless += match_one(sql, room_id, rooms)
     return made
+
+
+def match_one(sql: Connection, room_id: str, rooms: Mapping[str, RoomSettings]) -> list[str]:
+    """Gives the players who may have no ticket now."""
+    if room_id in rooms:
+        return _match_room(sql, rooms[room_id])
+    return end_tickets(sql, TicketEnd.TICKET_END_ROOM_CLOSED, places.c.room_id == room_id)
 
 
 def queued_by_room(sql: Connection) -> dict[str, int]:
@@ -45,7 +52,7 @@ def queued_by_room(sql: Connection) -> dict[str, int]:
     return dict(sql.execute(counted.group_by(places.c.room_id)).all())
 
 
-def _waited_for(sql: Connection) -> Iterator[str]:
+def waited_for(sql: Connection) -> Iterator[str]:
     """Hops along the index, where DISTINCT would read every ticket."""
     rooms = select(places.c.room_id).where(places.c.status == QUEUED).order_by(places.c.room_id)
     room_id = ""
@@ -99,7 +106,7 @@ def _with_chairs(sql: Connection, settings: RoomSettings, tickets: int) -> list[
     ).all()
     free_chairs = {}
     for row in rows:
-        if RoomSettings.FromString(row.settings) == settings:
+        if _plays_by(row, settings):
             free_chairs[row.id] = row.free_chairs
         else:  # it still plays for the room's old stakes, which these players have not seen
             seats.send_no_more(sql, row.id)
@@ -107,6 +114,14 @@ def _with_chairs(sql: Connection, settings: RoomSettings, tickets: int) -> list[
     for row in sql.execute(select(places).where(places.c.table_id.in_(free_chairs))):
         seated[row.table_id].append(_person(settings, row))
     return [Party(free, table_id, seated[table_id]) for table_id, free in free_chairs.items()]
+
+
+def _plays_by(table: AnyRow, settings: RoomSettings) -> bool:
+    try:
+        return RoomSettings.FromString(table.settings) == settings
+    except DecodeError:
+        log.error("a table's settings can't be read, so nobody more is sent", table=table.id)
+        return False
 
 
 def _person(settings: RoomSettings, row: AnyRow, kept_from: frozenset[str] = frozenset()) -> Person:
