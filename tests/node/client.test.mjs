@@ -285,3 +285,12 @@ check("the user's proxy is used for a remote hall, and not for loopback", async 
   for (const host of ["127.0.0.1", "localhost", "hall.invalid"]) await guest(t, `${host}:${port}`);
   assert.deepEqual(asked, [`hall.invalid:${port}`]);
 });
+
+check("a token that the hall no longer knows is refreshed", async (t) => {
+  const other = new Hall({});
+  await other.start();
+  t.after(() => other.remove());
+  const connection = await guest(t, other.address);
+  await other.replaceKey();
+  assert.ok(await connection.call(Lobby.GetPlace, {}));
+});

@@ -48,6 +48,13 @@ export class Hall {
     rmSync(this.#data, { recursive: true });
   }
 
+  /** With none of the earlier keys kept. */
+  async replaceKey() {
+    const command = ["rotate-key", "--leaked", "--data", this.#data];
+    // The first retires the key, and the second forgets it.
+    for (let n = 0; n < 2; n++) await promisify(execFile)(TEAHOUSE, command, { env: ENVIRONMENT });
+  }
+
   async audit() {
     const command = ["admin", "audit", "--data", this.#data, "--json"];
     const { stdout } = await promisify(execFile)(TEAHOUSE, command, { env: ENVIRONMENT });

@@ -83,13 +83,18 @@ export class Connection {
   async retrying(attempt) {
     let failures = 0;
     let failingSince;
+    let wasInvalid = false;
     for (;;) {
       let cause = "the stream ended";
       try {
-        const answer = await attempt(() => (failures = 0));
+        const answer = await attempt(() => {
+          failures = 0;
+          wasInvalid = false;
+        });
         if (answer !== undefined) return answer;
       } catch (failure) {
-        await this.#recoverFrom(failure);
+        const reason = await this.#recoverFrom(failure, wasInvalid);
+        wasInvalid ||= reason === "TOKEN_INVALID";
         cause = failure.details;
       }
       if (failures === 0) failingSince = performance.now();
@@ -101,20 +106,23 @@ export class Connection {
     }
   }
 
-  /** Throws unless another attempt could work. */
-  async #recoverFrom(failure) {
+  /** Throws unless another attempt could work. Gives the refusal's reason, if there is one. */
+  async #recoverFrom(failure, wasInvalid) {
     const isStatus = failure.metadata instanceof grpc.Metadata;
     if (!isStatus) throw failure;
     if (failure.code === grpc.status.UNIMPLEMENTED) {
       throw new Unreachable(`${this.#address} does not serve that call: ${failure.details}`);
     }
     const refused = refusalIn(failure);
-    if (refused?.reason === "TOKEN_EXPIRED") {
+    // The hall may have changed its key, which a refresh token outlives.
+    const mayHaveNewKey = refused?.reason === "TOKEN_INVALID" && !wasInvalid;
+    if (refused?.reason === "TOKEN_EXPIRED" || mayHaveNewKey) {
       const request = { refreshToken: this.#tokens.refreshToken, client: BUILD };
       this.#tokens = (await this.call(Accounts.RefreshTokens, request)).tokens;
     } else if (refused && refused.reason !== "UNAVAILABLE") {
       throw refused;
     }
+    return refused?.reason;
   }
 
   #metadata(headers = {}) {

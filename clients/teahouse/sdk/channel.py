@@ -45,7 +45,7 @@ class Credentials(Protocol):
     async def metadata(self) -> Metadata: ...
 
     def expire(self) -> bool:
-        """The server says that the token has expired. Gives whether another can be had."""
+        """The server no longer takes the token. Gives whether another can be had."""
 
 
 class Retries:
@@ -59,6 +59,7 @@ class Retries:
     def succeeded(self) -> None:
         self._failing_since: float | None = None
         self._pause_seconds = 0.05
+        self._replaced_invalid_token = False
 
     async def after(self, error: Exception | None, *, any_error: bool = False) -> None:
         """Returns when it is time to try again, or raises what the caller should see."""
@@ -87,6 +88,11 @@ class Retries:
                 return failure
         elif failure.reason == Reason.REASON_TOKEN_EXPIRED and self._can_refresh():
             return failure
+        elif failure.reason == Reason.REASON_TOKEN_INVALID and not self._replaced_invalid_token:
+            # The hall may have changed its key, which a refresh token outlives.
+            self._replaced_invalid_token = True
+            if self._can_refresh():
+                return failure
         raise failure from None
 
     def _can_refresh(self) -> bool:

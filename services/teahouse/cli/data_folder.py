@@ -14,7 +14,9 @@ from urllib.parse import quote
 import platformdirs
 
 from teahouse.cli.errors import CommandError
-from teahouse.platform.tokens import new_signing_key
+from teahouse.platform.errors import StartupError
+from teahouse.platform.key_ring import read_verifying_keys
+from teahouse.platform.tokens import Signer, new_signing_key
 
 FORMAT_VERSION = 1
 
@@ -22,6 +24,12 @@ FORMAT_VERSION = 1
 class Keys(NamedTuple):
     signing_key: str
     nats_password: str
+    old_verifying_keys: str = ""  # as in TEAHOUSE_VERIFYING_KEY, each with its time
+
+    @property
+    def verifying_keys(self) -> str:
+        own = Signer(self.signing_key).verifying_key
+        return ",".join(filter(None, (own, self.old_verifying_keys)))
 
 
 class DataFolder:
@@ -33,6 +41,7 @@ class DataFolder:
             raise CommandError(f"{path} starts with the home folder of no user") from error
         self._hall = self.path / "hall.json"
         self._lock = self.path / "up.lock"  # holds the address while `up` is serving
+        self._in_use = self.path / "up.keys"  # the verifying keys that `up` last took
 
     @property
     def database_url(self) -> str:
@@ -54,10 +63,7 @@ class DataFolder:
                 )
             lock.truncate(0)
             if not self._hall.exists():
-                keys = Keys(new_signing_key(), secrets.token_hex(24))
-                write_private(
-                    self._hall, json.dumps({"format_version": FORMAT_VERSION, **keys._asdict()})
-                )
+                self.write_keys(Keys(new_signing_key(), secrets.token_hex(24)))
             yield
 
     def keys(self) -> Keys:
@@ -65,13 +71,25 @@ class DataFolder:
             hall = json.loads(self._hall.read_bytes())
             if hall["format_version"] != FORMAT_VERSION:
                 raise CommandError(f"{self.path} was written by a later release of Teahouse")
-            return Keys(hall["signing_key"], hall["nats_password"])
+            old_keys = hall.get("old_verifying_keys", "")
+            keys = Keys(hall["signing_key"], hall["nats_password"], old_keys)
+            read_verifying_keys(keys.verifying_keys)
+            return keys
         except (FileNotFoundError, NotADirectoryError):
             raise CommandError(f"{self.path} is not a data folder of `teahouse up`") from None
         except OSError as error:
             raise CommandError(f"{self._hall}: {error.strerror}") from error
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, StartupError) as error:
             raise CommandError(f"{self._hall} is damaged") from error
+
+    def write_keys(self, keys: Keys) -> None:
+        write_private(self._hall, json.dumps({"format_version": FORMAT_VERSION, **keys._asdict()}))
+
+    def publish_keys_in_use(self, keys: Keys) -> None:
+        self._in_use.write_text(keys.verifying_keys)
+
+    def is_using(self, keys: Keys) -> bool:
+        return self._in_use.exists() and self._in_use.read_text() == keys.verifying_keys
 
     def publish_address(self, address: str) -> None:
         self._lock.write_text(address)
@@ -109,3 +127,8 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)  # or a power cut could bring back the file that was replaced
+    finally:
+        os.close(folder)

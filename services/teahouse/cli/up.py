@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from teahouse.cli.catalog import find_service, service_names
-from teahouse.cli.data_folder import DataFolder
+from teahouse.cli.data_folder import DataFolder, Keys
 from teahouse.cli.errors import CommandError
+from teahouse.cli.key_rotation import following_keys
 from teahouse.cli.local_nats import LocalNats, local_nats
 from teahouse.cli.nats_binary import find_nats_server
 from teahouse.cli.running import interrupt_on_stop_signals, run
@@ -16,7 +17,6 @@ from teahouse.platform.open_files import raise_open_files_limit, watching_open_f
 from teahouse.platform.process import serving
 from teahouse.platform.serving import check_can_listen
 from teahouse.platform.settings import Address, Settings, load_settings
-from teahouse.platform.tokens import Signer
 
 _NOT_FOR_ITS_OWN_NATS = "nats_user", "nats_ca_file", "nats_cert_file", "nats_key_file"
 
@@ -40,17 +40,18 @@ def run_up(data: Path | None, listen: str | None) -> None:
                 **dict.fromkeys(_NOT_FOR_ITS_OWN_NATS),
                 database_url=folder.database_url,
                 signing_key=keys.signing_key,
-                verifying_key=Signer(keys.signing_key).verifying_key,
+                verifying_key=keys.verifying_keys,
             )
             # A line for every seat and round would bury what a person at the terminal needs to see.
             configure_logs(
                 settings.log_level if "log_level" in settings.model_fields_set else "warning"
             )
-            run(_serve(settings, folder, nats))
+            run(_serve(settings, folder, keys, nats))
 
 
-async def _serve(settings: Settings, folder: DataFolder, nats: LocalNats) -> None:
+async def _serve(settings: Settings, folder: DataFolder, keys: Keys, nats: LocalNats) -> None:
     services = {name: find_service(name) for name in service_names()}
+    services["matchmaking"] = following_keys(services["matchmaking"], folder, keys)
     causes: list[str] = []
     async with watching_open_files(), serving(settings, services, causes.append) as address:
         folder.publish_address(str(_reachable(address)))

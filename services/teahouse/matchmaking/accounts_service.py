@@ -10,6 +10,7 @@ from teahouse.matchmaking.revocation_sender import RevocationSender
 from teahouse.matchmaking.studio_tokens import StudioTokens
 from teahouse.platform.database import Database
 from teahouse.platform.errors import StartupError
+from teahouse.platform.key_ring import key_bytes, read_verifying_keys
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import Signer
@@ -20,11 +21,11 @@ def prepare_accounts(
     settings: Settings, database: Database
 ) -> Callable[[Process], Awaitable[None]]:
     signer = Signer(settings.required("signing_key"))
-    if signer.verifying_key != settings.required("verifying_key").strip():
-        raise StartupError("TEAHOUSE_VERIFYING_KEY does not belong to TEAHOUSE_SIGNING_KEY")
+    _check_verifies(signer, settings.required("verifying_key"))
     studio = StudioTokens(settings)
 
     async def start(process: Process) -> None:
+        process.verifier.key_ring.on_rotated.append(signer.use)
         sender, passwords = RevocationSender(process, database), Passwords()
         process.closing_last.callback(passwords.close)
         process.tasks.repeat(sender.keep_stream_whole)
@@ -40,3 +41,16 @@ def prepare_accounts(
         process.server.add(key_admin_pb2.DESCRIPTOR.services_by_name["KeyAdminService"], admin)
 
     return start
+
+
+def _check_verifies(signer: Signer, verifying_keys: str) -> None:
+    own, keys = (
+        key_bytes("verifying_key", signer.verifying_key),
+        read_verifying_keys(verifying_keys),
+    )
+    if own not in keys:
+        raise StartupError("TEAHOUSE_VERIFYING_KEY does not belong to TEAHOUSE_SIGNING_KEY")
+    if keys[own]:
+        raise StartupError(
+            "TEAHOUSE_VERIFYING_KEY retires the key that TEAHOUSE_SIGNING_KEY still signs with"
+        )

@@ -13,7 +13,7 @@ from teahouse.platform.open_stream import OpenStream
 from teahouse.platform.rate_limit import RateLimit, rate_limited
 from teahouse.platform.revoked import Holder, Token
 from teahouse.platform.settings import Settings
-from teahouse.platform.tokens import Verifier
+from teahouse.platform.tokens import Verifier, key_retired
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
@@ -31,10 +31,11 @@ class Gate:
         self._burst = BURST_SECONDS * settings.calls_per_second
         self._calls = RateLimit("calls", settings.calls_per_second, self._burst)
         self._open_calls: Counter[Hashable] = Counter()
-        self._streams: set[OpenStream] = set()
+        self._streams: dict[OpenStream, bytes | None] = {}  # each with its token's key
         self._streams_of: dict[Holder, list[OpenStream]] = {}
         self._count_at: Counter[Hashable] = Counter()
         verifier.revoked.on_added.append(self._end_revoked)
+        verifier.key_ring.on_rotated.append(lambda _: self._end_retired())
 
     def admit(self, context: ServicerContext[Any, Any]) -> Token | None:
         """A call without a good token counts against its address. Refusing it is its servicer's."""
@@ -64,7 +65,7 @@ class Gate:
         if address and self._count_at[address] >= self._settings.streams_per_address:
             raise rate_limited("streams from an address", _STREAM_RETRY_MS)
         stream = OpenStream(context, request_type, token)
-        self._streams.add(stream)
+        self._streams[stream] = self._verifier.bearer_and_key(context)[1] if token else None
         self._count_at[address] += 1
         for holder in token.holders if token else ():
             self._streams_of.setdefault(holder, []).append(stream)
@@ -75,6 +76,7 @@ class Gate:
     async def drop_stalled_streams(self) -> None:
         """It counts heartbeats rather than time, so a pause of this process is blamed on nobody."""
         await asyncio.sleep(self._settings.heartbeat_seconds)
+        self._end_retired()
         for stream in self._streams:
             if stream.blocked_beats is not None:
                 stream.blocked_beats += 1
@@ -96,8 +98,14 @@ class Gate:
             if stream.token and (refusal := self._verifier.revoked.refusal(stream.token)):
                 stream.end(refusal)
 
+    def _end_retired(self) -> None:
+        """A stream outlives its token's expiry, but not its key, which may have leaked."""
+        for stream, key in self._streams.items():
+            if key and not self._verifier.key_ring.is_in_force(key):
+                stream.end(key_retired())
+
     def _forget(self, stream: OpenStream, address: str) -> None:
-        self._streams.remove(stream)
+        del self._streams[stream]
         _count_down(self._count_at, address)
         for holder in stream.token.holders if stream.token else ():
             self._streams_of[holder].remove(stream)

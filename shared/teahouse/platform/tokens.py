@@ -11,9 +11,8 @@ from grpc.aio import ServicerContext
 from jwt.types import Options
 
 from teahouse.platform.clock import now_ms
-from teahouse.platform.errors import StartupError
+from teahouse.platform.key_ring import KeyRing, key_bytes
 from teahouse.platform.revoked import Revoked, Token, expired
-from teahouse.platform.settings import variable
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
@@ -35,19 +34,12 @@ def new_signing_key() -> str:
     return base64.b64encode(Ed25519PrivateKey.generate().private_bytes_raw()).decode()
 
 
-def _key_bytes(setting: str, text: str) -> bytes:
-    try:
-        key = base64.b64decode(text.strip(), validate=True)
-    except ValueError:
-        key = b""
-    if len(key) != 32:
-        raise StartupError(f"{variable(setting)} is not a key: make one with `teahouse keys`")
-    return key
-
-
 class Signer:
     def __init__(self, signing_key: str) -> None:
-        self._key = Ed25519PrivateKey.from_private_bytes(_key_bytes("signing_key", signing_key))
+        self.use(signing_key)
+
+    def use(self, signing_key: str) -> None:
+        self._key = Ed25519PrivateKey.from_private_bytes(key_bytes("signing_key", signing_key))
 
     @property
     def verifying_key(self) -> str:
@@ -64,9 +56,9 @@ class Signer:
 
 
 class Verifier:
-    def __init__(self, verifying_key: str) -> None:
+    def __init__(self, verifying_keys: str) -> None:
         self.revoked = Revoked()
-        self._key = Ed25519PublicKey.from_public_bytes(_key_bytes("verifying_key", verifying_key))
+        self.key_ring = KeyRing(verifying_keys)
         self._read = lru_cache(_TOKENS_REMEMBERED)(self._check_signature)
 
     def caller(self, context: ServicerContext[Any, Any], *scopes: str) -> str:
@@ -83,29 +75,50 @@ class Verifier:
 
     def bearer(self, context: ServicerContext[Any, Any]) -> Token:
         """The call's token, whatever its scope."""
+        return self.bearer_and_key(context)[0]
+
+    def bearer_and_key(self, context: ServicerContext[Any, Any]) -> tuple[Token, bytes]:
+        """With the key that verifies it."""
         header = dict(context.invocation_metadata() or ()).get("authorization", "")
         scheme, _, text = str(header).partition(" ")
         if scheme.lower() != "bearer" or not text:
             message = 'this call needs the metadata "authorization: Bearer TOKEN"'
             raise Refusal(Reason.REASON_TOKEN_MISSING, message)
-        token = self._read(text)
+        token, key = self._read(text)
         if token.expiry_seconds <= time.time():
             raise expired()
+        if not self.key_ring.is_in_force(key):
+            raise key_retired()
         if refusal := self.revoked.refusal(token):
             raise refusal
-        return token
+        return token, key
 
-    def _check_signature(self, text: str) -> Token:
-        try:
-            options: Options = {"require": ["exp", "sub", "scope"], "verify_exp": False}
-            claims = jwt.decode(text, self._key, ["EdDSA"], options, issuer=_ISSUER)
-        except (jwt.InvalidTokenError, ValueError, RecursionError):
-            message = "the access token is malformed, or was not signed by this hall"
-            raise Refusal(Reason.REASON_TOKEN_INVALID, message) from None
-        return Token(
-            subject=claims["sub"],
-            scopes=tuple(claims["scope"].split()),
-            session_id=claims.get("sid", ""),
-            serial=claims.get("serial", 0),
-            expiry_seconds=claims["exp"],
-        )
+    def _check_signature(self, text: str) -> tuple[Token, bytes]:
+        options: Options = {"require": ["exp", "sub", "scope"], "verify_exp": False}
+        for key in self.key_ring.keys:
+            try:
+                public_key = Ed25519PublicKey.from_public_bytes(key)
+                claims = jwt.decode(text, public_key, ["EdDSA"], options, issuer=_ISSUER)
+            except jwt.InvalidSignatureError:
+                continue
+            except (jwt.InvalidTokenError, ValueError, RecursionError):
+                break
+            return _token(claims), key
+        message = "the access token is malformed, or was not signed by this hall"
+        raise Refusal(Reason.REASON_TOKEN_INVALID, message)
+
+
+def key_retired() -> Refusal:
+    """It counts as an expiry, since every client answers that by refreshing its token."""
+    message = "the access token has expired, since the key that signed it has been retired"
+    return Refusal(Reason.REASON_TOKEN_EXPIRED, message)
+
+
+def _token(claims: dict[str, Any]) -> Token:
+    return Token(
+        subject=claims["sub"],
+        scopes=tuple(claims["scope"].split()),
+        session_id=claims.get("sid", ""),
+        serial=claims.get("serial", 0),
+        expiry_seconds=claims["exp"],
+    )

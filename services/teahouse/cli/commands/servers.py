@@ -70,6 +70,21 @@ def keys() -> None:
     print(f"TEAHOUSE_VERIFYING_KEY={Signer(signing_key).verifying_key}")
 
 
+@app.command()
+def rotate_key(
+    data: Data = None,
+    hours: Annotated[
+        int | None,
+        typer.Option(min=1, max=24 * 366, help="How long earlier tokens last; by default, a week."),
+    ] = None,
+    leaked: Annotated[bool, typer.Option("--leaked", help="Stop earlier tokens at once.")] = False,
+) -> None:
+    """Give `teahouse up` a new signing key, running or not. No player is signed out."""
+    from teahouse.cli.key_rotation import run_rotate_key
+
+    run_rotate_key(data, hours, leaked)
+
+
 @app.command(
     add_help_option=False,
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
