@@ -140,6 +140,9 @@ async def growth(postgres):
     first, later = await loading.measure()
     measure, detail = "Loading a table in its 100th round", f"{later:.1f} ms against {first:.1f}"
     yield Row(measure, later / first, "× its first", 1.2, detail)
+    seconds, stall_seconds = await loading.measure_long_round()
+    measure = f"From a SIGKILL to a view, {loading.LONG_ROUND_ENTRIES:,} entries into a round"
+    yield Row(measure, seconds, "s", 3, f"other calls waited at most {1000 * stall_seconds:.0f} ms")
     empty, full = await settling.measure(postgres.new_database)
     measure = f"Settling with {settling.ENTRIES:,} ledger entries"
     yield Row(measure, full / empty, "× with none", 1.5, f"{full:.1f} ms against {empty:.1f}")

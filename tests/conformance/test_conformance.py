@@ -70,8 +70,10 @@ def check_gold(table):
 def check_replays(table):
     round_, family = table.state.round, table.state.family
     follower = SimulatedTable(family, table.settings)
-    for entry in table.entries:
+    for index, entry in enumerate(table.entries):
         follower.write(entry, stored=True)
+        if index % 7 == table.seed % 7:  # as when a long round is restored from its savepoint
+            follower.state = pickle.loads(pickle.dumps(follower.state))
     assert follower.updates == table.updates
 
     table.do_due_chores()

@@ -1,5 +1,6 @@
 """A table while it is loaded on this replica."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -25,6 +26,8 @@ from teahouse.table.log import TableLog
 from teahouse.table.presence import Presence
 from teahouse.table.request_ids import ChatRequests
 from teahouse.table.table_copy import TableCopy
+
+_KEPT_FOR_A_RETRY_SECONDS = 10
 
 
 class LiveTable:
@@ -53,10 +56,40 @@ class LiveTable:
         self._tasks = tasks
         self._subject = subjects.table_live(family.name, table_id, "*")
         self._subscription: Subscription | None = None
+        self._loading: asyncio.Future[Exception | None] | None = None
         self._forget = forget
         self._unloaded = False
 
     async def load(self) -> None:
+        """The work outlives a caller that gives up, so that its next try need not start again."""
+        if self._loading:  # which may have read the log before this call
+            await self._wait_for(self._loading)
+        if not self._loading:
+            self._loading = asyncio.Future()
+            self.users += 1
+            self._tasks.spawn(self._see_load_through(self._loading))
+        await self._wait_for(self._loading)
+
+    async def _wait_for(self, loading: asyncio.Future[Exception | None]) -> None:
+        if failure := await asyncio.shield(loading):
+            raise failure
+
+    async def _see_load_through(self, loading: asyncio.Future[Exception | None]) -> None:
+        failure: Exception | None = Unavailable("this replica is stopping")
+        try:
+            await self._load()
+            failure = None
+        except Exception as error:
+            failure = error
+        finally:
+            self._loading = None
+            loading.set_result(failure)
+        if self.users == 1 and self.copy.sequence:  # every caller has given up
+            await asyncio.sleep(_KEPT_FOR_A_RETRY_SECONDS)
+        self.users -= 1
+        self.review()
+
+    async def _load(self) -> None:
         """Subscribes before it reads, so that no entry falls between the two."""
         async with self.copy.lock:
             if self._subscription is None:

@@ -4,15 +4,22 @@ import asyncio
 from collections.abc import Awaitable
 from typing import NamedTuple
 
+import structlog
+
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import NATS_ERRORS, Bus, unreachable
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.log_calls import Logged
+from teahouse.platform.log_scan import scan
 from teahouse.table.state import is_checkpoint
 
 _APPEND_TRIES = 3
+# A consumer reads far faster, but a cluster must agree on each, and most rounds are short.
+MOST_READ_SINGLY = 150
+
+log = structlog.get_logger()
 
 
 class Stored(NamedTuple):
@@ -66,15 +73,29 @@ class TableLog:
     async def since(self, sequence: int) -> list[Stored]:
         """The entries after this one, oldest first; with 0, those from the last checkpoint."""
         found: list[Stored] = []
+        scanned: dict[int, bytes] = {}
         stored = await self.last()
         while stored and stored.sequence > sequence:
             found.append(stored)
             previous = stored.entry.previous_sequence
             if previous == sequence or (not sequence and is_checkpoint(stored.entry)):
                 break
-            if (stored := await self._read(self._bus.log.read(previous))) is None:
+            if not scanned and len(found) % MOST_READ_SINGLY == 0:
+                first = sequence + 1 if sequence else stored.entry.checkpoint_sequence or 1
+                scanned = await self._scan(first, previous)
+            if (data := scanned.pop(previous, None)) is not None:
+                stored = Stored(previous, Entry.FromString(data))
+            elif (stored := await self._read(self._bus.log.read(previous))) is None:
                 raise Unavailable(f"entry {previous} of {self._subject} is missing")
         return found[::-1]
+
+    async def _scan(self, first: int, last: int) -> dict[int, bytes]:
+        """After a failure it gives nothing, and more are read singly before the next try."""
+        try:
+            return await scan(self._bus, self._subject, first, last)
+        except NATS_ERRORS as error:
+            log.warning("a long log is being read slowly", subject=self._subject, cause=repr(error))
+            return {}
 
     async def _read(self, reading: Awaitable[Logged | None]) -> Stored | None:
         try:

@@ -11,14 +11,16 @@ from teahouse.rules.game import Family
 from teahouse.rules.round import Told
 from teahouse.table import chores
 from teahouse.table.dealt_round import log_fault
-from teahouse.table.entries import Entries
 from teahouse.table.log import Stored, TableLog
+from teahouse.table.savepoint import Savepoint
 from teahouse.table.state import TableState, UnknownFormat, is_checkpoint
 from teahouse.v1.errors_pb2 import Reason
 
 # Looks at the table, and gives the entry to append, or None for nothing. It may be called again.
 Decide = Callable[[TableState], Entry | None]
 _MOST_CONFLICTS = 50
+# The replica's other tables wait while this many entries are folded.
+FOLDED_AT_ONCE = 200
 
 
 class TableCopy:
@@ -37,6 +39,7 @@ class TableCopy:
         self.state = TableState(family)
         # These follow the log alone, so they may be read at any time.
         self.sequence = 0
+        self.checkpoint_sequence = 0
         self.due_ms = 0  # as the last entry gives it
         self.chore: chores.Chore | None = None
         self.wrote_last = False
@@ -44,7 +47,7 @@ class TableCopy:
         self._log = log
         self._replica_id = replica_id
         self._on_stored = on_stored
-        self._entries = Entries()  # from the last checkpoint
+        self._savepoint = Savepoint(family)
 
     @property
     def disturbed_ms(self) -> int:
@@ -80,6 +83,7 @@ class TableCopy:
             entry = Entry.FromString(data)
             if entry.previous_sequence == self.sequence:
                 self._replay(Stored(sequence, entry))
+                self._savepoint.move_up(self.state)
             else:
                 await self._catch_up()
 
@@ -88,6 +92,7 @@ class TableCopy:
             if (entry := decide(self.state)) is None:
                 return None
             entry.previous_sequence = self.sequence
+            entry.checkpoint_sequence = self.checkpoint_sequence
             entry.time_ms = max(now_ms(), self.state.time_ms)  # replicas' clocks differ
             entry.writer = self._replica_id
             told = self.state.apply(entry, stored=False)
@@ -113,33 +118,49 @@ class TableCopy:
                 self._roll_back()
             else:
                 self._accept(Stored(sequence, entry), told, chore)
+                self._savepoint.move_up(self.state)
         return sequence is not None
 
     async def _catch_up(self) -> bool:
+        loading = not self.sequence
         missed = await self._log.since(self.sequence)
         self.in_step_ms = now_ms()
-        for stored in missed:
-            self._replay(stored)
+        for start in range(0, len(missed), FOLDED_AT_ONCE):
+            if start:
+                await asyncio.sleep(0)
+            *earlier, last = missed[start : start + FOLDED_AT_ONCE]
+            for stored in earlier:
+                if loading:  # nobody is there yet to be shown each entry
+                    self._fold(stored)
+                    self._note(stored)
+                else:
+                    self._replay(stored)
+            self._replay(last)
+        self._savepoint.move_up(self.state)
         return bool(missed)
 
     def _replay(self, stored: Stored) -> None:
-        try:
-            told = self.state.apply(stored.entry, stored=True)
-        except UnknownFormat as error:
-            raise Unavailable(f"this release can't read {error}") from error
+        told = self._fold(stored)
         self._accept(stored, told, chores.next_chore(self.state))
 
+    def _fold(self, stored: Stored) -> list[Told]:
+        try:
+            return self.state.apply(stored.entry, stored=True)
+        except UnknownFormat as error:
+            raise Unavailable(f"this release can't read {error}") from error
+
     def _accept(self, stored: Stored, told: list[Told], chore: chores.Chore | None) -> None:
-        if is_checkpoint(stored.entry):
-            self._entries = Entries()
-        self._entries.append(stored.entry)
-        self.sequence, self.due_ms = stored.sequence, stored.entry.due_ms
-        self.chore = chore
+        self._note(stored)
+        self.due_ms, self.chore = stored.entry.due_ms, chore
         self.wrote_last = stored.entry.writer == self._replica_id
         self.in_step_ms = now_ms()
         self._on_stored(stored.entry, told)
 
+    def _note(self, stored: Stored) -> None:
+        self.sequence = stored.sequence
+        if is_checkpoint(stored.entry):
+            self.checkpoint_sequence = stored.sequence
+        self._savepoint.add(stored.entry)
+
     def _roll_back(self) -> None:
-        self.state = TableState(self.state.family)
-        for entry in self._entries:
-            self.state.apply(entry, stored=True)
+        self.state = self._savepoint.restored()

@@ -41,13 +41,13 @@ class JigsawRound(Race):
         super().__init__(setup, Grid(options.rows, options.columns), goal=len(cut.cells))
         self.cut = cut
         self.placers = [Placer(self.goal, round(options.miss_delay * 1000)) for _ in self.seats]
-        self._tried: set[Drop] = set()
+        self._tried: set[tuple[int, ...]] = set()  # plain tuples, which are quick to pickle
         self.tell(PuzzleEvent(pieces_dealt=PiecesDealt(pieces=self.goal)))
 
     def attempt(self, seat: int, move: PuzzleMove, at_ms: int) -> None:
         placer = self.placers[seat]
         drop = self._checked(placer, move.placement, at_ms)
-        self._tried.add(drop)
+        self._tried.add(tuple(drop))
         dropped = PieceDropped(seat=seat, placement=move.placement)
         if self.cut.fits(drop):
             placer.loose.remove(drop.piece)
@@ -74,14 +74,15 @@ class JigsawRound(Race):
 
     def resample(self, seat: int | None, stream: Stream) -> Cut:
         """Another solution under which every drop so far would have gone as it did."""
-        snapped = {drop.piece for drop in self._tried if self.cut.fits(drop)}
+        tried = [Drop(*drop) for drop in self._tried]
+        snapped = {drop.piece for drop in tried if self.cut.fits(drop)}
         unknown = [piece for piece in range(self.goal) if piece not in snapped]
         while True:
             cells, turns = list(self.cut.cells), list(self.cut.turns)
             for piece, source in zip(unknown, stream.shuffled(unknown), strict=True):
                 cells[piece], turns[piece] = self.cut.cells[source], stream.below(QUARTER_TURNS)
             other = replace(self.cut, cells=tuple(cells), turns=tuple(turns))
-            if all(other.fits(drop) == self.cut.fits(drop) for drop in self._tried):
+            if all(other.fits(drop) == self.cut.fits(drop) for drop in tried):
                 return other
 
     def _checked(self, placer: Placer, placement: PiecePlacement, at_ms: int) -> Drop:

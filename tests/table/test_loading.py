@@ -1,0 +1,122 @@
+"""What a long round costs a replica, by counts. tests/bench/loading.py has the time."""
+
+import asyncio
+from collections import Counter
+
+import pytest
+from nats.js.errors import ServiceUnavailableError
+
+from teahouse.platform import subjects
+from teahouse.platform.log_calls import LogCalls
+from teahouse.platform.settings import Settings
+from teahouse.platform.streams import declare_streams
+from teahouse.platform.tasks import Tasks
+from teahouse.table.host import Host
+from teahouse.table.log import MOST_READ_SINGLY, TableLog
+from teahouse.table.savepoint import MOST_TO_REFOLD
+from teahouse.table.state import TableState
+from teahouse.table.table_copy import FOLDED_AT_ONCE, TableCopy
+from tests.table.long_rounds import UNSYNCED, long_jigsaw, miss, write_among_others
+from tests.table.shipped import FAMILIES
+from tests.waiting import eventually
+
+MISSES = 1300
+FAMILY = FAMILIES["jigsaw"]
+
+
+@pytest.fixture
+async def bus(new_hall):
+    hall = new_hall(nats_config=UNSYNCED)
+    bus = await hall.bus()
+    await declare_streams(bus, Settings(**hall.settings))
+    bus.hall = hall
+    return bus
+
+
+@pytest.fixture
+def counting(monkeypatch):
+    """Starts to count the entries that are folded, and those that are read singly."""
+
+    def start():
+        counts = Counter()
+        for owner, name in (TableState, "apply"), (LogCalls, "read"):
+
+            def counted(*arguments, real=getattr(owner, name), name=name, **keywords):  # noqa: B008
+                counts[name] += 1
+                return real(*arguments, **keywords)
+
+            monkeypatch.setattr(owner, name, counted)
+        return counts
+
+    return start
+
+
+def new_copy(bus, replica_id="a"):
+    return TableCopy(TableLog(bus, FAMILY.name, "t"), FAMILY, replica_id, lambda *_: None)
+
+
+@pytest.mark.parametrize("as_released", [False, True])
+async def test_a_long_round_is_read_in_bulk_and_folded_in_turns(bus, counting, as_released):
+    entries = long_jigsaw(MISSES)
+    await write_among_others(bus, entries, others=2, as_released=as_released)
+    copy, counts, seen = new_copy(bus), counting(), [0]
+    loading = asyncio.create_task(copy.refresh())
+    while not loading.done():
+        await asyncio.sleep(0)
+        if counts["apply"] != seen[-1]:
+            assert counts["apply"] - seen[-1] <= FOLDED_AT_ONCE
+            seen.append(counts["apply"])
+    assert list(copy.state.round.entries) == entries[-MISSES - 1 :]
+    assert counts == {"apply": MISSES + 1, "read": MOST_READ_SINGLY - 1}
+    assert await bus.jetstream.consumers_info(subjects.LOG_STREAM) == []
+
+
+async def test_a_long_round_is_read_singly_if_nats_gives_no_consumer(bus, monkeypatch):
+    async def refuse(*_):
+        raise ServiceUnavailableError
+
+    await write_among_others(bus, long_jigsaw(2 * MOST_READ_SINGLY), others=1)
+    monkeypatch.setattr(bus.jetstream, "add_consumer", refuse)
+    assert len(await TableLog(bus, FAMILY.name, "t").since(0)) == 2 * MOST_READ_SINGLY + 1
+
+
+async def test_a_load_outlives_its_caller(bus, counting):
+    await write_among_others(bus, long_jigsaw(MISSES), others=0)
+    tasks, counts = Tasks(), counting()
+    bus.hall.push_async_callback(tasks.close)
+    host = Host(bus, tasks, FAMILY)
+
+    async def visit():
+        async with host.table("t") as table:
+            return len(table.copy.state.round.entries)
+
+    impatient = asyncio.create_task(visit())
+    while not counts["read"]:
+        await asyncio.sleep(0)
+    impatient.cancel()
+    await eventually(lambda: counts["apply"] == MISSES + 1)
+    assert await visit() == counts["apply"] == MISSES + 1
+
+
+async def test_losing_a_race_to_append_does_not_fold_the_round_again(bus, counting):
+    await write_among_others(bus, long_jigsaw(MISSES), others=0)
+    copies = new_copy(bus, "a"), new_copy(bus, "b")
+    for copy in copies:
+        await copy.refresh()
+    counts = counting()
+    # Neither follows the log, so each is behind at each of its turns.
+    for number in range(MISSES, MISSES + 4):
+        await copies[number % 2].submit(lambda state, n=number: miss(state, 1 + n % 2, n))
+    assert counts["apply"] < 20
+    for number in range(2 * MISSES, 2 * MISSES + 2 * MOST_TO_REFOLD):
+        await copies[1].submit(lambda state, n=number: miss(state, 1, n))
+    await copies[0].submit(lambda state: miss(state, 1, 8 * MISSES))
+    counts.clear()
+    await copies[1].submit(lambda state: miss(state, 1, 9 * MISSES))
+    assert counts["apply"] < MOST_TO_REFOLD
+
+    fresh = new_copy(bus)
+    await fresh.refresh()
+    assert list(copies[1].state.round.entries) == list(fresh.state.round.entries)
+    assert copies[1].state.snapshot() == fresh.state.snapshot()
+    assert copies[1].state.round.rules.view(0) == fresh.state.round.rules.view(0)
