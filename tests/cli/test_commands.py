@@ -105,3 +105,22 @@ def test_a_mistake_gets_one_line_that_names_it(tmp_path, arguments, env, cause):
     done = teahouse(*arguments.split(), env=env, cwd=tmp_path)
     assert done.returncode == 2
     assert cause in done.stderr and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("text", ["", "# no round yet\n"])
+def test_referee_fails_on_a_file_with_no_round(tmp_path, text):
+    (path := tmp_path / "record.toml").write_text(text)
+    done = teahouse("referee", path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "record.toml has no [[round]]" in done.stderr
+
+
+def test_judge_fails_on_empty_input():
+    done = teahouse("judge", "doudizhu", "-", input="")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_judge_reads_gbk_that_comes_after_much_ascii(tmp_path):
+    (path := tmp_path / "hands.txt").write_bytes(f"3{' ' * 20_000}\r\n大王 小王\r\n".encode("gbk"))
+    with path.open("rb") as hands:
+        assert teahouse("judge", "doudizhu", "-", stdin=hands).stdout == "single\nrocket\n"

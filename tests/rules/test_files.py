@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from teahouse.platform.files import MEGABYTE, read_file, read_lines
-from teahouse.rules.encoding import check_encoding
+from teahouse.rules.encoding import decode
 from teahouse.rules.errors import Unreadable
 
 
@@ -27,17 +27,42 @@ def test_an_endless_device_is_refused():
         read_file(Path("/dev/zero"), 1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
-def test_lines_are_read_in_any_unicode_encoding_and_with_any_ends(encoding):
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk"]
+)
+def test_lines_are_read_in_any_encoding_and_with_any_ends(encoding):
     assert lines_of("3\r\n大王\r4\n5".encode(encoding)) == ["3\n", "大王\n", "4\n", "5"]
 
 
-@pytest.mark.parametrize("hand", ["大王", "55筒"])
-def test_a_line_in_gbk_is_named_and_spoils_no_other(hand):
-    first, second = lines_of(f"{hand}\n3\n".encode("gbk"))
-    assert second == "3\n"
-    with pytest.raises(Unreadable, match="GBK"):
-        check_encoding(first)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gbk"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "条",
+        "大王",
+        "代练",
+        "瓜娃子\n",
+        "123万 55筒",
+        'name_zh = "斗地主"',
+        "3 " * 200_000 + "春天",
+    ],
+    ids=range(8),
+)
+def test_a_short_text_is_read_in_any_encoding(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["straße", "да", "~{a~}", "a+AGE-b", "\x1b$B", "# coding: gbk\n茶"]
+)
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
+
+
+def test_a_line_in_none_of_the_encodings_is_named():
+    with pytest.raises(Unreadable, match="line 3 can't be read as text"):
+        decode("darn\rheck\r\ncafé\n".encode("cp1252"))
 
 
 def test_a_line_is_read_up_to_its_limit():

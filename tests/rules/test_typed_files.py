@@ -37,6 +37,7 @@ def chinese_keyboard(text):
 FORMS = {
     "notepad": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "gbk": lambda text: f"# 茶馆\n{text}".replace("\n", "\r\n").encode("gb18030"),
     "capitals": lambda text: retyped(text, str.upper).encode(),
     "full width": lambda text: retyped(text, lambda part: part.translate(FULL_WIDTH)).encode(),
     "chinese keyboard": lambda text: retyped(text, chinese_keyboard).encode(),
@@ -182,12 +183,6 @@ def test_an_expected_reason_is_read_in_any_case():
 def test_a_file_that_could_be_misread_is_refused_with_the_cause(text, cause):
     with pytest.raises(Unreadable, match=re.escape(cause)):
         read_records(text.encode(), find_game)
-
-
-@pytest.mark.parametrize("line", ['name = "斗地主"', 'stock = "55筒"'])
-def test_gbk_is_named_with_its_line(line):
-    with pytest.raises(Unreadable, match=r"line 2 is not UTF-8.*GBK"):
-        read_toml(f"[[round]]\r\n{line}".encode("gbk"))
 
 
 @pytest.mark.parametrize("quotes", ['""', "''", "“”", "””", "‘’", "＂＂", '“"'])

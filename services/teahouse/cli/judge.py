@@ -1,12 +1,13 @@
 """`teahouse judge`."""
 
+import io
 import json
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from teahouse.cli.catalog import find_game
-from teahouse.platform.files import read_lines
+from teahouse.platform.files import MEGABYTE, read_lines
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.judge import judge_line
 from teahouse.rules.options import read_option_text, read_options
@@ -30,9 +31,15 @@ def run_judge(game_name: str, hand: str, option_texts: Sequence[str], as_json: b
         return 0 if answer(hand) else 2
     if sys.stdin is None:
         raise Unreadable("standard input is closed, so there are no hands to read")
-    with open(sys.stdin.fileno(), "rb", closefd=False) as standard_input:
+    # The more that is buffered, the more there is to tell the encoding by.
+    with io.BufferedReader(
+        io.FileIO(sys.stdin.fileno(), closefd=False), MEGABYTE
+    ) as standard_input:
+        line = None
         for line in read_lines(standard_input, LONGEST_LINE):
             answer(line)
+    if line is None:
+        raise Unreadable("standard input is empty, so nothing was judged")
     return 0
 
 

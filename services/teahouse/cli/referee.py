@@ -17,8 +17,6 @@ def run_referee(files: Sequence[Path], as_json: bool) -> int:
     """Every file is read before any round is played, so the output is whole or absent."""
     status = 0
     for path, records in [(path, _read(path)) for path in files]:
-        if not records:
-            print(f"teahouse: {path} has no [[round]]", file=sys.stderr)
         for number, record in enumerate(records, start=1):
             result = referee(record)
             where = f"{path}, round {number}" + (f" {record.name!r}" if record.name else "")
@@ -33,9 +31,11 @@ def run_referee(files: Sequence[Path], as_json: bool) -> int:
 
 def _read(path: Path) -> list[Record]:
     try:
-        return read_records(read_file(path, MOST_MEGABYTES), find_game)
+        if records := read_records(read_file(path, MOST_MEGABYTES), find_game):
+            return records
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from error
+    raise Unreadable(f"{path} has no [[round]], so nothing was played")
 
 
 def _sentence(result: Mapping[str, Any]) -> str:

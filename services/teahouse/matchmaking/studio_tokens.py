@@ -11,6 +11,7 @@ import structlog
 
 from teahouse.platform.errors import StartupError, Unavailable
 from teahouse.platform.settings import Settings, variable
+from teahouse.rules.encoding import decode
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
@@ -112,7 +113,7 @@ class StudioTokens:
                 request = urllib.request.Request(str(url), headers={"User-Agent": "teahouse"})
                 with urllib.request.urlopen(request, timeout=_FETCH_SECONDS) as response:
                     data = response.read(_MOST_KEYS_BYTES)
-            listed = jwt.PyJWKSet(json.loads(data)["keys"]).keys
+            listed = jwt.PyJWKSet(json.loads(decode(data))["keys"]).keys
         except (OSError, HTTPException) as error:
             raise Unavailable(str(error)) from error
         except (jwt.PyJWTError, ValueError, LookupError, TypeError, AttributeError):

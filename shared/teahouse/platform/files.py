@@ -1,11 +1,11 @@
 """Reads a file or a stream that a person supplies, up to a limit."""
 
 import io
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from teahouse.rules.encoding import encoding_of
 from teahouse.rules.errors import Unreadable
 
 MEGABYTE = 10**6
@@ -24,9 +24,9 @@ def read_file(path: Path, most_megabytes: int) -> bytes:
     raise Unreadable(f"the file is larger than the limit of {most_megabytes} MB")
 
 
-def read_lines(stream: io.BufferedReader, longest: int) -> Iterator[str]:
-    """Each as soon as it has arrived, for `check_encoding`."""
-    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "replace")
+def read_lines(stream: "io.BufferedReader[io.FileIO]", longest: int) -> Iterator[str]:
+    """Each as soon as it has arrived, in the encoding of whatever came first."""
+    text = io.TextIOWrapper(stream, encoding_of(stream.peek()), "replace")
     for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
         if len(line.removesuffix("\n")) > longest:
             raise Unreadable(f"line {number} is longer than the limit of {longest:,} characters")

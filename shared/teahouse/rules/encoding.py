@@ -1,30 +1,30 @@
 """From the bytes that a person supplies, to text."""
 
-import json
 import re
+
+import chardet
 
 from teahouse.rules.errors import Unreadable
 
-# 筒 in GBK happens to be valid UTF-8, for a Greek letter.
-_GBK_DOTS = re.compile(r"(?<=[0-9])\u0372")
-_UNDECODED = re.compile(r"[\ud800-\udfff\ufffd]")
-_NOT_UTF8 = "is not UTF-8: if it is GBK (ANSI on a Chinese Windows), save it as UTF-8"
+# GB18030 takes in GBK. With Big5 among these, a short text in GBK would often be taken for it.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def encoding_of(data: bytes) -> str:
+    """A few words of GBK in a long file are too few to match. What is not text counts as UTF-8."""
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, no_match_encoding="gb18030", max_bytes=len(data) + 1
+    )
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes) -> str:
-    """UTF-8 or UTF-16, with any line ends. GBK is named and not read: Big5 would pass for it."""
-    encoding = json.detect_encoding(data)
+    """Every line end comes back as a line feed."""
     try:
-        text = re.sub(r"\r\n?", "\n", data.decode(encoding))
-        if not (dots := _GBK_DOTS.search(text)):
-            return text
-        readable = text[: dots.start()]
+        return _LINE_END.sub("\n", data.decode(encoding_of(data)))
     except UnicodeDecodeError as error:
-        readable = error.object[: error.start].decode(error.encoding, "replace")
-    line = readable.count("\n") + 1
-    raise Unreadable(f"line {line} {_NOT_UTF8}")
-
-
-def check_encoding(line: str) -> None:
-    if _UNDECODED.search(line) or _GBK_DOTS.search(line):
-        raise Unreadable(f"the text {_NOT_UTF8}")
+        lines = _LINE_END.split(error.object[: error.start].decode(error.encoding, "replace"))
+        raise Unreadable(
+            f"line {len(lines)} can't be read as text: save the whole file as UTF-8"
+        ) from error

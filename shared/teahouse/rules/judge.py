@@ -4,19 +4,20 @@ import re
 
 from google.protobuf.message import Message
 
-from teahouse.rules.encoding import check_encoding
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.game import AnyGame
 from teahouse.rules.text import plain, words
 
 _VERSUS = re.compile(r"\bvs\b\.?", re.IGNORECASE | re.ASCII)
+_UNDECODED = re.compile(r"[\ud800-\udfff\ufffd]")
 
 
 def judge_line(game: AnyGame, options: Message, line: str) -> dict[str, object]:
     """HAND, or HAND vs HAND, as `teahouse judge --json` prints it."""
     hands = [hand.strip() for hand in _VERSUS.split(plain(line))]
     try:
-        check_encoding(line)
+        if _UNDECODED.search(line):
+            raise Unreadable("the line can't be read as text: send it as UTF-8")
         if len(hands) > 2:
             raise Unreadable("a line compares two hands at most")
         if not all(map(words, hands)):
