@@ -183,6 +183,38 @@ def test_colours_are_read_through_the_files_profile(tmp_path):
     assert difference(read_photo(tmp_path / "a.png", Grid(2, 3)), photo()) < 3
 
 
+def icc_profile(space, connection, tags):
+    offset, table = 132 + 12 * len(tags), b""
+    for name, data in tags.items():
+        table += struct.pack(">4sII", name, offset, len(data))
+        offset += len(data)
+    header = struct.pack(
+        ">I4xI4s4s4s12x4s", offset, 0x02100000, b"prtr", space, connection, b"acsp"
+    )
+    return header.ljust(128, b"\0") + struct.pack(">I", len(tags)) + table + b"".join(tags.values())
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.tiff"])
+def test_inks_are_read_through_the_files_profile(tmp_path, name):
+    # On this press, cyan prints as black and the other inks print nothing.
+    ramp, corners = bytes(range(256)), bytes([255, 128, 128] * 8 + [0, 128, 128] * 8)
+    matrix = struct.pack(">9i", 65536, 0, 0, 0, 65536, 0, 0, 0, 65536)
+    table = b"mft1\0\0\0\0\4\3\2\0" + matrix + ramp * 4 + corners + ramp * 3
+    inks = photo().convert("CMYK")
+    inks.save(tmp_path / name, icc_profile=icc_profile(b"CMYK", b"Lab ", {b"A2B0": table}))
+    grey = ImageOps.invert(inks.getchannel("C")).convert("RGB")
+    assert difference(read_photo(tmp_path / name, Grid(2, 3)), grey) < 10
+
+
+@pytest.mark.parametrize("mode", ["L", "LA"])
+def test_greys_are_read_through_the_files_profile(tmp_path, mode):
+    linear = icc_profile(b"GRAY", b"XYZ ", {b"kTRC": b"curv" + bytes(8)})
+    grey = photo().convert("L")
+    stored = grey.point(lambda level: round(255 * (level / 255) ** 2.2))
+    stored.convert(mode).save(tmp_path / "a.png", icc_profile=linear)
+    assert difference(read_photo(tmp_path / "a.png", Grid(2, 3)), grey.convert("RGB")) < 4
+
+
 def test_what_is_transparent_is_white(tmp_path):
     holed = photo().convert("RGBA")
     holed.paste((0, 0, 0, 0), (0, 0, 20, 20))

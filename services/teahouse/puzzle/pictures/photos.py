@@ -62,11 +62,14 @@ def _decode(data: bytes, size: tuple[int, int]) -> Image.Image:
             raise Unusable(f"huge: {photo.width} x {photo.height} is over {most} megapixels")
         photo.draft(None, (max(size), max(size)))  # it may yet be turned on its side
         ImageOps.exif_transpose(photo, in_place=True)
-        fitted = ImageOps.fit(_opaque_rgb(photo), size, Image.Resampling.LANCZOS)
+        fitted = ImageOps.fit(_opaque(photo), size, Image.Resampling.LANCZOS)
         return _in_srgb(fitted, photo.info.get("icc_profile"))
 
 
-def _opaque_rgb(photo: Image.Image) -> Image.Image:
+def _opaque(photo: Image.Image) -> Image.Image:
+    """In RGB, or in CMYK if it is: a profile for inks needs all four."""
+    if photo.mode == "CMYK":
+        return photo
     if photo.mode.startswith("I;16"):  # converting would clip it to white
         photo = photo.convert("I").point(lambda level: level / 257)
     if not photo.has_transparency_data:
@@ -77,9 +80,17 @@ def _opaque_rgb(photo: Image.Image) -> Image.Image:
 
 
 def _in_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
-    """Phones use wider colours. A profile that is damaged, or not for RGB, is ignored."""
+    """A profile that is damaged, or is for other channels than the picture has, is ignored."""
     if profile:
-        with suppress(ImageCms.PyCMSError):
+        with suppress(ImageCms.PyCMSError, OSError):
+            embedded = ImageCms.ImageCmsProfile(BytesIO(profile))
+            if embedded.profile.xcolor_space == "GRAY" and _is_grey(picture):
+                picture = picture.convert("L")
             srgb = ImageCms.createProfile("sRGB")
-            ImageCms.profileToProfile(picture, BytesIO(profile), srgb, inPlace=True)
-    return picture
+            transform = ImageCms.buildTransform(embedded, srgb, picture.mode, "RGB")
+            picture = transform.apply(picture)
+    return picture.convert("RGB")
+
+
+def _is_grey(picture: Image.Image) -> bool:
+    return len({band.tobytes() for band in picture.split()}) == 1
