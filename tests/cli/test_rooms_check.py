@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 
-from teahouse.cli.catalog import families
+from teahouse.cli.catalog import families, shipped_rooms
 from teahouse.cli.rooms_check import run_rooms_check
+from teahouse.rules.errors import Unreadable
 
 
 def room(room_id, game="doudizhu", more=""):
@@ -28,13 +30,15 @@ def test_the_family_is_worked_out_from_the_games(check, family):
     game = family.game_ids[0]
     rooms = [{"id": "a", "game": game}]
     more = "daily_prize_cap = 5" if family.game(game).pays_prizes else ""
-    report = {"ok": True, "family": family.name, "rooms": rooms, "faults": []}
-    assert check(room("a", game.upper(), more)) == (0, report)
+    status, report = check(room("a", game.upper(), more))
+    assert (status, report["ok"], report["faults"]) == (0, True, [])
+    assert (report["family"], report["rooms"]) == (family.name, rooms)
 
 
 def test_a_good_file_is_told_its_name(check):
     said = "new.toml: ok, with 1 climbing room; deploy it as climbing.toml\n  a (doudizhu)\n"
-    assert check(room("a"), as_json=False) == (0, said)
+    status, printed = check(room("a"), as_json=False)
+    assert (status, printed[: len(said)]) == (0, said)
 
 
 def test_each_faulty_room_is_named(check):
@@ -69,4 +73,40 @@ def test_a_file_that_a_service_would_refuse_fails(check, text, name, cause):
 
 
 def test_a_file_may_offer_no_rooms(check):
-    assert check("room = []") == (0, {"ok": True, "family": None, "rooms": [], "faults": []})
+    status, report = check("room = []")
+    assert (status, report["family"], report["rooms"]) == (0, None, [])
+
+
+def test_the_shipped_rooms_that_would_vanish_are_named(check):
+    kept, *others = re.findall('^id = "(.*)"', shipped_rooms("climbing").read_text(), re.MULTILINE)
+    _, printed = check(room("a") + room(kept), "climbing.toml", as_json=False)
+    assert printed.splitlines()[3:] == [
+        "It replaces the shipped climbing rooms:",
+        "  1 added: a",
+        f"  {len(others)} removed: {', '.join(others)}",
+        f"  1 changed: {kept}",
+    ]
+
+
+def test_a_file_is_compared_with_the_one_that_is_served(check, tmp_path, monkeypatch):
+    (served := tmp_path / "served").mkdir()
+    (served / "climbing.toml").write_text(room("a") + room("b"))
+    monkeypatch.setenv("TEAHOUSE_ROOMS_DIR", str(served))
+    _, report = check(room("b") + room("c"))
+    assert (report["added"], report["removed"], report["changed"]) == (["c"], ["a"], [])
+    status, report = check(room("d"), "served/weekend.toml")
+    assert status == 1
+    assert report["faults"][0].startswith("no service reads 'weekend.toml'")
+
+
+def test_every_file_of_a_folder_is_checked(tmp_path, capsys):
+    with pytest.raises(Unreadable, match="has no room file"):
+        run_rooms_check(tmp_path, True)
+    for name in "climbing.toml", "weekend.toml", ".DS_Store":
+        (tmp_path / name).write_text(room("a"))
+    assert run_rooms_check(tmp_path, True) == 1
+    reports = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [(report["file"], report["ok"]) for report in reports] == [
+        (str(tmp_path / "climbing.toml"), True),
+        (str(tmp_path / "weekend.toml"), False),
+    ]

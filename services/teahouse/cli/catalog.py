@@ -1,11 +1,11 @@
-"""Finds the services and games. A family is any package of `teahouse` with a games.py."""
+"""Finds the services and games."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import teahouse
+from teahouse.platform.families import family_names
 from teahouse.rules.errors import Unreadable
 from teahouse.rules.game import AnyGame, Family
 from teahouse.rules.text import plain, quoted, unknown
@@ -15,19 +15,13 @@ if TYPE_CHECKING:
     from teahouse.platform.process import Service
 
 
-@cache
-def _family_names() -> list[str]:
-    lists = (path for root in teahouse.__path__ for path in Path(root).glob("*/games.py"))
-    return sorted({path.parent.name for path in lists})
-
-
 def _family(name: str) -> Family:
     family: Family = import_module(f"teahouse.{name}.games").FAMILY
     return family
 
 
 def families() -> list[Family]:
-    return [*map(_family, _family_names())]
+    return [*map(_family, family_names())]
 
 
 def shipped_rooms(family_name: str) -> Path:
@@ -45,7 +39,7 @@ def _family_of(game_id: str) -> Family | None:
     def has_no_room(name: str) -> bool:
         return f'"{game_id}"' not in shipped_rooms(name).read_text("utf-8")
 
-    likeliest_first = map(_family, sorted(_family_names(), key=has_no_room))
+    likeliest_first = map(_family, sorted(family_names(), key=has_no_room))
     return next((family for family in likeliest_first if game_id in family.game_ids), None)
 
 
@@ -60,7 +54,7 @@ def find_game(name: str, rules_version: int | None = None) -> AnyGame:
 
 def service_names() -> list[str]:
     """Matchmaking is last, so that in one process it starts with every room announced."""
-    return [*_family_names(), "settlement", "matchmaking"]
+    return [*family_names(), "settlement", "matchmaking"]
 
 
 def find_service(name: str) -> "Service":
