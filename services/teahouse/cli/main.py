@@ -20,6 +20,7 @@ app = typer.Typer(
 for group in servers, clients, rules:
     app.add_typer(group.app)
 app.add_typer(rules.rooms, name="rooms")
+app.add_typer(rules.words, name="words")
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import re
 
+from teahouse.matchmaking.bot_names import passes_for_a_bot
 from teahouse.platform.errors import invalid_field
 from teahouse.platform.settings import Settings
 from teahouse.platform.user_text import checked_text, folded
@@ -40,4 +41,7 @@ def checked_login_name(text: str) -> str:
 def checked_nickname(words: WordList, text: str) -> str:
     nickname = checked_text("nickname", text, MOST_NICKNAME_CHARACTERS)
     words.check("nickname", nickname)
+    if passes_for_a_bot(nickname):
+        message = "nickname could be taken for a bot's"
+        raise Refusal(Reason.REASON_WORD_NOT_ALLOWED, message, field="nickname")
     return nickname

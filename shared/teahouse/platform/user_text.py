@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import regex
+
 from teahouse.platform.errors import invalid_field
 
 MOST_MARKS_IN_A_ROW = 8
@@ -10,8 +12,14 @@ MOST_MARKS_IN_A_ROW = 8
 _FORBIDDEN = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
 )
-# They count as letters, symbols or marks, and draw nothing.
-_BLANKS = re.compile(r"[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+# Unicode counts the two that are named as symbols, though they draw nothing.
+_INVISIBLE = regex.compile(
+    r"[\p{Default_Ignorable_Code_Point}\p{Format}"
+    r"\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]"
+)
+_NOT_IN_KEYS = re.compile(
+    r"[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 
 
 def checked_text(field: str, text: str, most_characters: int) -> str:
@@ -24,12 +32,20 @@ def checked_text(field: str, text: str, most_characters: int) -> str:
     kinds = "".join(unicodedata.category(character)[0] for character in text)
     if "M" * (MOST_MARKS_IN_A_ROW + 1) in kinds:
         raise invalid_field(field, f"not pile more than {MOST_MARKS_IN_A_ROW} marks on a letter")
-    if not folded(text).strip():
+    if not visible(text).strip():
         raise invalid_field(field, "not be blank")
     return text
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def folded(text: str) -> str:
-    """For comparing: without case, full-width forms or invisible characters."""
-    shown = "".join(each for each in _BLANKS.sub("", text) if unicodedata.category(each) != "Cf")
+    """A name's key, without case or full-width forms.
+
+    Login names are stored by their keys, so a change here would lock players out.
+    """
+    kept = _NOT_IN_KEYS.sub("", text)
+    shown = "".join(each for each in kept if unicodedata.category(each) != "Cf")
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())

@@ -9,6 +9,7 @@ from teahouse.cli.flags import Json
 
 app = typer.Typer()
 rooms = typer.Typer(help="Work with room files.", no_args_is_help=True)
+words = typer.Typer(help="Work with word lists.", no_args_is_help=True)
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...")]
 Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set a room option.")]
 
@@ -74,8 +75,24 @@ def judge(
 
 
 @rooms.command("check")
-def rooms_check(file: Path, as_json: Json = False) -> None:
-    """Read a room file as a service would. Exits 1 if it would be refused."""
+def rooms_check(
+    path: Annotated[Path, typer.Argument(metavar="FILE|FOLDER")], as_json: Json = False
+) -> None:
+    """Say which rooms would be added and removed. Exits 1 if a service would refuse a file."""
     from teahouse.cli.rooms_check import run_rooms_check
 
-    raise typer.Exit(run_rooms_check(file, as_json))
+    raise typer.Exit(run_rooms_check(path, as_json))
+
+
+@words.command("check")
+def words_check(
+    file: Path,
+    text: Annotated[
+        list[str] | None, typer.Argument(help="Lines of chat to try against the list.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Read a word list as a service would. Exits 1 if it would be refused, or has no word."""
+    from teahouse.cli.words_check import run_words_check
+
+    raise typer.Exit(run_words_check(file, text or [], as_json))
