@@ -44,6 +44,8 @@ services:
     command: [serve, settlement]
     environment:
       <<: [*settings, *database]
+    # To measure the disk that NATS shares with the rest of the host. It can't open NATS's files.
+    volumes: [nats:/data:ro]
 
   teahouse-mahjong:
     <<: *service

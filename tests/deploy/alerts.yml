@@ -207,3 +207,73 @@ tests:
           - exp_labels: {severity: info, room: slow}
             exp_annotations:
               summary: Half of those seated in slow waited more than 30 s.
+
+  - name: storage is told at 70% of whichever limit is nearest, and once for all replicas
+    interval: 1m
+    input_series:
+      - {series: 'teahouse_nats_storage_used_ratio{limit="server",instance="a"}', values: 0.69x10 0.7x10}
+      - {series: 'teahouse_nats_storage_used_ratio{limit="server",instance="b"}', values: 0.69x10 0.7x10}
+      - {series: 'teahouse_nats_storage_used_ratio{limit="disk",instance="a"}', values: 0.5x21}
+    alert_rule_test:
+      - {alertname: TeahouseNatsStorageFilling, eval_time: 10m}
+      - alertname: TeahouseNatsStorageFilling
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: warning, limit: server}
+            exp_annotations:
+              summary: NATS has used 70% or more of its server limit. At 100% all play stops.
+
+  - name: TeahouseStoreRolledBack lasts an hour from a count at start-up, at a restart, or later
+    interval: 1m
+    input_series:
+      - {series: 'teahouse_rollbacks_total{instance="a",store="log"}', values: 1x199 2x100}
+      - {series: 'teahouse_rollbacks_total{instance="a",store="settlement"}', values: 0x300}
+      - {series: 'process_start_time_seconds{instance="a"}', values: 0x99 6000x200}
+    alert_rule_test:
+      - alertname: TeahouseStoreRolledBack
+        eval_time: 0m
+        exp_alerts: &TeahouseStoreRolledBack
+          - exp_labels: {severity: critical, store: log}
+            exp_annotations:
+              summary: The log store went back in time. Find out why, and run `teahouse admin audit`.
+      - {alertname: TeahouseStoreRolledBack, eval_time: 65m}
+      - {alertname: TeahouseStoreRolledBack, eval_time: 101m, exp_alerts: *TeahouseStoreRolledBack}
+      - {alertname: TeahouseStoreRolledBack, eval_time: 165m}
+      - {alertname: TeahouseStoreRolledBack, eval_time: 201m, exp_alerts: *TeahouseStoreRolledBack}
+      - {alertname: TeahouseStoreRolledBack, eval_time: 265m}
+
+  - name: TeahouseTablesLost lasts an hour from a count at start-up, at a restart, or later
+    interval: 1m
+    input_series:
+      - {series: 'teahouse_tables_lost_total{instance="a"}', values: 1x199 2x100}
+      - {series: 'process_start_time_seconds{instance="a"}', values: 0x99 6000x200}
+    alert_rule_test:
+      - alertname: TeahouseTablesLost
+        eval_time: 0m
+        exp_alerts: &TeahouseTablesLost
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Tables were voided because the log and the databases disagreed. The services' logs name them.
+      - {alertname: TeahouseTablesLost, eval_time: 65m}
+      - {alertname: TeahouseTablesLost, eval_time: 101m, exp_alerts: *TeahouseTablesLost}
+      - {alertname: TeahouseTablesLost, eval_time: 165m}
+      - {alertname: TeahouseTablesLost, eval_time: 201m, exp_alerts: *TeahouseTablesLost}
+      - {alertname: TeahouseTablesLost, eval_time: 265m}
+
+  - name: TeahouseRoundsUnpaid lasts an hour from a count at start-up, at a restart, or later
+    interval: 1m
+    input_series:
+      - {series: 'teahouse_unpaid_rounds_total{instance="a"}', values: 1x199 2x100}
+      - {series: 'process_start_time_seconds{instance="a"}', values: 0x99 6000x200}
+    alert_rule_test:
+      - alertname: TeahouseRoundsUnpaid
+        eval_time: 0m
+        exp_alerts: &TeahouseRoundsUnpaid
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Results contradicted the ledger and were not paid. Settlement's log names the rounds.
+      - {alertname: TeahouseRoundsUnpaid, eval_time: 65m}
+      - {alertname: TeahouseRoundsUnpaid, eval_time: 101m, exp_alerts: *TeahouseRoundsUnpaid}
+      - {alertname: TeahouseRoundsUnpaid, eval_time: 165m}
+      - {alertname: TeahouseRoundsUnpaid, eval_time: 201m, exp_alerts: *TeahouseRoundsUnpaid}
+      - {alertname: TeahouseRoundsUnpaid, eval_time: 265m}

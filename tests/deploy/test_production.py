@@ -141,6 +141,20 @@ def test_every_stream_is_on_three_servers_of_the_images_release(production, hall
     assert [*map(int, tested)] >= [*map(int, release)] >= [2, 11]
 
 
+async def test_every_server_syncs_and_the_services_see_how_full_the_fullest_is(hall):
+    def reports():
+        return [json.loads(get(f"http://{hall.address(name, 'monitor')}/jsz")) for name in NATS]
+
+    def is_reported():
+        fullest = max(each["storage"] / each["config"]["max_storage"] for each in reports())
+        page = get(f"http://{hall.address(CLIMBING[0], 'metrics')}/metrics")
+        said = re.findall(r'^teahouse_nats_storage_used_ratio{limit="server"} (.+)', page, re.M)
+        return [*map(float, said)] == [fullest]
+
+    assert all(report["config"]["sync_always"] for report in reports())
+    await eventually(is_reported)
+
+
 @pytest.fixture
 async def tables(hall):
     """Three guests' tables, in the middle of a round."""

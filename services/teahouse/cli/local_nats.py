@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 from teahouse.cli.children import child
 from teahouse.cli.data_folder import wait_for_lock, write_private
 from teahouse.cli.errors import CommandError
+from teahouse.platform.nats_watch import MONITOR_SUFFIX, REPORT_SUBJECT
 
 _START_SECONDS = 60
 
@@ -28,13 +29,19 @@ def local_nats(binary: Path, folder: Path, password: str, **more: object) -> Ite
     """It picks a free port, unless `more` of its configuration says otherwise."""
     folder.mkdir(mode=0o700, exist_ok=True)
     log_path = folder / "nats.log"
+    monitor = {
+        "user": f"teahouse{MONITOR_SUFFIX}",
+        "password": password,
+        "permissions": {"publish": REPORT_SUBJECT, "subscribe": "_INBOX.>"},
+    }
     config = {
         "host": "127.0.0.1",
         "port": -1,
         "ports_file_dir": ".",
         # Each append is on the disk before it is acknowledged, so a power cut loses none.
         "jetstream": {"store_dir": ".", "sync_interval": "always"},
-        "authorization": {"user": "teahouse", "password": password},
+        "authorization": {"users": [{"user": "teahouse", "password": password}]},
+        "accounts": {"$SYS": {"users": [monitor]}},
         **more,
     }
     write_private(folder / "nats.conf", json.dumps(config, indent=2))

@@ -30,6 +30,9 @@ SETTLEMENT_LAG_SECONDS = Histogram(
 )
 NOTICES_PENDING = Gauge("teahouse_notices_pending", "Notices not yet applied", ["consumer"])
 SET_ASIDE = Gauge("teahouse_set_aside_messages", "Messages that a service could not handle")
+NATS_STORAGE_USED = Gauge(
+    "teahouse_nats_storage_used_ratio", "How much of a limit on NATS's storage is used", ["limit"]
+)
 GOLD = Gauge("teahouse_gold", "The ledger's gold, by kind of account", ["kind"])
 EVENT_LOOP_LAG_SECONDS = Histogram(
     "teahouse_event_loop_lag_seconds", "How late a timer fires", buckets=_QUICK

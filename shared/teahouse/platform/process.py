@@ -14,6 +14,7 @@ from teahouse.platform.bus import Bus
 from teahouse.platform.database import Database
 from teahouse.platform.gate import Gate
 from teahouse.platform.health import Health, Needs
+from teahouse.platform.nats_watch import NatsWatch
 from teahouse.platform.revocation_reader import RevocationReader
 from teahouse.platform.serving import Server, check_can_listen
 from teahouse.platform.settings import Address, Settings, variable
@@ -109,6 +110,9 @@ async def serving(
             words,
         )
         process.sample(lambda: measure_backlog(bus))
+        nats_watch = NatsWatch(bus, settings)
+        tasks.spawn(nats_watch.warn_unless_syncing())
+        process.sample(nats_watch.measure)
         for name, start in starters.items():
             await start(replace(process, health=health.services[name]))
         await bus.settle()

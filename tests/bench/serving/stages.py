@@ -55,7 +55,8 @@ class Stage(AsyncExitStack):
 
     async def __aenter__(self):
         folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-        self.hall = await self.enter_async_context(Hall(folder))
+        unsynced = {"jetstream": {"store_dir": "."}}  # so that no figure depends on a disk
+        self.hall = await self.enter_async_context(Hall(folder, nats_config=unsynced))
         self.pace, self.tables = Pace(), {}
         self.pids = {"NATS": self.hall.nats.process.pid}
         self.faults = []

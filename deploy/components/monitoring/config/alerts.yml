@@ -35,6 +35,45 @@ groups:
         annotations:
           summary: The accounts do not sum to 0. Run `teahouse admin audit`.
 
+      - alert: TeahouseNatsStorageFilling
+        expr: max by (limit) (teahouse_nats_storage_used_ratio) >= 0.7
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: NATS has used 70% or more of its {{ $labels.limit }} limit. At 100% all play stops.
+
+      # These three mostly count while a replica starts, before its first scrape, which `increase`
+      # can't see. So any count of a replica that is under an hour old is taken as new.
+      - alert: TeahouseStoreRolledBack
+        expr: >-
+          count by (store) (
+            increase(teahouse_rollbacks_total[1h]) > 0
+            or teahouse_rollbacks_total > 0 and on (job, instance) time() - process_start_time_seconds < 3600
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: The {{ $labels.store }} store went back in time. Find out why, and run `teahouse admin audit`.
+
+      - alert: TeahouseTablesLost
+        expr: >-
+          count (
+            increase(teahouse_tables_lost_total[1h]) > 0
+            or teahouse_tables_lost_total > 0 and on (job, instance) time() - process_start_time_seconds < 3600
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: Tables were voided because the log and the databases disagreed. The services' logs name them.
+
+      - alert: TeahouseRoundsUnpaid
+        expr: >-
+          count (
+            increase(teahouse_unpaid_rounds_total[1h]) > 0
+            or teahouse_unpaid_rounds_total > 0 and on (job, instance) time() - process_start_time_seconds < 3600
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: Results contradicted the ledger and were not paid. Settlement's log names the rounds.
+
       - alert: TeahouseMessagesSetAside
         expr: max(teahouse_set_aside_messages) > 0
         labels: {severity: critical}
