@@ -74,7 +74,7 @@ def _serve_clients(process: Process, database: Database, nudges: Nudges) -> None
 
 def _start_chores(process: Process, database: Database) -> None:
     async def measure_gold() -> None:
-        for kind, gold in (await database.transact(gold_by_kind)).items():
+        for kind, gold in (await database.transact_at_length(gold_by_kind)).items():
             metrics.GOLD.labels(kind).set(gold)
 
     process.sample(measure_gold)

@@ -26,6 +26,7 @@ from teahouse.platform.tracing import exporting_traces
 from teahouse.platform.word_list import WordList
 
 _GRACE_SECONDS = 1
+_MEASURE_SECONDS = 120
 
 
 @dataclass
@@ -53,7 +54,8 @@ class Process:
         """Keeps some gauges up to date, if metrics are being served."""
 
         async def measure_and_wait() -> None:
-            await measure()
+            async with asyncio.timeout(_MEASURE_SECONDS):  # a long read has no limit of its own
+                await measure()
             await asyncio.sleep(self.settings.metrics_seconds)
 
         if self.settings.metrics_listen:
