@@ -5,7 +5,7 @@ import random
 from contextlib import suppress
 from uuid import uuid4
 
-from sqlalchemy import select
+from sqlalchemy import select, true
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
@@ -50,7 +50,7 @@ def any_change(rng, codes, requests):
         as_own(private_tables.leave): 2,
         as_own(private_tables.remove, other): 1,
         as_own(private_tables.start): 4,
-        lambda sql: private_tables.expire(sql, 2**62): 0.5,
+        lambda sql: private_tables.expire(sql, true()): 0.5,
         lambda sql: moderation.ban(sql, *order, NO_END_MS): 0.5,
         lambda sql: moderation.unban(sql, *order): 3,
         lambda sql: requests.extend(one_pass(sql, {"r": room()}, 0)[1]): 5,

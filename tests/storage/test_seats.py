@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select, true, update
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, TableCommandAnswer
 from teahouse.internal.v1.notices_pb2 import SeatFreed
@@ -241,7 +241,7 @@ def test_a_private_table_takes_no_stranger_and_is_forgotten_with_its_last_friend
     [request] = match(sql, ROOM)
     assert arriving(request) == {"a", "b"}
     accept(sql, request)
-    assert private_tables.expire(sql, 2**62) == []
+    assert private_tables.expire(sql, true()) == []
     assert table_views.people_by_room(sql) == {}
     free_all(sql, request)
     assert (rows_in(sql, lobby.open_tables), rows_in(sql, lobby.private_tables)) == (0, 0)

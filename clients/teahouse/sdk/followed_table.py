@@ -85,7 +85,7 @@ class FollowedTable(Generic[UpdateT, MoveT]):
 
     def seconds_left(self, deadline: Timestamp) -> float:
         """By the server's clock, since this machine's may be wrong. Never below 0."""
-        now_seconds = time.time() + self._stream.clock_ahead_seconds
+        now_seconds = time.monotonic() + self._stream.clock_ahead_seconds
         return max(0, deadline.ToMilliseconds() / 1000 - now_seconds)
 
     def is_verified(self, round_id: str) -> bool:

@@ -34,7 +34,8 @@ class PlayStream:
         spectate: bool = False,
     ) -> None:
         self.connected = False
-        self.clock_ahead_seconds = 0.0  # the server's, of this machine's
+        # The server's clock, of this machine's monotonic one, which is never stepped.
+        self.clock_ahead_seconds = time.time() - time.monotonic()
         self._channel = channel
         self._credentials = credentials
         self._play = family.stub_type(channel.grpc).Play
@@ -100,7 +101,7 @@ class PlayStream:
     def _take(self, response: Any) -> None:
         if response.HasField("heartbeat"):
             server_seconds = response.heartbeat.server_time.ToMilliseconds() / 1000
-            self.clock_ahead_seconds = server_seconds - time.time()
+            self.clock_ahead_seconds = server_seconds - time.monotonic()
         if "proof" in response.DESCRIPTOR.fields_by_name and response.HasField("proof"):
             self._proof = response.proof
         if response.HasField("update"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, exists, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, exists, select, update
 
 from teahouse.matchmaking import jobs, table_views
 from teahouse.matchmaking.schema.lobby import places
@@ -22,10 +22,28 @@ BACK_IN_LOBBY = {"status": LOBBY} | dict.fromkeys(("table_id", "arrival", "code"
 _OWN = places.c.player_id == bindparam("id")
 _LOCK = select(places).where(_OWN).with_for_update()
 _CHANGE = update(places).where(_OWN)
-_RENEW = _CHANGE.where(places.c.status == QUEUED, places.c.waited_on_ms < bindparam("before_ms"))
 _ANY_WAITING = select(exists().where(places.c.status.in_([QUEUED, GATHERING, ARRIVING])))
 
 AnyRow = Row[*tuple[Any, ...]]
+
+
+def needs_renewing(waited_on_ms: ColumnElement[int]) -> ColumnElement[bool]:
+    """One in the future does too, as after the clock has been stepped back."""
+    return ~waited_on_ms.between(bindparam("before_ms"), bindparam("now_ms"))
+
+
+def renewal(renew_after_ms: int) -> dict[str, int]:
+    now = now_ms()
+    return {"before_ms": now - renew_after_ms, "now_ms": now, "waited_on_ms": now}
+
+
+# A wait that began in the future starts again, or it would bring no bots until then.
+_QUEUED_MS = case(
+    (places.c.queued_ms > bindparam("now_ms"), bindparam("now_ms")), else_=places.c.queued_ms
+)
+_RENEW = _CHANGE.where(places.c.status == QUEUED, needs_renewing(places.c.waited_on_ms)).values(
+    queued_ms=_QUEUED_MS
+)
 
 
 @dataclass(frozen=True)
@@ -99,8 +117,7 @@ def leave_queue(sql: Connection, player_id: str, ticket_id: str) -> Place:
 
 
 def renew_ticket(sql: Connection, player_id: str, renew_after_ms: int) -> None:
-    times = {"before_ms": now_ms() - renew_after_ms, "waited_on_ms": now_ms()}
-    sql.execute(_RENEW, {"id": player_id, **times})
+    sql.execute(_RENEW, {"id": player_id, **renewal(renew_after_ms)})
 
 
 def expire_tickets(sql: Connection, before_ms: int) -> list[str]:

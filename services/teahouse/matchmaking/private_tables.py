@@ -13,6 +13,7 @@ from teahouse.matchmaking import places, players, seats, table_views
 from teahouse.matchmaking.places import GATHERING, AnyRow
 from teahouse.matchmaking.schema import lobby
 from teahouse.matchmaking.schema.lobby import private_tables
+from teahouse.matchmaking.unrenewed import Unrenewed
 from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable, invalid_field
 from teahouse.rules.errors import Refusal
@@ -24,7 +25,7 @@ _TRIES_FOR_A_CODE = 50
 _place = lobby.places.c
 _OWN_CODE = select(_place.code).where(_place.player_id == bindparam("waiter")).scalar_subquery()
 _RENEW = update(private_tables).where(
-    private_tables.c.code == _OWN_CODE, private_tables.c.waited_on_ms < bindparam("before_ms")
+    private_tables.c.code == _OWN_CODE, places.needs_renewing(private_tables.c.waited_on_ms)
 )
 
 
@@ -133,12 +134,16 @@ def start(sql: Connection, player_id: str, code: str) -> list[str]:
 
 
 def renew(sql: Connection, player_id: str, renew_after_ms: int) -> None:
-    times = {"before_ms": now_ms() - renew_after_ms, "waited_on_ms": now_ms()}
-    sql.execute(_RENEW, {"waiter": player_id, **times})
+    sql.execute(_RENEW, {"waiter": player_id, **places.renewal(renew_after_ms)})
 
 
-def expire(sql: Connection, before_ms: int) -> list[str]:
-    return _disband(sql, TicketEnd.TICKET_END_EXPIRED, private_tables.c.waited_on_ms < before_ms)
+def unrenewed(keep_seconds: float) -> Unrenewed:
+    columns = private_tables.c
+    return Unrenewed(columns.code, columns.waited_on_ms, columns.table_id.is_(None), keep_seconds)
+
+
+def expire(sql: Connection, which: ColumnElement[bool]) -> list[str]:
+    return _disband(sql, TicketEnd.TICKET_END_EXPIRED, which)
 
 
 def disband_outside(sql: Connection, room_ids: Collection[str]) -> list[str]:

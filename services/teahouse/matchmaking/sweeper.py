@@ -3,7 +3,6 @@
 import asyncio
 
 from teahouse.matchmaking import companions, private_tables
-from teahouse.platform.clock import now_ms
 from teahouse.platform.database import Database
 from teahouse.platform.nudges import Nudges
 
@@ -15,12 +14,11 @@ class Sweeper:
         self._database = database
         self._nudges = nudges
         self._keep_seconds = private_table_seconds
-        self._started_ms = now_ms()
+        self._unrenewed = private_tables.unrenewed(private_table_seconds)
 
     async def sweep(self) -> None:
         await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, self._keep_seconds / 4))
-        before_ms = now_ms() - round(self._keep_seconds * 1000)
-        if before_ms > self._started_ms:  # nobody could follow a table while this was down
-            await self._nudges.send(await self._database.transact(private_tables.expire, before_ms))
+        abandoned = await self._database.transact(self._unrenewed.look)
+        await self._nudges.send(await self._database.transact(private_tables.expire, abandoned))
         while await self._database.transact(companions.forget_some):
             await asyncio.sleep(0.05)  # leaves the database to others

@@ -14,7 +14,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from teahouse.platform import tls
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import steady_ms
 from teahouse.platform.errors import StartupError, Unavailable
 from teahouse.platform.log_calls import LogCalls
 from teahouse.platform.settings import Settings
@@ -56,7 +56,7 @@ class Bus:
         self.client: Client = _Client()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
         self.log = LogCalls(self.client, tasks, TIMEOUT_SECONDS)
-        # When this process last reconnected to NATS, or dropped messages from it.
+        # When this process last reconnected to NATS, or dropped messages, by the steady clock.
         self.disturbed_ms = 0
         # Called when messages may have been missed.
         self.on_gap: list[Callable[[], None]] = []
@@ -174,7 +174,7 @@ class Bus:
         self.on_closed(f"NATS has turned this process away ({self.client.last_error})")
 
     async def _may_have_missed(self) -> None:
-        self.disturbed_ms = now_ms()
+        self.disturbed_ms = steady_ms()
         for callback in self.on_gap:
             callback()
 

@@ -1,4 +1,4 @@
-"""Wall-clock time, in milliseconds since 1970."""
+"""Wall-clock time, in milliseconds since 1970, and a steady clock for lengths of time."""
 
 import time
 
@@ -14,6 +14,15 @@ def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
+def now_ns() -> int:
+    return time.time_ns()
+
+
+def steady_ms() -> int:
+    """It is never stepped, and means nothing to another process."""
+    return time.monotonic_ns() // 1_000_000
+
+
 def timestamp(time_ms: int) -> Timestamp:
     return Timestamp(seconds=time_ms // 1000, nanos=time_ms % 1000 * 1_000_000)
 
@@ -22,5 +31,7 @@ def duration(seconds: float) -> Duration:
     return Duration(seconds=int(seconds), nanos=int(seconds % 1 * 1e9))
 
 
-def heartbeat(interval_seconds: float) -> Heartbeat:
-    return Heartbeat(server_time=timestamp(now_ms()), interval=duration(interval_seconds))
+def heartbeat(interval_seconds: float, time_ms: int | None = None) -> Heartbeat:
+    return Heartbeat(
+        server_time=timestamp(time_ms or now_ms()), interval=duration(interval_seconds)
+    )

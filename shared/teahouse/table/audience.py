@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from teahouse.internal.v1.log_pb2 import Entry, Sitter
-from teahouse.platform.clock import now_ms
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.errors import Refusal
 from teahouse.rules.round import Told
 from teahouse.table.connection import Connection
 from teahouse.table.state import TableState
+from teahouse.table.table_clock import TOLERANCE_MS
 from teahouse.table.table_copy import TableCopy
 from teahouse.table.table_view import KeptTableView, shuffle_proof
 from teahouse.table.updates import Drawing
@@ -33,6 +33,8 @@ class Audience:
         self._gathered: list[Told] | None = None  # None when there is nothing new to draw
         self._ticking = False
         self._table_view = KeptTableView()
+        # Clients are told every time by the wall clock, as on their other streams.
+        self._wall_ahead_ms = 0
 
     @property
     def anybody(self) -> bool:
@@ -41,6 +43,15 @@ class Audience:
     @property
     def everybody(self) -> list[Connection]:
         return [*self.connections.values(), *self._spectators.values()]
+
+    def server_ms(self) -> int:
+        """The time that goes with the deadlines that have been shown."""
+        return self._copy.clock.now_ms() + self._wall_ahead_ms
+
+    def follow_wall_clock(self) -> None:
+        """If it has been stepped, everybody is sent the new time and the deadlines by it."""
+        if self._note_wall_clock() and self.anybody and self._copy.state.game:
+            self._draw(self._copy.state)
 
     def add(self, connection: Connection) -> None:
         _replace(self.connections, connection.arrival, connection)
@@ -76,6 +87,7 @@ class Audience:
         if state.game is None:  # dealt under rules that this release lacks
             self.send_away()
             return
+        self._note_wall_clock()
         self._gathered = self._gathered or []
         self._gathered += told
         # A result never waits, or the next deal could overtake it.
@@ -89,6 +101,15 @@ class Audience:
         for connection in self.everybody:
             connection.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
 
+    def _note_wall_clock(self) -> bool:
+        ahead_ms = self._copy.clock.wall_ahead_ms()
+        if abs(ahead_ms - self._wall_ahead_ms) <= TOLERANCE_MS:
+            return False
+        self._wall_ahead_ms = ahead_ms
+        for connection in self.everybody:
+            connection.tell_time_with_next()
+        return True
+
     def _greet(self, connection: Connection) -> None:
         state = self._copy.state
         connection.show(self._drawing([connection]))
@@ -101,7 +122,9 @@ class Audience:
             connection.acknowledge_ahead(sitter.prompt_id if sitter else 0)
         # The next deal forgets who has left, so they too are told at once.
         for arrival in state.seating.departed.keys() & self.connections.keys():
-            self.connections[arrival].show(Drawing(state, [arrival]))
+            self.connections[arrival].show(
+                Drawing(state, [arrival], wall_ahead_ms=self._wall_ahead_ms)
+            )
 
     def _draw(self, state: TableState, entry: Entry | None = None) -> None:
         told, self._gathered = self._gathered or [], None
@@ -114,7 +137,8 @@ class Audience:
 
     def _drawing(self, connections: Sequence[Connection], told: Sequence[Told] = ()) -> Drawing:
         state, arrivals = self._copy.state, [connection.arrival for connection in connections]
-        return Drawing(state, arrivals, told, _frame(state), self._table_view.encoded(state))
+        table = self._table_view.encoded(state, self._wall_ahead_ms)
+        return Drawing(state, arrivals, told, self._frame(state), table, self._wall_ahead_ms)
 
     def _send_proofs(self, state: TableState, connections: Sequence[Connection]) -> None:
         if state.crowded and state.round and not state.playing:
@@ -124,7 +148,7 @@ class Audience:
                     connection.send_proof(proof)
 
     def _tick_if_needed(self, state: TableState) -> None:
-        if not self._ticking and (self._gathered is not None or _frame(state) is not None):
+        if not self._ticking and (self._gathered is not None or self._frame(state) is not None):
             self._ticking = True
             self._tasks.spawn(self._tick())
 
@@ -136,12 +160,10 @@ class Audience:
             if self.anybody:
                 self._tick_if_needed(self._copy.state)
 
-
-def _frame(state: TableState) -> int | None:
-    round_ = state.round
-    return (
-        round_.frame_at(now_ms()) if round_ and round_.rules and round_.rules.step.frames else None
-    )
+    def _frame(self, state: TableState) -> int | None:
+        round_ = state.round
+        has_frames = round_ and round_.rules and round_.rules.step.frames
+        return round_.frame_at(self._copy.clock.now_ms()) if round_ and has_frames else None
 
 
 def _replace(connections: dict[KeyT, Connection], key: KeyT, newer: Connection) -> None:

@@ -1,12 +1,11 @@
 """The sending side of one Play stream."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.internal.v1.play_pb2 import EncodedResponse
-from teahouse.platform.clock import heartbeat
+from teahouse.platform.clock import heartbeat, now_ms
 from teahouse.platform.idle import IdleWatch
 from teahouse.platform.serving import Context
 from teahouse.rules.errors import Refusal
@@ -32,9 +31,15 @@ _FINAL = (
 class Connection:
     """Queues without ever waiting, so a client that doesn't read delays nobody."""
 
-    def __init__(self, arrival: int, heartbeats: IdleWatch["Connection"]) -> None:
+    def __init__(
+        self,
+        arrival: int,
+        heartbeats: IdleWatch["Connection"],
+        opened_ns: int = 0,
+        server_ms: Callable[[], int] = now_ms,
+    ) -> None:
         self.arrival = arrival
-        self.opened_ns = time.time_ns()
+        self.opened_ns = opened_ns  # by the table's clock, so that replicas can compare them
         self.ended = False
         self.on_end: Callable[[], object] = lambda: None
         self.unanswered_request_id: str | None = None
@@ -43,7 +48,10 @@ class Connection:
         self._heartbeats = heartbeats
         self._queue: list[bytes] = []
         self._queued: asyncio.Future[None] | None = None  # while the writer has nothing to write
-        self._has_sent = False
+        self._server_ms = server_ms
+        self._owes_heartbeat = (
+            True  # the first message has one, since the client needs the interval
+        )
 
     def is_waiting_for(self, entry: Entry) -> bool:
         waiting_id = self.unanswered_request_id
@@ -80,7 +88,11 @@ class Connection:
             self._send(EncodedResponse(reply=self._take_reply(refusal)))
 
     def beat(self) -> None:
-        self._send(EncodedResponse(heartbeat=heartbeat(self._heartbeats.seconds)))
+        self.tell_time_with_next()
+        self._send(EncodedResponse())
+
+    def tell_time_with_next(self) -> None:
+        self._owes_heartbeat = True
 
     def end(
         self,
@@ -122,9 +134,9 @@ class Connection:
             self._queue.clear()
             self.end(StreamEndReason.STREAM_END_REASON_TOO_SLOW)
             return
-        if not self._has_sent:  # whatever comes first, since the client needs the interval
-            self._has_sent = True
-            response.heartbeat.CopyFrom(heartbeat(self._heartbeats.seconds))
+        if self._owes_heartbeat:
+            self._owes_heartbeat = False
+            response.heartbeat.CopyFrom(heartbeat(self._heartbeats.seconds, self._server_ms()))
         self._enqueue(response)
         self._heartbeats.touch(self)
 

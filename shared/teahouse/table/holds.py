@@ -9,7 +9,6 @@ from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
 from teahouse.internal.v1.log_pb2 import Entry, Held
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus
-from teahouse.platform.clock import now_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import Tasks
 from teahouse.table.chores import pending_holds
@@ -39,7 +38,8 @@ class Holds:
         for pending in pending_holds(state):
             if (key := (pending.arrival, pending.number)) not in self.asking:
                 self.asking.add(key)
-                wait_ms = 0 if self._copy.wrote_last else state.time_ms + STEP_IN_MS - now_ms()
+                step_in_ms = 0 if self._copy.wrote_last else STEP_IN_MS
+                wait_ms = state.time_ms + step_in_ms - self._copy.clock.now_ms()
                 request = HoldRequest.FromString(pending.SerializeToString())
                 self._tasks.spawn(self._see_through(request, max(0, wait_ms) / 1000))
 

@@ -1,31 +1,40 @@
 """The tables that one replica of a game service has loaded."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest, TableCommand, TableCommandAnswer
 from teahouse.platform import metrics, subjects
 from teahouse.platform.bus import Bus, reaching_nats
+from teahouse.platform.clock import now_ns
 from teahouse.platform.errors import Unavailable, is_id
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.game import Family
 from teahouse.table.live_table import LiveTable
 from teahouse.table.requests import command_entry, seat_entry
+from teahouse.table.table_clock import TableClock
+from teahouse.table.time_calls import TimeCalls
 
 
 class Host:
-    def __init__(self, bus: Bus, tasks: Tasks, family: Family) -> None:
+    def __init__(
+        self, bus: Bus, tasks: Tasks, family: Family, wall_ns: Callable[[], int] = now_ns
+    ) -> None:
+        self.wall_ns = wall_ns
         self.family = family
         self.tables: dict[str, LiveTable] = {}
         self._bus = bus
         self._tasks = tasks
         self._replica_id = secrets.token_hex(4)
+        self._time_calls = TimeCalls(bus, self._replica_id, self._time_of)
         bus.on_gap.append(self._suspect_gaps)
 
     @asynccontextmanager
     async def table(self, table_id: str) -> AsyncIterator[LiveTable]:
         """Up to date with its log. One that has no log is there too, but not `opened`."""
+        await self._time_calls.start_answering()
         if table_id not in self.tables:
             self.tables[table_id] = LiveTable(
                 self._bus,
@@ -33,6 +42,7 @@ class Host:
                 self.family,
                 table_id,
                 self._replica_id,
+                TableClock(self.wall_ns, partial(self._time_calls.ask, table_id)),
                 forget=lambda: self.tables.pop(table_id),
             )
         table = self.tables[table_id]
@@ -77,6 +87,10 @@ class Host:
                 table_id.encode(),
                 headers={"Nats-Msg-Id": table_id},
             )
+
+    def _time_of(self, table_id: str) -> int | None:
+        table = self.tables.get(table_id)
+        return table.copy.clock.now_ms() if table and table.copy.sequence else None
 
     def _suspect_gaps(self) -> None:
         for table in self.tables.values():

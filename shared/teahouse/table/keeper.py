@@ -6,7 +6,7 @@ from collections.abc import Callable
 import structlog
 
 from teahouse.platform.bus import Bus
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import steady_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.errors import Refusal
@@ -26,6 +26,8 @@ log = structlog.get_logger()
 
 
 class Keeper:
+    """Its own times are by the steady clock, and a chore's by the table's."""
+
     def __init__(
         self,
         bus: Bus,
@@ -44,7 +46,7 @@ class Keeper:
         self._done = done
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = 0
-        self._stalled_ms = now_ms()  # nothing is known of the time before the table was loaded
+        self._stalled_ms = steady_ms()  # nothing is known of the time before the table was loaded
         self._retry_ms = 0
         self._stale = False
 
@@ -56,7 +58,9 @@ class Keeper:
         # Closing needs no rules, so an operator can close a table whose game is gone.
         if chore is None or (state.game is None and (state.playing or not state.seating.closing)):
             return None
-        return chore.due_ms + (0 if self._copy.wrote_last else STEP_IN_MS)
+        return self._copy.clock.as_steady(chore.due_ms) + (
+            0 if self._copy.wrote_last else STEP_IN_MS
+        )
 
     def suspect_gap(self) -> None:
         self._stale = True
@@ -68,8 +72,8 @@ class Keeper:
             return
         if self._timer is None or due < self._timer_ms:
             self.stop_timer()
-            now, self._timer_ms = now_ms(), due
-            # A millisecond over, since the loop's clock and the wall's round differently.
+            now, self._timer_ms = steady_ms(), due
+            # A millisecond over, since the loop's clock rounds differently.
             delay_seconds = (due - now + 1) / 1000 if due > now else 0
             self._timer = asyncio.get_running_loop().call_later(delay_seconds, self._wake)
 
@@ -79,11 +83,11 @@ class Keeper:
             self._timer = None
 
     def _wanted_ms(self) -> int | None:
-        due = now_ms() if self._stale else None
+        due = steady_ms() if self._stale else None
         if (chore_ms := self.chore_due_ms) is not None and (due is None or chore_ms < due):
             due = chore_ms
         if self._audience.anybody or self._runs_a_deadline():
-            silent_ms = max(now_ms(), self._copy.in_step_ms + self._silence_ms())
+            silent_ms = max(steady_ms(), self._copy.in_step_ms + self._silence_ms())
             due = silent_ms if due is None else min(due, silent_ms)
         return None if due is None else max(due, self._retry_ms)
 
@@ -100,9 +104,9 @@ class Keeper:
 
     def _wake(self) -> None:
         self._timer = None
-        if now_ms() > self._timer_ms + _STALL_MS:
-            self._stalled_ms = now_ms()
-        if (due := self._wanted_ms()) is None or due > now_ms():
+        if steady_ms() > self._timer_ms + _STALL_MS:
+            self._stalled_ms = steady_ms()
+        if (due := self._wanted_ms()) is None or due > steady_ms():
             self._done()
         else:
             self.busy = True
@@ -114,19 +118,21 @@ class Keeper:
             await self._do_what_is_due()
         except Unavailable as error:
             log.warning("a table must wait", table=table_id, cause=str(error))
-            self._retry_ms = now_ms() + _RETRY_MS
+            self._retry_ms = steady_ms() + _RETRY_MS
         except Exception:
             log.exception("a table's chore failed", table=table_id)
-            self._retry_ms = now_ms() + 10 * _RETRY_MS
+            self._retry_ms = steady_ms() + 10 * _RETRY_MS
         self.busy = False
         self._done()
 
     async def _do_what_is_due(self) -> None:
         copy = self._copy
         chore, sequence, due = copy.chore, copy.sequence, self.chore_due_ms
-        if chore is None or due is None or due > now_ms() or self._stale:
+        if chore is None or due is None or due > steady_ms() or self._stale:
             await copy.refresh()
             self._stale = False
+            async with copy.lock:
+                self._audience.follow_wall_clock()
             return
         stepping_in = not copy.wrote_last
 
@@ -134,8 +140,8 @@ class Keeper:
             """An entry that leaves the chore due does not put it off, or a flood of them could."""
             if stepping_in:
                 return copy.sequence == sequence
-            next_ = copy.chore
-            return next_ is not None and next_[1:] == chore[1:] and next_.due_ms <= now_ms()
+            next_, now = copy.chore, copy.clock.now_ms()
+            return next_ is not None and next_[1:] == chore[1:] and next_.due_ms <= now
 
         if chore.clock_started_ms is not None or stepping_in:
             await copy.refresh()
@@ -156,8 +162,11 @@ class Keeper:
         """Whether an outage may have eaten into this deadline. Stepping in means that one has."""
         if chore.clock_started_ms is None:
             return False
-        disturbed_ms = max(self._bus.disturbed_ms, self._copy.disturbed_ms, self._stalled_ms)
-        return stepping_in or disturbed_ms > chore.clock_started_ms
+        copy = self._copy
+        disturbed_ms = max(
+            self._bus.disturbed_ms, copy.disturbed_ms, copy.clock.jumped_ms, self._stalled_ms
+        )
+        return stepping_in or disturbed_ms > copy.clock.as_steady(chore.clock_started_ms)
 
     async def _try_each(
         self, ways: list[chore_entries.MakeEntry], is_wanted: Callable[[], bool]

@@ -12,7 +12,7 @@ from teahouse.internal.v1.calls_pb2 import Said
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import steady_ms
 from teahouse.platform.collector import weakly
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import Tasks
@@ -25,6 +25,7 @@ from teahouse.table.keeper import Keeper
 from teahouse.table.log import TableLog
 from teahouse.table.presence import Presence
 from teahouse.table.request_ids import ChatRequests
+from teahouse.table.table_clock import TableClock
 from teahouse.table.table_copy import TableCopy
 
 _KEPT_FOR_A_RETRY_SECONDS = 10
@@ -40,11 +41,12 @@ class LiveTable:
         family: Family,
         table_id: str,
         replica_id: str,
+        clock: TableClock,
         forget: Callable[[], object],
     ) -> None:
         self.users = 0
         log, review = TableLog(bus, family.name, table_id), weakly(self.review)
-        self.copy = TableCopy(log, family, replica_id, weakly(self._stored))
+        self.copy = TableCopy(log, family, replica_id, weakly(self._stored), clock)
         self.audience = Audience(tasks, self.copy)
         self.presence = Presence(bus, family.name, table_id, self.audience)
         self.chat = Chat(bus, family.name, table_id, self.copy, self.audience)
@@ -114,7 +116,8 @@ class LiveTable:
 
     def _has_work(self) -> bool:
         due = self.keeper.chore_due_ms
-        has_chore = due is not None and (self.copy.wrote_last or due <= now_ms())
+        runs_clock = self.copy.wrote_last or self.copy.clock.kept_only_here
+        has_chore = due is not None and (runs_clock or due <= steady_ms())
         return has_chore or self.keeper.busy or bool(self._holds.asking)
 
     def _stored(self, entry: Entry, told: Sequence[Told]) -> None:

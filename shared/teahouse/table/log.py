@@ -9,7 +9,7 @@ import structlog
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import NATS_ERRORS, Bus, unreachable
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import steady_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.log_calls import Logged
 from teahouse.platform.log_scan import scan
@@ -31,7 +31,7 @@ class TableLog:
     def __init__(self, bus: Bus, family: str, table_id: str) -> None:
         # The sequence of the latest entry given to `append`, if its echo came during that call.
         self.echoed_sequence: int | None = None
-        # When a request for this log last failed, on this replica or another.
+        # When a request for this log last failed, on this replica or another, by the steady clock.
         self.disturbed_ms = 0
         self.disturbed_subject = subjects.table_live(family, table_id, "disturbed")
         self._appending: bytes | None = None
@@ -105,7 +105,7 @@ class TableLog:
         return None if logged is None else Stored(logged.sequence, Entry.FromString(logged.data))
 
     def note_disturbance(self) -> None:
-        self.disturbed_ms = now_ms()
+        self.disturbed_ms = steady_ms()
 
     async def _disturbed(self, action: str, error: Exception) -> Unavailable:
         self.note_disturbance()

@@ -78,7 +78,9 @@ class PlayServicer:
         else:
             raise not_seated()
         check_playable(state)
-        connection = Connection(arrival, self._conduct.heartbeats)
+        table.audience.follow_wall_clock()
+        opened_ns, server_ms = table.copy.clock.now_ns(), table.audience.server_ms
+        connection = Connection(arrival, self._conduct.heartbeats, opened_ns, server_ms)
         if join.spectate:
             table.audience.add_spectator(player_id, connection)
         else:

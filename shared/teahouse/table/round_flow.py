@@ -76,7 +76,8 @@ def end_if_over(seating: Seating, round_: DealtRound, entry: Entry, stored: bool
                 raise ValueError("the replay and the log differ in their outcome")
     if logged is not None:
         round_.end(logged)
-        seating.notify(round_ended=pay_out(seating, round_, logged, entry.time_ms))
+        ended_ms = entry.time_ms + entry.wall_ahead_ms  # days and weeks go by the wall clock
+        seating.notify(round_ended=pay_out(seating, round_, logged, ended_ms))
         _stand_up_after(seating, round_, entry.time_ms)
 
 

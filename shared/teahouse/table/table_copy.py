@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from teahouse.internal.v1.log_pb2 import Entry
-from teahouse.platform.clock import now_ms
+from teahouse.platform.clock import steady_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.rules.errors import Refusal
 from teahouse.rules.game import Family
@@ -14,6 +14,7 @@ from teahouse.table.dealt_round import log_fault
 from teahouse.table.log import Stored, TableLog
 from teahouse.table.savepoint import Savepoint
 from teahouse.table.state import TableState, UnknownFormat, is_checkpoint
+from teahouse.table.table_clock import TableClock
 from teahouse.v1.errors_pb2 import Reason
 
 # Looks at the table, and gives the entry to append, or None for nothing. It may be called again.
@@ -34,7 +35,9 @@ class TableCopy:
         family: Family,
         replica_id: str,
         on_stored: Callable[[Entry, Sequence[Told]], None],
+        clock: TableClock | None = None,
     ) -> None:
+        self.clock = clock or TableClock()
         self.lock = asyncio.Lock()
         self.state = TableState(family)
         # These follow the log alone, so they may be read at any time.
@@ -43,7 +46,7 @@ class TableCopy:
         self.due_ms = 0  # as the last entry gives it
         self.chore: chores.Chore | None = None
         self.wrote_last = False
-        self.in_step_ms = now_ms()  # when the log was last heard from
+        self.in_step_ms = steady_ms()  # when the log was last heard from
         self._log = log
         self._replica_id = replica_id
         self._on_stored = on_stored
@@ -93,7 +96,8 @@ class TableCopy:
                 return None
             entry.previous_sequence = self.sequence
             entry.checkpoint_sequence = self.checkpoint_sequence
-            entry.time_ms = max(now_ms(), self.state.time_ms)  # replicas' clocks differ
+            entry.time_ms = self.clock.now_ms()
+            entry.wall_ahead_ms = self.clock.wall_ahead_ms()
             entry.writer = self._replica_id
             told = self.state.apply(entry, stored=False)
             chore = chores.next_chore(self.state)
@@ -124,7 +128,9 @@ class TableCopy:
     async def _catch_up(self) -> bool:
         loading = not self.sequence
         missed = await self._log.since(self.sequence)
-        self.in_step_ms = now_ms()
+        self.in_step_ms = steady_ms()
+        if loading and missed:
+            await self.clock.resume(missed[-1].entry)
         for start in range(0, len(missed), FOLDED_AT_ONCE):
             if start:
                 await asyncio.sleep(0)
@@ -153,11 +159,12 @@ class TableCopy:
         self._note(stored)
         self.due_ms, self.chore = stored.entry.due_ms, chore
         self.wrote_last = stored.entry.writer == self._replica_id
-        self.in_step_ms = now_ms()
+        self.in_step_ms = steady_ms()
         self._on_stored(stored.entry, told)
 
     def _note(self, stored: Stored) -> None:
         self.sequence = stored.sequence
+        self.clock.reach(stored.entry.time_ms)
         if is_checkpoint(stored.entry):
             self.checkpoint_sequence = stored.sequence
         self._savepoint.add(stored.entry)

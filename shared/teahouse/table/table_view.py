@@ -23,10 +23,11 @@ class KeptTableView:
         if not entry.HasField("moved"):
             self._drawn_for = None
 
-    def encoded(self, state: TableState) -> bytes:
+    def encoded(self, state: TableState, wall_ahead_ms: int = 0) -> bytes:
         changeable = _what_moves_change(state)
         if changeable is None or changeable != self._drawn_for:
-            self._encoded, self._drawn_for = table_view(state).SerializeToString(), changeable
+            self._encoded = table_view(state, wall_ahead_ms).SerializeToString()
+            self._drawn_for = changeable
         return self._encoded
 
 
@@ -39,7 +40,7 @@ def _what_moves_change(state: TableState) -> object:
     return flags, round_.rules.stacks.gold.copy(), round_.rules.open_plan
 
 
-def table_view(state: TableState) -> TableView:
+def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
     """The part that is the same for everybody, but for the deadline."""
     seating, round_ = state.seating, state.round
     view = TableView(
@@ -54,7 +55,7 @@ def table_view(state: TableState) -> TableView:
     crowded = state.crowded
     if seating.private:
         with_sheet = not (crowded or state.playing)
-        view.private_table.CopyFrom(_private_view(seating, with_sheet))
+        view.private_table.CopyFrom(_private_view(seating, with_sheet, wall_ahead_ms))
     if not crowded:
         view.players.extend(table_player(sitter, state) for sitter in seating.by_chair())
         for earlier, later in pairwise(view.players):
@@ -123,14 +124,14 @@ def shuffle_proof(round_: DealtRound) -> table_pb2.ShuffleProof:
     return table_pb2.ShuffleProof(secret=secret, seat_bytes=round_.chance.seat_bytes)
 
 
-def _private_view(seating: Seating, with_sheet: bool) -> table_pb2.PrivateView:
+def _private_view(seating: Seating, with_sheet: bool, wall_ahead_ms: int) -> table_pb2.PrivateView:
     terms = seating.settings.private
     return table_pb2.PrivateView(
         code=terms.code,
         host_player_id=terms.host_player_id,
         rounds=terms.rounds,
         rounds_played=seating.scores.kept.rounds_played,
-        vote=vote.view(seating),
+        vote=vote.view(seating, wall_ahead_ms),
         score_sheet=seating.score_sheet() if with_sheet else None,
     )
 

@@ -30,9 +30,11 @@ class Drawing:
         told: Sequence[Told] = (),
         frame: int | None = None,
         table: bytes | None = None,
+        wall_ahead_ms: int = 0,
     ) -> None:
         self.state = state
-        self._table = table or table_view(state).SerializeToString()
+        self._wall_ahead_ms = wall_ahead_ms
+        self._table = table or table_view(state, wall_ahead_ms).SerializeToString()
         self._events = [(event.SerializeToString(), audience) for event, audience in told]
         self._seats: dict[int, int] = {}
         self._views: dict[int | None, bytes] = {}
@@ -42,7 +44,8 @@ class Drawing:
             return
         self._seats = round_.seats
         if round_.playing and round_.rules:
-            self._waiting, self._deadline = round_.rules.step.waiting, timestamp(round_.deadline_ms)
+            self._waiting = round_.rules.step.waiting
+            self._deadline = timestamp(round_.deadline_ms + wall_ahead_ms)
             if not round_.rules.step.secret:
                 self._table += TableView(deadline=self._deadline).SerializeToString()
         if round_.rules:
@@ -89,7 +92,7 @@ class Drawing:
             return Prompt(id=sitter.prompt_id, deadline=deadline)
         seating = self.state.seating
         deadline_ms = seating.ready_deadline_ms(sitter)
-        deadline = None if deadline_ms is None else timestamp(deadline_ms)
+        deadline = None if deadline_ms is None else timestamp(deadline_ms + self._wall_ahead_ms)
         return Prompt(id=sitter.prompt_id, deadline=deadline, ready=seating.ready_prompt(sitter))
 
 

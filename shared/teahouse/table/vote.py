@@ -27,13 +27,13 @@ def count(seating: Seating, expired: bool) -> bool:
     return passed
 
 
-def view(seating: Seating) -> Vote | None:
+def view(seating: Seating, wall_ahead_ms: int) -> Vote | None:
     if not seating.vote_called_ms:
         return None
     return Vote(
         agreed_player_ids=_saying(seating, True),
         refused_player_ids=_saying(seating, False),
-        deadline=timestamp(deadline_ms(seating)),
+        deadline=timestamp(deadline_ms(seating) + wall_ahead_ms),
     )
 
 
