@@ -10,6 +10,7 @@ from teahouse.cli.referee import run_referee
 from teahouse.cli.verify import run_verify
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.internal.v1.replays_pb2 import ReplayRequest, StepRange
+from teahouse.platform.paging import page_token
 from teahouse.platform.tokens import READ
 from teahouse.sdk import Refused
 from teahouse.settlement.history import archives
@@ -62,10 +63,18 @@ async def test_a_round_of_over_a_megabyte_is_replayed_exported_and_verified(
     assert (kept.record, kept.players) == (whole.record, whole.players)
     (path := tmp_path / "round.toml").write_text(exported.record)
     assert (run_referee([path], as_json=True), run_verify([path], as_json=True)) == (0, 0)
+
+    async def page(**fields):
+        request = ExportRoundRequest(round_id=round_.id, **fields)
+        return await client._ask_settlement(client._history.ExportRound, request)
+
     # A client that follows no pages is never given a piece as if it were the whole.
     with pytest.raises(Refused, match="set in_pages"):
-        request = ExportRoundRequest(round_id=round_.id)
-        await client._ask_settlement(client._history.ExportRound, request)
+        await page()
+    past_the_end = page_token(f"record {round_.id} {client.player.id}", 2**63 - 1)
+    assert not (await page(in_pages=True, page_token=past_the_end)).record
+    with pytest.raises(Refused, match="page_token"):
+        await page(in_pages=True, page_token=page_token(f"record {round_.id} p0", 1))
 
 
 async def test_a_live_table_sends_its_round_in_parts_and_plays_on(hall, small_parts, monkeypatch):

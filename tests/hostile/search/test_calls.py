@@ -92,7 +92,8 @@ async def second_page(scene, name, player):
     return token, await eventually(next_token)
 
 
-@those_with("page_token")
+# Only a long round's record has a second page, so history/test_long_rounds.py tries its tokens.
+@those_with("page_size")
 async def test_a_page_token_may_be_edited_to_any_position(scene, name):
     player = await scene.cast(name)
     path, token = await second_page(scene, name, player)
@@ -115,7 +116,7 @@ async def test_a_page_token_may_be_edited_to_any_position(scene, name):
     [
         name
         for name, entry in ENTRIES.items()
-        if paths(name, "page_token") and entry.role == "veteran" and not entry.public
+        if paths(name, "page_size") and entry.role == "veteran" and not entry.public
     ],
 )
 async def test_my_page_token_is_no_good_for_another_player(scene, name):

@@ -51,7 +51,7 @@ class Archives:
         self._heavy_pages = heavy_pages
 
     async def record(self, asked: PageOfRecord, player_id: str | None) -> Page:
-        round_id, query_name = asked.round_id, f"record {asked.round_id}"
+        round_id, query_name = asked.round_id, f"record {asked.round_id} {player_id or ''}"
         start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, round_id, player_id)
         if kept.round.sealed and player_id is not None:
