@@ -19,12 +19,14 @@ SUBJECT = subjects.table_log("puzzle", "t")
 UNSYNCED = {"jetstream": {"store_dir": "."}}
 
 
-def miss(state, arrival, number):
-    """An entry that drops a piece where it does not belong."""
+def drop(state, arrival, number):
+    """An entry that drops a piece. As by trial and error, few of them fit."""
     rules = state.round.rules
-    piece, away = number % rules.goal, 1 + number // rules.goal % (rules.goal - 1)
-    cell = rules.grid.cell((rules.cut.cells[piece] + away) % rules.goal)
-    placement = PiecePlacement(piece=piece, cell=cell, turns=number // 1000 % 4)
+    loose = rules.placers[state.round.seats[arrival]].loose
+    piece, other = loose[0], loose[1 + number % (len(loose) - 1)]
+    fits = number % 201 == 100
+    cell = rules.grid.cell(rules.cut.cells[piece if fits else other])
+    placement = PiecePlacement(piece=piece, cell=cell, turns=rules.cut.turns[piece])
     request = PuzzleServicePlayRequest(
         request_id=f"{number:032}",
         prompt_id=state.seating.sitters[arrival].prompt_id,
@@ -33,7 +35,7 @@ def miss(state, arrival, number):
     return player_entry(state, arrival, request)
 
 
-def long_jigsaw(misses):
+def long_jigsaw(drops):
     """The entries of the table "t", with the players "p1" and "p2". It was dealt just now."""
     settings = private_settings("jigsaw", rows="12", columns="12", miss_delay="0", time_limit="600")
     settings.private.rounds = 2
@@ -41,8 +43,8 @@ def long_jigsaw(misses):
     table.now_ms = now_ms()
     table.arrive(None, None)
     table.deal()
-    for number in range(misses):
-        entry = miss(table.state, 1 + number % 2, number)
+    for number in range(drops):
+        entry = drop(table.state, 1 + number % 2, number)
         entry.time_ms = table.now_ms
         table.state.apply(entry, stored=False)
         table.entries.append(entry)

@@ -16,11 +16,11 @@ from teahouse.table.log import MOST_READ_SINGLY, TableLog
 from teahouse.table.savepoint import MOST_TO_REFOLD
 from teahouse.table.state import TableState
 from teahouse.table.table_copy import FOLDED_AT_ONCE, TableCopy
-from tests.table.long_rounds import UNSYNCED, long_jigsaw, miss, write_among_others
+from tests.table.long_rounds import UNSYNCED, drop, long_jigsaw, write_among_others
 from tests.table.shipped import FAMILIES
 from tests.waiting import eventually
 
-MISSES = 1300
+DROPS = 1300
 FAMILY = FAMILIES["jigsaw"]
 
 
@@ -57,7 +57,7 @@ def new_copy(bus, replica_id="a"):
 
 @pytest.mark.parametrize("as_released", [False, True])
 async def test_a_long_round_is_read_in_bulk_and_folded_in_turns(bus, counting, as_released):
-    entries = long_jigsaw(MISSES)
+    entries = long_jigsaw(DROPS)
     await write_among_others(bus, entries, others=2, as_released=as_released)
     copy, counts, seen = new_copy(bus), counting(), [0]
     loading = asyncio.create_task(copy.refresh())
@@ -66,8 +66,8 @@ async def test_a_long_round_is_read_in_bulk_and_folded_in_turns(bus, counting, a
         if counts["apply"] != seen[-1]:
             assert counts["apply"] - seen[-1] <= FOLDED_AT_ONCE
             seen.append(counts["apply"])
-    assert list(copy.state.round.entries) == entries[-MISSES - 1 :]
-    assert counts == {"apply": MISSES + 1, "read": MOST_READ_SINGLY - 1}
+    assert list(copy.state.round.entries) == entries[-DROPS - 1 :]
+    assert counts == {"apply": DROPS + 1, "read": MOST_READ_SINGLY - 1}
     assert await bus.jetstream.consumers_info(subjects.LOG_STREAM) == []
 
 
@@ -81,7 +81,7 @@ async def test_a_long_round_is_read_singly_if_nats_gives_no_consumer(bus, monkey
 
 
 async def test_a_load_outlives_its_caller(bus, counting):
-    await write_among_others(bus, long_jigsaw(MISSES), others=0)
+    await write_among_others(bus, long_jigsaw(DROPS), others=0)
     tasks, counts = Tasks(), counting()
     bus.hall.push_async_callback(tasks.close)
     host = Host(bus, tasks, FAMILY)
@@ -94,25 +94,25 @@ async def test_a_load_outlives_its_caller(bus, counting):
     while not counts["read"]:
         await asyncio.sleep(0)
     impatient.cancel()
-    await eventually(lambda: counts["apply"] == MISSES + 1)
-    assert await visit() == counts["apply"] == MISSES + 1
+    await eventually(lambda: counts["apply"] == DROPS + 1)
+    assert await visit() == counts["apply"] == DROPS + 1
 
 
 async def test_losing_a_race_to_append_does_not_fold_the_round_again(bus, counting):
-    await write_among_others(bus, long_jigsaw(MISSES), others=0)
+    await write_among_others(bus, long_jigsaw(DROPS), others=0)
     copies = new_copy(bus, "a"), new_copy(bus, "b")
     for copy in copies:
         await copy.refresh()
     counts = counting()
     # Neither follows the log, so each is behind at each of its turns.
-    for number in range(MISSES, MISSES + 4):
-        await copies[number % 2].submit(lambda state, n=number: miss(state, 1 + n % 2, n))
+    for number in range(DROPS, DROPS + 4):
+        await copies[number % 2].submit(lambda state, n=number: drop(state, 1 + n % 2, n))
     assert counts["apply"] < 20
-    for number in range(2 * MISSES, 2 * MISSES + 2 * MOST_TO_REFOLD):
-        await copies[1].submit(lambda state, n=number: miss(state, 1, n))
-    await copies[0].submit(lambda state: miss(state, 1, 8 * MISSES))
+    for number in range(2 * DROPS, 2 * DROPS + 2 * MOST_TO_REFOLD):
+        await copies[1].submit(lambda state, n=number: drop(state, 1, n))
+    await copies[0].submit(lambda state: drop(state, 1, 8 * DROPS))
     counts.clear()
-    await copies[1].submit(lambda state: miss(state, 1, 9 * MISSES))
+    await copies[1].submit(lambda state: drop(state, 1, 9 * DROPS))
     assert counts["apply"] < MOST_TO_REFOLD
 
     fresh = new_copy(bus)

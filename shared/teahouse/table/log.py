@@ -80,9 +80,10 @@ class TableLog:
             previous = stored.entry.previous_sequence
             if previous == sequence or (not sequence and is_checkpoint(stored.entry)):
                 break
-            if not scanned and len(found) % MOST_READ_SINGLY == 0:
+            if len(found) % MOST_READ_SINGLY == 0:
+                await asyncio.sleep(0)  # other tables get a turn
                 first = sequence + 1 if sequence else stored.entry.checkpoint_sequence or 1
-                scanned = await self._scan(first, previous)
+                scanned = scanned or await self._scan(first, previous)
             if (data := scanned.pop(previous, None)) is not None:
                 stored = Stored(previous, Entry.FromString(data))
             elif (stored := await self._read(self._bus.log.read(previous))) is None:

@@ -30,6 +30,7 @@ class Placer:
     def __init__(self, pieces: int, miss_delay_ms: int) -> None:
         self.board = JigsawBoard(miss_delay_ms=miss_delay_ms)
         self.loose = list(range(pieces))
+        self.filled: set[int] = set()
         self.may_place_at_ms = 0
 
 
@@ -51,6 +52,7 @@ class JigsawRound(Race):
         dropped = PieceDropped(seat=seat, placement=move.placement)
         if self.cut.fits(drop):
             placer.loose.remove(drop.piece)
+            placer.filled.add(drop.cell)
             placer.board.placed.append(move.placement)
             placer.board.ClearField("last_miss")
             self.progress[seat].done += 1
@@ -95,7 +97,7 @@ class JigsawRound(Race):
             raise malformed_move(f"a piece takes 0 to 3 quarter turns, not {turns}")
         if piece not in placer.loose:
             raise Refusal(Reason.REASON_ALREADY_PLACED, f"piece {piece} is already in place")
-        if any(placed.cell == placement.cell for placed in placer.board.placed):
+        if cell in placer.filled:
             name = write_cell(placement.cell)
             raise Refusal(Reason.REASON_CELL_FILLED, f"{name} already holds a piece", cell=name)
         if (wait_ms := placer.may_place_at_ms - at_ms) > 0:
