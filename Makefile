@@ -25,6 +25,7 @@ test-load: install
 test-postgres: install
 	.ci/need-debian postgresql
 	$(BIN)/pytest -q -n 2 --postgres tests/postgresql tests/storage tests/contract tests/accounts \
+		tests/rollbacks/test_database_behind.py tests/rollbacks/test_voiding.py \
 		$(wildcard $(addprefix tests/system/test_,accounts.py lobby*.py gold.py))
 
 # Builds the wheel and installs from git, so it needs a package index.
@@ -35,7 +36,7 @@ test-package: install
 test-current-nats: install
 	.ci/fetch-current-nats .venv/current-nats
 	PATH="$(CURDIR)/.venv/current-nats:$$PATH" $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal \
-		tests/contract tests/accounts/test_revoking.py \
+		tests/contract tests/accounts/test_revoking.py tests/rollbacks/test_trimming.py \
 		$(addprefix tests/system/test_,live_tables.py separate_processes.py backups.py company_at_tables.py)
 
 lint: install

@@ -2,3 +2,5 @@ import os
 
 # Before gRPC is imported, as the command does: the tests start children too.
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+# They start hundreds, each of which would compile the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -15,6 +15,7 @@ from teahouse.cli.children import child
 from teahouse.cli.local_nats import local_nats
 from teahouse.cli.nats_binary import find_nats_server
 from teahouse.platform.bus import Bus
+from teahouse.platform.epoch import Epoch
 from teahouse.platform.process import serving
 from teahouse.platform.settings import Settings
 from teahouse.platform.tasks import Tasks
@@ -47,6 +48,13 @@ async def health_of(address, service, status="SERVING"):
         except grpc.aio.AioRpcError:
             return False
     return answer.status == HealthCheckResponse.ServingStatus.Value(status)
+
+
+async def first_epoch(bus):
+    """As settlement would announce it, for a game service's parts on their own."""
+    epoch = Epoch(bus)
+    await epoch.announce(0, bus.connection_number)
+    return epoch
 
 
 class Hall(AsyncExitStack):

@@ -36,7 +36,8 @@ def accept(sql, request):
 
 def free_all(sql, request):
     for arrival in request.arrivals:
-        seats.free(sql, request.table_id, SeatFreed(arrival=arrival.number))
+        freed = SeatFreed(arrival=arrival.number, player_id=arrival.player.id)
+        seats.free(sql, request.table_id, freed)
 
 
 def arriving(request):

@@ -3,6 +3,9 @@ import pytest
 from teahouse.matchmaking.account_fields import checked_nickname
 from teahouse.platform.word_list import WordList
 from teahouse.rules.errors import Refusal
+from tests.players import seat_all
+from tests.table.toy import room_file
+from tests.waiting import eventually
 
 
 @pytest.mark.parametrize(
@@ -23,3 +26,14 @@ def test_a_person_cannot_take_a_bots_name(name):
 @pytest.mark.parametrize("name", ["Jasmine", "Botao", "Bo Tao", "BoTao", "Abbot", "修电脑的老王"])
 def test_a_name_that_only_shares_letters_with_one_is_allowed(name):
     assert checked_nickname(WordList(), name) == name
+
+
+async def test_a_stored_name_that_passes_for_a_bots_is_not_shown_at_a_table(new_hall, monkeypatch):
+    monkeypatch.setattr("teahouse.matchmaking.account_fields.passes_for_a_bot", lambda _: False)
+    hall = new_hall(rooms={"climbing": room_file("doudizhu", gather=0)})
+    await hall.run_all()
+    clients = [await hall.guest() for _ in range(3)]
+    await clients[0].set_nickname("Bot Jasmine")
+    table, *_ = await seat_all(hall, clients, "test")
+    await eventually(lambda: f"Player {clients[0].player.id[:5]}" in str(table.latest))
+    assert "Bot Jasmine" not in str(table.latest)

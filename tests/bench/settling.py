@@ -125,7 +125,7 @@ async def measure(new_url) -> tuple[float, float]:
             notice = result(turn % TABLES, turn // TABLES + 1, chance)
             for database in chance.sample([empty, full], 2):
                 started = time.perf_counter()
-                _, player_ids = await database.transact(apply_notices, [notice], SETTINGS)
+                _, player_ids, *_ = await database.transact(apply_notices, [notice], SETTINGS)
                 times[database].append(time.perf_counter() - started)
                 assert len(player_ids) == SEATS
         return 1000 * statistics.median(times[empty]), 1000 * statistics.median(times[full])

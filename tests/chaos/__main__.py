@@ -17,6 +17,7 @@ from tests.chaos.evidence import gather_evidence
 from tests.chaos.faults import inflict, plan_faults
 from tests.chaos.patrons import Patrons
 from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
+from tests.chaos.rollbacks import ROLLBACKS, roll_back_each
 from tests.chaos.stack import Stack
 from tests.chaos.stampede import stampede
 from tests.chaos.waits import PATIENCE_SECONDS
@@ -29,6 +30,7 @@ def read_flags():
     parser.add_argument("--seed", type=int, default=secrets.randbelow(1_000_000))
     parser.add_argument("--faults", type=int, default=200)
     parser.add_argument("--kills", type=int, default=15, help="timed, after the faults")
+    parser.add_argument("--rollbacks", type=int, default=len(ROLLBACKS))
     parser.add_argument("--clients", type=int, default=3000, help="in the stampede")
     parser.add_argument("--games", nargs="+", choices=game_ids(), default=game_ids())
     parser.add_argument("--mutant", choices=MUTANTS, default="", help="a build that must fail")
@@ -59,6 +61,15 @@ async def play_through_faults(folder, flags):
 
 async def chaos(folder, flags):
     figures, breaches = await play_through_faults(folder, flags)
+    if flags.rollbacks and not (breaches or flags.mutant):
+        (folder / "rollbacks").mkdir()
+        stack = Stack(folder / "rollbacks", flags.games)
+        async with stack, Patrons(stack, flags.seed) as patrons:
+            await patrons.come(varied=True)
+            done = await roll_back_each(patrons, ROLLBACKS[: flags.rollbacks])
+        print(*report.verdict(done.breaches, done.breaches), sep="\n")
+        figures |= report.rollback_figures(done)
+        breaches = any(done.breaches.values())
     if flags.clients and not breaches:
         print(f"seating {flags.clients} clients, to cut them all off at once")
         (folder / "stampede").mkdir()

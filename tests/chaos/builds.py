@@ -33,10 +33,10 @@ def without_the_sequence_check():
 def without_unique_ids():
     from sqlalchemy.exc import IntegrityError
 
-    from teahouse.settlement import results
+    from teahouse.settlement import contradictions, notices, results
     from teahouse.settlement.history import rounds
 
-    operation_of, keep = results._operation, rounds.keep
+    operation_of, keep = results.operation, rounds.keep
 
     def with_a_new_id(ended):
         operation = operation_of(ended)
@@ -48,7 +48,13 @@ def without_unique_ids():
             with suppress(IntegrityError), sql.begin_nested():
                 keep(sql, [notice])
 
-    results._operation, rounds.keep = with_a_new_id, keep_unless_kept
+    results.operation, rounds.keep = with_a_new_id, keep_unless_kept
+    take_turns = notices._take_turns
+    notices._take_turns = lambda sql, batch: [
+        notices.Turn.NEXT if turn is notices.Turn.REPEAT else turn
+        for turn in take_turns(sql, batch)
+    ]
+    contradictions.Contradictions.fault = lambda *_: None
 
 
 def with_the_next_rules():

@@ -18,7 +18,7 @@ from tests.chaos.patrons import Seen
 from tests.chaos.replay import replay
 from tests.chaos.waits import PATIENCE_SECONDS
 
-_QUEUES = subjects.NOTICE_STREAM, subjects.PATROL_STREAM, subjects.SET_ASIDE_STREAM
+_QUEUES = subjects.PATROL_STREAM, subjects.SET_ASIDE_STREAM
 _LEFT_OVER = {
     "an open hold": "SELECT id FROM accounts WHERE kind IN ('hold', 'bot') AND NOT closed",
     "a ticket or seat": "SELECT player_id || ' is ' || status FROM places WHERE status != 'lobby'",
@@ -92,6 +92,10 @@ async def _left_over(jetstream, sql):
     for name in _QUEUES:
         if count := (await _patiently(lambda n=name: jetstream.stream_info(n))).state.messages:
             found.append(f"{count} messages in {name}")
+    for reader in subjects.NOTICE_READERS:
+        info = await _patiently(lambda r=reader: jetstream.consumer_info(subjects.NOTICE_STREAM, r))
+        if count := info.num_pending + info.num_ack_pending:
+            found.append(f"{count} notices that {reader} has not taken")
     return found
 
 

@@ -84,7 +84,7 @@ class Patron:
         view = update.table
         # By the table's id, so that its players leave together and it closes.
         rounds = 1 + int(view.table_id, 16) % 3
-        played = int(view.round_id.rpartition("-")[2] or 0) - view.playing
+        played = int(view.round_id.split("-")[1] if view.round_id else 0) - view.playing
         # Not before it has played, or latecomers would come and go as fast as they can.
         has_played = any(round_id.startswith(view.table_id) for round_id in self._guest.results)
         return (has_played and played >= rounds) or self._patrons.closing.is_set()

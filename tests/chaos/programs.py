@@ -85,7 +85,6 @@ class Replica(Program):
         self.port = None
         self.ready = False
         self._environment = {k: v for k, v in os.environ.items() if not k.startswith("TEAHOUSE_")}
-        self._environment.pop("PYTHONDONTWRITEBYTECODE", None)  # it starts many times
         self._environment |= {f"TEAHOUSE_{k.upper()}": str(v) for k, v in settings.items()}
         self._said_path = folder / f"{self.name}.out"
 
@@ -163,6 +162,7 @@ class Postgres(LocalPostgres):
     def __init__(self, data, folder):
         super().__init__(data, folder / "postgres.log", certificates=None)
         self.port = lasting_port()
+        self.folder = data / "db"
 
     def crash(self):
         """With no checkpoint, so that it must recover from its write-ahead log."""

@@ -13,8 +13,8 @@ _BREACHES_SHOWN = 10
 _AIM_SECONDS = 3
 
 
-def verdict(breaches):
-    for name in (rule.__name__ for rule in RULES):
+def verdict(breaches, names=tuple(rule.__name__ for rule in RULES)):
+    for name in names:
         found = breaches.get(name, [])
         yield f"{f'BROKEN {len(found)} times' if found else 'ok'}: {name.replace('_', ' ')}"
         yield from (f"    {breach}" for breach in found[:_BREACHES_SHOWN])
@@ -58,6 +58,13 @@ def kill_figures(kills, after):
         ),
         "To the acknowledged move of a player whose turn it was": _spread(after.seconds_to_move),
         f"Of those times, past the aim of {_AIM_SECONDS} s": f"{late}",
+    }
+
+
+def rollback_figures(done):
+    return {
+        "From a store being put back to an audit with no fault": _spread(done.seconds_to_mend),
+        "Results shown as NATS was killed, and lost with its tail": len(done.lost_with_the_log),
     }
 
 

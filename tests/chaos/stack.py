@@ -9,8 +9,8 @@ import nats
 from sqlalchemy import make_url
 
 from teahouse.cli.catalog import families
-from teahouse.platform.tokens import Signer, new_signing_key
-from teahouse.sdk import Client
+from teahouse.platform.tokens import OPERATOR, Signer, new_signing_key
+from teahouse.sdk import Client, Operator
 from tests.chaos.gateway import Gateway
 from tests.chaos.programs import NATS_LOGIN, NatsNode, Postgres, Replica, lasting_port
 from tests.chaos.relay import HOST, Relay
@@ -23,6 +23,7 @@ _SETTINGS = {
     "hurry": True,
     "starting_gold": STARTING_GOLD,
     "patrol_seconds": 3,
+    "log_keep_days": 1,  # the checker reads every table's
 }
 _NODES = 3
 _RETRY_SECONDS = 600
@@ -74,6 +75,11 @@ class Stack(AsyncExitStack):
     def client(self):
         routes = {name: gateway.address for name, gateway in self.gateways.items()}
         return Client(routes["matchmaking"], routes=routes, retry_seconds=_RETRY_SECONDS)
+
+    def operator(self):
+        token = Signer(self._signing_key).sign("chaos", OPERATOR, 3600)
+        routes = {name: gateway.address for name, gateway in self.gateways.items()}
+        return Operator(routes["matchmaking"], token, routes=routes, retry_seconds=_RETRY_SECONDS)
 
     async def connect_to_nats(self):
         urls = [f"nats://{HOST}:{node.port}" for node in self.nodes]

@@ -29,6 +29,7 @@ from teahouse.v1.lobby_pb2 import GetPlaceRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.contract.traffic import ROOM
+from tests.halls import first_epoch
 from tests.raw_stream import RawStream
 from tests.waiting import PATIENCE_SECONDS, eventually
 
@@ -153,6 +154,7 @@ async def test_a_table_takes_matchmakings_requests_and_settlements_answers(hall,
 
 async def test_a_replica_takes_another_replicas_log(hall, traffic):
     await hall.run("climbing")
+    await first_epoch(hall.nc)
     ahead_ms = now_ms() + 3_600_000 - Entry.FromString(traffic.as_sent("entries")[0]).time_ms
 
     def not_overdue(data):

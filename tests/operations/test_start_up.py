@@ -95,18 +95,6 @@ async def test_a_hall_runs_on_tls_throughout(new_hall, tmp_path):
             await hall.run("dice", **wrong)
 
 
-async def test_a_service_without_the_setting_leaves_the_logs_life_as_it_is(new_hall):
-    hall = new_hall()
-    bus = await hall.bus()
-    for name, own, days in (
-        ("dice", {}, 30),
-        ("dice 2", {"log_keep_days": 99}, 99),
-        ("dice 3", {}, 99),
-    ):
-        await hall.run(name, **own)
-        assert (await bus.jetstream.stream_info("TEAHOUSE_LOG")).config.max_age == days * 86_400
-
-
 async def test_replicas_on_a_single_server_stop_start_up(new_hall):
     with pytest.raises(StartupError, match="TEAHOUSE_NATS_REPLICAS"):
         await new_hall().run("dice", nats_replicas=3)

@@ -6,7 +6,6 @@ import subprocess
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from teahouse.platform.tokens import HALL
 from tests.halls import Hall
 from tests.players import BID_3, deal, in_turn, move, play_to_the_end, seat_all
 from tests.postgres import programs
@@ -36,8 +35,6 @@ async def test_a_dump_made_in_mid_round_restores_every_coin(tmp_path, postgres):
     async with Hall(tmp_path / "new", database_url=second) as hall:
         await hall.run_all()
         clients = [await hall.guest(secret=guest.secret) for guest in guests]
-        recovered = await hall.operator(HALL).void_lost_tables("a drill")
-        assert recovered == ([tables[0].seat.table_id], 3, 3)
         await check_freed(clients, gold)
         assert (await hall.audit()).balanced
         await deal(await seat_all(hall, clients, ROOM))

@@ -58,6 +58,14 @@ def rows_in(sql, table):
 
 
 @in_one_transaction
+def test_a_table_whose_settings_are_spoilt_keeps_no_other_from_being_asked(sql):
+    queue(sql, *"abcde")
+    spoilt, sound = match(sql, ROOM)
+    sql.execute(update(lobby.open_tables).filter_by(id=spoilt.table_id).values(settings=b"\xff"))
+    assert seats.unanswered_requests(sql) == [sound]
+
+
+@in_one_transaction
 def test_tables_are_filled_before_new_ones_are_opened(sql):
     queue(sql, "a")
     assert match(sql, ROOM) == []

@@ -10,9 +10,9 @@ import pytest
 from teahouse.platform.tokens import HALL, READ
 from teahouse.sdk import Client, Refused, new_device_secret
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import STAND_UP_REASON_TABLE_LOST
 from tests.halls import teahouse
 from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.rollbacks import scene
 from tests.system.test_up import up
 from tests.waiting import eventually
 
@@ -35,11 +35,8 @@ async def in_the_second_round(stack, clients):
 
 
 async def check_freed(clients, gold):
-    for client, balance in zip(clients, gold, strict=True):
-        wallet, place = await client.wallet(), await client.place()
-        assert (wallet.available_gold, wallet.held_gold) == (balance, 0)
-        assert not place.HasField("seat")
-        assert place.last_seat.reason == STAND_UP_REASON_TABLE_LOST
+    await scene.check_freed(clients)
+    assert [(await client.wallet()).available_gold for client in clients] == gold
 
 
 async def command(*arguments):
@@ -61,6 +58,7 @@ async def test_a_backup_of_up_in_mid_round_opens_with_every_coin(tmp_path):
     async with AsyncExitStack() as stack:
         clients = await sign_in(stack, stack.enter_context(up(data)))
         tables, gold = await in_the_second_round(stack, clients)
+        earlier_token = await command("admin", "token", "--data", data)
         await command("backup", copy, "--data", data)
         await move(await in_turn(tables), BID_3)
     again = teahouse("backup", copy, "--data", data)
@@ -70,13 +68,15 @@ async def test_a_backup_of_up_in_mid_round_opens_with_every_coin(tmp_path):
 
     async with AsyncExitStack() as stack:
         clients = await sign_in(stack, stack.enter_context(up(copy)))
-        found = await command("admin", "void-lost", "--data", copy, "--reason", "a drill", "--json")
-        assert json.loads(found) == {"tables_voided": 1, "holds_returned": 3, "seats_freed": 3}
         await check_freed(clients, gold)
+        found = await command("admin", "void-lost", "--data", copy, "--reason", "a drill", "--json")
+        assert json.loads(found) == {"tables_voided": 0, "holds_returned": 0, "seats_freed": 0}
+        refused = teahouse("admin", "tables", "--data", copy, "--token", earlier_token)
+        assert "from before the hall was restored" in refused.stderr
         await deal(await seat_all(stack, clients, ROOM))
 
 
-async def test_after_natss_data_is_lost_one_command_voids_those_tables_alone(new_hall):
+async def test_after_natss_data_is_lost_those_tables_alone_are_voided(new_hall):
     hall = new_hall()
     await hall.run("settlement")
     await hall.run("matchmaking")
@@ -100,10 +100,8 @@ async def test_after_natss_data_is_lost_one_command_voids_those_tables_alone(new
     with pytest.raises(Refused) as refused:
         await hall.operator(READ).void_lost_tables("a drill")
     assert refused.value.reason == Reason.REASON_SCOPE_MISSING
-    operator = hall.operator(HALL)
-    assert await operator.void_lost_tables("a drill") == ([lost.seat.table_id], 3, 3)
-    assert await operator.void_lost_tables("a drill") == ([], 0, 0)
     await check_freed(clients[:3], gold)
+    assert await hall.operator(HALL).void_lost_tables("a drill") == ([], 0, 0)
 
     await move(await in_turn(playing), BID_3)
     await play_to_the_end(playing)
@@ -113,7 +111,7 @@ async def test_after_natss_data_is_lost_one_command_voids_those_tables_alone(new
 
     async def logged():
         actions = hall.operator(READ).actions(lost.seat.table_id, page_size=1)
-        found = {(action.verb, action.reason) async for action in actions}
-        return found == {("return_holds", "a drill"), ("free_seats", "a drill")}
+        found = {(action.verb, action.key_name) async for action in actions}
+        return found == {("return_holds", "hall"), ("free_seats", "hall")}
 
     await eventually(logged)

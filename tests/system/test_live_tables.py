@@ -6,6 +6,9 @@ import pytest
 
 from teahouse.climbing.service import CONTRACT, ROOMS
 from teahouse.internal.v1.log_pb2 import Mover
+from teahouse.platform import subjects
+from teahouse.platform.stream_reads import stream_info, taken_up_to
+from teahouse.platform.table_reports import tables_on_patrol
 from teahouse.sdk import Refused, Unreachable
 from teahouse.table.log import TableLog
 from teahouse.table.service import game_service
@@ -188,8 +191,9 @@ async def test_patrol_finishes_and_pays_out_a_table_that_everybody_has_abandoned
     bus = await hall.bus()
 
     async def nothing_is_left():
-        streams = [await bus.jetstream.stream_info(f"TEAHOUSE_{n}") for n in ("PATROL", "NOTICES")]
-        return not any(stream.state.messages for stream in streams)
+        last = (await stream_info(bus, subjects.NOTICE_STREAM)).state.last_seq
+        taken = [await taken_up_to(bus, reader, last) for reader in subjects.NOTICE_READERS]
+        return taken == [last, last] and not await tables_on_patrol(bus)
 
     await eventually(nothing_is_left)
 

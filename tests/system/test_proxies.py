@@ -1,7 +1,6 @@
 """A proxy in front of the hall, and a proxy in the user's environment."""
 
 import asyncio
-import json
 from contextlib import asynccontextmanager
 
 import grpc
@@ -10,7 +9,10 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_serv
 
 from teahouse.cli.data_folder import DataFolder
 from teahouse.cli.halls import hall_in
-from teahouse.platform.outbound import is_local, opener_for
+from teahouse.matchmaking.studio_tokens import StudioTokens
+from teahouse.platform.errors import Unavailable
+from teahouse.platform.outbound import is_local
+from teahouse.platform.settings import Settings
 from teahouse.platform.tracing import exporting_traces, span
 from teahouse.sdk import Client, new_device_secret
 from teahouse.sdk.channel import open_channel
@@ -116,17 +118,15 @@ async def test_traces_go_through_the_proxy_only_to_a_remote_collector(using_prox
     assert (len(batches), proxy.asked) == (2, ["collector.invalid:4317"])
 
 
-async def test_a_url_is_fetched_through_the_proxy_only_if_it_is_remote(using_proxy):
-    def fetch(url):
-        with opener_for(url).open(url, timeout=5) as answer:
-            return json.load(answer)
-
-    with Studio("ES256").serving() as settings:
+async def test_a_studios_keys_are_fetched_through_the_proxy_only_if_they_are_remote(using_proxy):
+    studio, remote = Studio("ES256"), "http://id.invalid/keys"
+    with studio.serving() as settings:
         async with using_proxy() as proxy:
-            assert (await asyncio.to_thread(fetch, settings["studio_keys_url"]))["keys"]
-            with pytest.raises(OSError, match="502"):
-                await asyncio.to_thread(fetch, "http://id.invalid/keys")
-    assert proxy.asked == ["http://id.invalid/keys"]
+            assert await StudioTokens(Settings(**settings)).account_id(studio.token("mei")) == "mei"
+            elsewhere = StudioTokens(Settings(**settings | {"studio_keys_url": remote}))
+            with pytest.raises(Unavailable):
+                await elsewhere.account_id(studio.token("mei"))
+    assert proxy.asked == [remote]
 
 
 def test_which_urls_are_local():

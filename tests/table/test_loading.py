@@ -16,6 +16,7 @@ from teahouse.table.log import MOST_READ_SINGLY, TableLog
 from teahouse.table.savepoint import MOST_TO_REFOLD
 from teahouse.table.state import TableState
 from teahouse.table.table_copy import FOLDED_AT_ONCE, TableCopy
+from tests.halls import first_epoch
 from tests.table.long_rounds import UNSYNCED, drop, long_jigsaw, write_among_others
 from tests.table.shipped import FAMILIES
 from tests.waiting import eventually
@@ -84,7 +85,7 @@ async def test_a_load_outlives_its_caller(bus, counting):
     await write_among_others(bus, long_jigsaw(DROPS), others=0)
     tasks, counts = Tasks(), counting()
     bus.hall.push_async_callback(tasks.close)
-    host = Host(bus, tasks, FAMILY)
+    host = Host(bus, tasks, await first_epoch(bus), FAMILY)
 
     async def visit():
         async with host.table("t") as table:

@@ -16,6 +16,7 @@ from teahouse.table.host import Host
 from teahouse.table.requests import seat_entry
 from teahouse.table.rooms import read_rooms
 from teahouse.v1.accounts_pb2 import Player
+from tests.halls import first_epoch
 from tests.table.toy import room_file, toy_family
 from tests.waiting import eventually
 
@@ -30,7 +31,7 @@ async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(
     arrival = Arrival(number=1, player=Player(id="p"))
     request = SeatRequest(table_id="t", settings=settings, arrivals=[arrival])
 
-    async with Host(bus, tasks, family).table("t") as table:
+    async with Host(bus, tasks, await first_epoch(bus), family).table("t") as table:
         echoes = await bus.client.subscribe(subjects.table_live(family.name, "t", "entry"))
         # It is never started, so it hears no answer.
         bus.log = LogCalls(bus.client, tasks, 3600 if ending == "cancelled" else 0.05)

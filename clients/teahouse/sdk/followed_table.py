@@ -16,11 +16,13 @@ from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import (
     ChatMessage,
     ShuffleProof,
+    StandUpReason,
     StreamEnd,
     StreamEndReason,
 )
 
 _CHAT_KEPT = 100
+_UNKNOWN_WHY = "STAND_UP_REASON_UNSPECIFIED"
 _STOOD_UP = StreamEndReason.STREAM_END_REASON_STOOD_UP
 
 
@@ -118,9 +120,12 @@ class FollowedTable(Generic[UpdateT, MoveT]):
         try:
             self.end = await self._stream.run()
         except Exception as error:
-            reason = error.reason if isinstance(error, Refused) else None
+            reason, details = (
+                (error.reason, error.parameters) if isinstance(error, Refused) else (0, {})
+            )
             if reason == Reason.REASON_NOT_SEATED:  # while it was away
-                self.end = StreamEnd(reason=_STOOD_UP)
+                why = StandUpReason.Value(details.get("stand_up_reason", _UNKNOWN_WHY))
+                self.end = StreamEnd(reason=_STOOD_UP, stand_up_reason=why)
             elif reason == Reason.REASON_TABLE_NOT_FOUND and self._opened.done():
                 self.end = StreamEnd(reason=StreamEndReason.STREAM_END_REASON_TABLE_CLOSED)
             else:

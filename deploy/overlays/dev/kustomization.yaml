@@ -16,6 +16,8 @@ configMapGenerator:
     behavior: merge
     literals:
       - TEAHOUSE_NATS_URL=nats://teahouse-nats:4222
+      # Through port-forward every client has one address, and `teahouse load all` makes many guests.
+      - TEAHOUSE_SIGN_UPS_PER_ADDRESS_HOUR=100000
   - name: teahouse-nats
     files: [nats.conf]
   - name: teahouse-gateway

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
+from teahouse.internal.v1.journal_pb2 import DeviceStored
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking import attempts, password_guesses, players, sessions
 from teahouse.matchmaking.attempts import Allowance
@@ -15,6 +16,7 @@ from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import devices, known_addresses
 from teahouse.matchmaking.sessions import SignedIn
 from teahouse.matchmaking.withdrawal import withdraw
+from teahouse.platform import journal
 from teahouse.platform.clock import DAY_MS
 from teahouse.platform.revoked import Token
 from teahouse.platform.settings import Settings
@@ -43,8 +45,10 @@ def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str
             raise Refusal(Reason.REASON_GUESTS_OFF, message)
         _count_sign_up(sql, settings, address)
         player = players.create(sql, "Guest")
-        device = {"secret_hash": digest(secret), "player_id": player.id, "spent": False}
-        sql.execute(insert(devices), device)
+        device = DeviceStored(player_id=player.id, secret_hash=digest(secret))
+        row = {"secret_hash": device.secret_hash, "player_id": player.id, "spent": False}
+        sql.execute(insert(devices), row)
+        journal.note(sql, device_stored=device)
     elif sql.scalar(own.where(devices.c.spent)) and not player.deleted:
         raise sessions.signed_out()
     return sessions.start(sql, settings, player, by_device=True)

@@ -28,7 +28,7 @@ def prepare_accounts(
         process.verifier.key_ring.on_rotated.append(signer.use)
         sender, passwords = RevocationSender(process, database), Passwords()
         process.closing_last.callback(passwords.close)
-        process.tasks.repeat(sender.keep_stream_whole)
+        await sender.start(process.tasks)
         process.tasks.repeat(lambda: expiry.clean_up(database))
         process.server.add(
             accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],

@@ -1,22 +1,34 @@
 """HallAdminService."""
 
+from contextlib import suppress
+
 from sqlalchemy import Connection
 
-from teahouse.matchmaking import closures, orders, queues, table_views
+from teahouse.internal.v1.checks_pb2 import VERDICT_VOIDED, CheckTableAnswer, CheckTableRequest
+from teahouse.matchmaking import closures, orders, outbox, queues, table_views
 from teahouse.matchmaking.closures import WHOLE_HALL
+from teahouse.matchmaking.recovery import SeatReconciler
 from teahouse.matchmaking.rooms import Rooms
-from teahouse.platform import paging
+from teahouse.platform import paging, subjects
 from teahouse.platform.actions import operator_action
 from teahouse.platform.database import Database
-from teahouse.platform.errors import checked_id, invalid_field
+from teahouse.platform.errors import Unavailable, checked_id, invalid_field
 from teahouse.platform.process import Process
 from teahouse.platform.serving import Context
 from teahouse.platform.tokens import HALL, READ
+from teahouse.rules.errors import Refusal
 from teahouse.v1 import hall_admin_pb2 as pb
+from teahouse.v1.action_log_pb2 import OperatorAction
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import OpenTable
 
 
 class HallAdminServicer:
-    def __init__(self, process: Process, database: Database, rooms: Rooms) -> None:
+    def __init__(
+        self, process: Process, database: Database, rooms: Rooms, reconciler: SeatReconciler
+    ) -> None:
+        self._bus = process.bus
+        self._reconciler = reconciler
         self._caller = process.verifier.caller
         self._transact = database.transact
         self._rooms = rooms
@@ -46,7 +58,8 @@ class HallAdminServicer:
     ) -> pb.VoidTableResponse:
         operator, table_id = self._caller(context, HALL), checked_id("table_id", request.table_id)
         action = operator_action(operator, "void", table_id, request.reason)
-        return pb.VoidTableResponse(table=await self._transact(orders.void, action))
+        status = await self._transact(orders.void, action) or await self._void_unknown(action)
+        return pb.VoidTableResponse(table=status)
 
     async def Close(self, request: pb.CloseRequest, context: Context) -> pb.CloseResponse:
         operator, target = self._caller(context, HALL), _target(request)
@@ -62,6 +75,22 @@ class HallAdminServicer:
         if not await self._transact(closures.reopen, action) and target != WHOLE_HALL:
             self._rooms.find(target)
         return pb.ReopenResponse(hall=await self._transact(self._status))
+
+    async def _void_unknown(self, action: OperatorAction) -> pb.TableStatus:
+        """The log or the ledger may have a table that this database has lost."""
+        table_id = action.target
+        verdicts = [await self._reconciler.check(table_id)]
+        if status := await self._transact(orders.void, action):
+            return status
+        with suppress(Unavailable):
+            request = CheckTableRequest(table_id=table_id)
+            answer = await self._bus.call(subjects.CHECK_TABLE, request, CheckTableAnswer)
+            verdicts.append(answer.verdict)
+        if VERDICT_VOIDED not in verdicts:
+            message = f"no table in play has the id {table_id}"
+            raise Refusal(Reason.REASON_TABLE_NOT_FOUND, message, table_id=table_id)
+        await self._transact(outbox.tell, action=action)
+        return pb.TableStatus(table=OpenTable(table_id=table_id), state=pb.TABLE_STATE_LOST)
 
     def _status(self, sql: Connection) -> pb.HallStatus:
         closed, people = closures.read(sql), table_views.people_by_room(sql)

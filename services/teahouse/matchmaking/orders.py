@@ -9,15 +9,15 @@ from teahouse.matchmaking import jobs, outbox, table_views
 from teahouse.matchmaking.places import AnyRow
 from teahouse.matchmaking.schema.lobby import open_tables
 from teahouse.platform.database import wake
-from teahouse.rules.errors import Refusal
 from teahouse.v1.action_log_pb2 import OperatorAction
-from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.hall_admin_pb2 import TableState, TableStatus
 
 _DUE = select(open_tables).where(open_tables.c.order_due == true(), open_tables.c.answered)
+_VOIDING = select(open_tables.c.id).where(open_tables.c.state == TableState.TABLE_STATE_VOIDING)
 
 
-def void(sql: Connection, action: OperatorAction) -> TableStatus:
+def void(sql: Connection, action: OperatorAction) -> TableStatus | None:
+    """None if there is no such table here."""
     named = open_tables.c.id == action.target
     ordered = sql.execute(
         update(open_tables)
@@ -25,8 +25,7 @@ def void(sql: Connection, action: OperatorAction) -> TableStatus:
         .values(state=TableState.TABLE_STATE_VOIDING, order_due=True, closed=True)
     )
     if not (rows := sql.execute(select(open_tables).where(named)).all()):
-        message = f"no table in play has the id {action.target}"
-        raise Refusal(Reason.REASON_TABLE_NOT_FOUND, message, table_id=action.target)
+        return None
     if ordered.rowcount:
         outbox.tell(sql, action=action)
         wake(sql, jobs.COURIER)
@@ -48,6 +47,10 @@ def close_after_round(sql: Connection, room_ids: Collection[str] | None) -> None
 def due(sql: Connection) -> list[AnyRow]:
     """An order waits until its table has a log, or the table could open after missing it."""
     return list(sql.execute(_DUE))
+
+
+def being_voided(sql: Connection) -> list[str]:
+    return list(sql.scalars(_VOIDING))
 
 
 def take_answer(sql: Connection, table: AnyRow, answer: TableCommandAnswer) -> None:

@@ -5,13 +5,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, exists, select, update
 
-from teahouse.matchmaking import jobs, table_views
+from teahouse.matchmaking import jobs, last_seats, table_views
 from teahouse.matchmaking.schema.lobby import places
 from teahouse.platform.clock import now_ms
 from teahouse.platform.database import wake
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.lobby_pb2 import LastSeat, Place, Ticket, TicketEnd
+from teahouse.v1.lobby_pb2 import Place, Ticket, TicketEnd
 
 LOBBY = "lobby"
 QUEUED = "queued"
@@ -60,7 +60,7 @@ def place_of(sql: Connection, player_id: str) -> Place:
     row = locked(sql, player_id)
     place = Place(ticket_end=row.ticket_end)
     if row.last_seat is not None:
-        place.last_seat.CopyFrom(LastSeat.FromString(row.last_seat))
+        place.last_seat.CopyFrom(last_seats.read(sql, row.last_seat))
     if row.status == SEATED:
         place.seat.CopyFrom(table_views.seat_at(sql, row.table_id))
     elif row.code is not None:

@@ -5,12 +5,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, insert, select, update
 
+from teahouse.internal.v1.journal_pb2 import AccountStored, Login
 from teahouse.internal.v1.news_pb2 import PlayerChanged
 from teahouse.matchmaking import outbox
 from teahouse.matchmaking.places import LOBBY
 from teahouse.matchmaking.schema.accounts import players
 from teahouse.matchmaking.schema.lobby import places
-from teahouse.platform import bulk
+from teahouse.platform import bulk, journal
 from teahouse.platform.clock import now_ms, timestamp
 from teahouse.platform.user_text import folded
 from teahouse.rules.errors import Refusal
@@ -96,4 +97,9 @@ def _told(sql: Connection, player: PlayerRow) -> PlayerRow:
         studio_account_id=player.studio_account_id,
     )
     outbox.tell(sql, player_changed=news)
+    login = Login(login_name=player.login_name, password_hash=player.password_hash)
+    stored = AccountStored(
+        player=news, ban_reason=player.ban_reason, login=login.SerializeToString()
+    )
+    journal.note(sql, account_stored=stored)
     return player

@@ -12,16 +12,18 @@ from teahouse.platform.bus import reaching_nats
 from teahouse.platform.database import Database
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.process import Process
+from teahouse.platform.tasks import Tasks, patiently
 
 _IDLE_SECONDS = 1
 
 
 class RevocationSender:
     def __init__(self, process: Process, database: Database) -> None:
+        self._bus = process.bus
         self._jetstream = process.bus.jetstream
         self._revoked = process.verifier.revoked
         self._database = database
-        self._stream_created: object = None
+        self._sent_on: object = None
 
     async def hurry(self, revocation: Revocation | None) -> None:
         """So that it is usually in force everywhere before the caller has its answer."""
@@ -29,12 +31,23 @@ class RevocationSender:
             with suppress(Unavailable):
                 await self._send(revocation)
 
-    async def keep_stream_whole(self) -> None:
+    async def start(self, tasks: Tasks) -> None:
+        """Returns once the stream has them all."""
+        while await patiently(self._send_some):
+            pass
+        tasks.repeat(self._keep_stream_whole)
+
+    async def _keep_stream_whole(self) -> None:
+        if not await self._send_some():
+            await asyncio.sleep(_IDLE_SECONDS)
+
+    async def _send_some(self) -> bool:
         with reaching_nats("find the revocations"):
             created = (await self._jetstream.stream_info(subjects.REVOCATION_STREAM)).created
-        if created != self._stream_created:  # at start-up, and after NATS has lost its data
+        # At start-up, and whenever NATS may have lost some.
+        if (sending_on := (created, self._bus.connection_number)) != self._sent_on:
             await self._database.transact(revocations.mark_all_unsent)
-            self._stream_created = created
+            self._sent_on = sending_on
         unsent, old_ids = await self._database.transact(revocations.due)
         for revocation in unsent:
             await self._send(revocation)
@@ -43,8 +56,7 @@ class RevocationSender:
         if unsent or old_ids:
             sent_ids = [each.id for each in unsent]
             await self._database.transact(revocations.mark_done, sent_ids, old_ids)
-        else:
-            await asyncio.sleep(_IDLE_SECONDS)
+        return bool(unsent or old_ids)
 
     async def _send(self, revocation: Revocation) -> None:
         self._revoked.add(revocation)

@@ -7,8 +7,9 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, union_all,
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema.accounts import revocations
+from teahouse.platform import journal
 from teahouse.platform.clock import DAY_MS, now_ms
-from teahouse.platform.revoked import REVOCATION_FORMAT_VERSION
+from teahouse.platform.revoked import EVERY_KEY, REVOCATION_FORMAT_VERSION
 from teahouse.platform.tokens import LONGEST_KEY_DAYS
 from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -50,7 +51,10 @@ def revoke_player(
 
 
 def revoke_keys(sql: Connection, name: str) -> Revocation:
-    refusal = Refusal(Reason.REASON_TOKEN_REVOKED, "the key has been revoked", cause="key_revoked")
+    message = "the key has been revoked"
+    if name == EVERY_KEY:
+        message = "the key is from before the hall was restored: make a new one"
+    refusal = Refusal(Reason.REASON_TOKEN_REVOKED, message, cause="key_revoked")
     revocation = Revocation(key_name=name, before_serial=now_ms() + 1)
     return _store(sql, revocation, refusal, now_ms() + LONGEST_KEY_DAYS * DAY_MS)
 
@@ -60,9 +64,19 @@ def _store(sql: Connection, revocation: Revocation, refusal: Refusal, expiry_ms:
     revocation.id = secrets.token_hex(12)
     revocation.refusal.CopyFrom(refusal.to_message())
     revocation.keep_until_ms = max(expiry_ms, now_ms()) + _MARGIN_MS
+    _insert(sql, revocation)
+    journal.note(sql, revoked=revocation)
+    return revocation
+
+
+def store_again(sql: Connection, revocation: Revocation) -> None:
+    if sql.execute(select(revocations.c.id).filter_by(id=revocation.id)).first() is None:
+        _insert(sql, revocation)
+
+
+def _insert(sql: Connection, revocation: Revocation) -> None:
     row = {"id": revocation.id, "sent": False, "keep_until_ms": revocation.keep_until_ms}
     sql.execute(insert(revocations), {**row, "revocation": revocation.SerializeToString()})
-    return revocation
 
 
 def mark_all_unsent(sql: Connection) -> None:

@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Sequence
 
+import structlog
+from google.protobuf.message import DecodeError
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatAnswer, SeatRequest
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import companions, jobs
+from teahouse.matchmaking import companions, jobs, last_seats
+from teahouse.matchmaking.bot_names import as_seated
 from teahouse.matchmaking.matching import bots_are_due, most_people
 from teahouse.matchmaking.places import ARRIVING, BACK_IN_LOBBY, QUEUED, SEATED, end_waits
 from teahouse.matchmaking.schema.accounts import players
@@ -16,7 +19,6 @@ from teahouse.matchmaking.schema.lobby import open_tables, places
 from teahouse.platform import bulk
 from teahouse.platform.clock import now_ms
 from teahouse.platform.database import wake
-from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.lobby_pb2 import LastSeat, TicketEnd
 
 _NAMED = update(open_tables).where(open_tables.c.id == bindparam("table_id"))
@@ -36,9 +38,11 @@ _LOCK_IF_FREE = (
 )
 _SEND = update(places).where(places.c.player_id == bindparam("sent"))
 
+log = structlog.get_logger()
 
-def open_table(sql: Connection, settings: RoomSettings) -> str:
-    table_id, private = secrets.token_hex(8), settings.HasField("private")
+
+def open_table(sql: Connection, settings: RoomSettings, table_id: str = "") -> str:
+    table_id, private = table_id or secrets.token_hex(8), settings.HasField("private")
     table = {
         "id": table_id,
         "room_id": settings.room.id,
@@ -66,6 +70,24 @@ def send_no_more(sql: Connection, table_id: str) -> None:
     sql.execute(update(open_tables).where(open_tables.c.id == table_id).values(closed=True))
 
 
+def turn_away(sql: Connection, table_id: str) -> None:
+    """Those on their way to the table keep their places in the queue, if they came from one."""
+    arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
+    friends = arriving & places.c.code.is_not(None)
+    count = len(end_waits(sql, TicketEnd.TICKET_END_ROOM_CLOSED, friends))
+    back = update(places).where(arriving).values(status=QUEUED, waited_on_ms=now_ms())
+    count += sql.execute(back.values(table_id=None, arrival=None)).rowcount
+    send_no_more(sql, table_id)
+    _lose_people(sql, table_id, count)
+    wake(sql, jobs.MATCHER)
+
+
+def open_none_again(sql: Connection) -> None:
+    """A table that seems to be opening may have played, and its rounds' ids would come twice."""
+    for table_id in sql.scalars(select(open_tables.c.id).filter_by(answered=False)).all():
+        turn_away(sql, table_id)
+
+
 def unanswered_requests(sql: Connection) -> list[SeatRequest]:
     rows = sql.execute(
         select(places, players.c.name, open_tables.c.settings, open_tables.c.people)
@@ -77,9 +99,13 @@ def unanswered_requests(sql: Connection) -> list[SeatRequest]:
     requests: dict[str, SeatRequest] = {}
     for row in rows:
         if row.table_id not in requests:
-            settings = RoomSettings.FromString(row.settings)
+            try:
+                settings = RoomSettings.FromString(row.settings)
+            except DecodeError:
+                log.error("a table's settings can't be read", table=row.table_id)
+                continue
             requests[row.table_id] = SeatRequest(table_id=row.table_id, settings=settings)
-        request, player = requests[row.table_id], Player(id=row.player_id, name=row.name)
+        request, player = requests[row.table_id], as_seated(row.player_id, row.name)
         arrival = Arrival(number=row.arrival, player=player, buy_in_gold=row.buy_in_gold)
         request.arrivals.append(arrival)
         if row.code is None:
@@ -103,13 +129,7 @@ def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> di
         sitting = select(places.c.player_id).filter_by(table_id=table_id, status=SEATED)
         companions.count(sql, list(seated), sql.scalars(sitting).all())
     if answer.last_arrival < request.arrivals[-1].number:
-        if private:
-            turned_away = len(end_waits(sql, TicketEnd.TICKET_END_ROOM_CLOSED, arriving))
-        else:
-            back = update(places).where(arriving).values(status=QUEUED, waited_on_ms=now_ms())
-            turned_away = sql.execute(back.values(table_id=None, arrival=None)).rowcount
-        send_no_more(sql, table_id)
-        _lose_people(sql, table_id, turned_away)
+        turn_away(sql, table_id)
     wake(sql, jobs.MATCHER)
     return seated
 
@@ -117,6 +137,7 @@ def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> di
 def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
     """Names the seat, not just the player, so a repeat can't free a later one."""
     seat = (places.c.table_id == table_id) & (places.c.arrival == freed.arrival)
+    seat &= places.c.player_id == freed.player_id
     if (row := sql.execute(select(places).where(seat).with_for_update()).first()) is None:
         return
     last_seat = LastSeat(
@@ -128,7 +149,7 @@ def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
         score_sheet=freed.score_sheet if freed.HasField("score_sheet") else None,
     )
     stood_up = update(places).where(seat).values(**BACK_IN_LOBBY)
-    sql.execute(stood_up.values(last_seat=last_seat.SerializeToString()))
+    sql.execute(stood_up.values(last_seat=last_seats.to_store(last_seat)))
     _lose_people(sql, table_id, 1)
     wake(sql, jobs.MATCHER)
 

@@ -3,8 +3,9 @@
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 
+from teahouse.internal.v1.journal_pb2 import SessionsEnded
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking import attempts, players, revocations
 from teahouse.matchmaking.attempts import Allowance
@@ -12,7 +13,7 @@ from teahouse.matchmaking.digest import digest
 from teahouse.matchmaking.players import PlayerRow
 from teahouse.matchmaking.schema import accounts as schema
 from teahouse.matchmaking.schema.accounts import devices, refresh_tokens
-from teahouse.platform import bulk
+from teahouse.platform import bulk, journal
 from teahouse.platform.clock import DAY_MS, now_ms
 from teahouse.platform.revoked import Token
 from teahouse.platform.settings import Settings
@@ -73,10 +74,7 @@ def sign_out(sql: Connection, token: Token, everywhere: bool) -> Revocation:
     player = holder(sql, token)
     if everywhere:
         return end_all(sql, players.change(sql, player), signed_out())
-    if players.is_linked(player) and _began_by_device(sql, token):
-        _spend_device_secret(sql, player)
-    ending = _tokens.session_id == token.session_id
-    sql.execute(delete(refresh_tokens).where(_tokens.player_id == player.id, ending))
+    _end(sql, player, _tokens.session_id == token.session_id, bool(_began_by_device(sql, token)))
     return revocations.revoke_session(sql, player, token.session_id, signed_out())
 
 
@@ -85,10 +83,8 @@ def end_all(
 ) -> Revocation:
     """For a player that has just been changed."""
     spared_id = but_for.session_id if but_for else ""
-    if players.is_linked(changed) and not (but_for and _began_by_device(sql, but_for)):
-        _spend_device_secret(sql, changed)
-    ending = (_tokens.player_id == changed.id) & (_tokens.session_id != spared_id)
-    sql.execute(delete(refresh_tokens).where(ending))
+    device_spared = but_for and _began_by_device(sql, but_for)
+    _end(sql, changed, _tokens.session_id != spared_id, not device_spared)
     return revocations.revoke_player(sql, changed, refusal, spared_id)
 
 
@@ -104,8 +100,20 @@ def _began_by_device(sql: Connection, token: Token) -> bool | None:
     return by_device
 
 
-def _spend_device_secret(sql: Connection, player: PlayerRow) -> None:
-    sql.execute(update(devices).where(devices.c.player_id == player.id).values(spent=True))
+def _end(sql: Connection, player: PlayerRow, which: ColumnElement[bool], device_too: bool) -> None:
+    """A guest's device secret is never spent, since it has no other way in."""
+    own = select(_tokens.session_id).where(_tokens.player_id == player.id, which).distinct()
+    spent = device_too and players.is_linked(player)
+    ended = SessionsEnded(player_id=player.id, session_ids=sql.scalars(own), device_spent=spent)
+    end_sessions(sql, ended)
+    journal.note(sql, sessions_ended=ended)
+
+
+def end_sessions(sql: Connection, ended: SessionsEnded) -> None:
+    named = _tokens.session_id.in_(ended.session_ids)
+    sql.execute(delete(refresh_tokens).filter_by(player_id=ended.player_id).where(named))
+    if ended.device_spent:
+        sql.execute(update(devices).filter_by(player_id=ended.player_id).values(spent=True))
 
 
 def _issue(

@@ -10,6 +10,7 @@ import jwt
 import structlog
 
 from teahouse.platform.errors import StartupError, Unavailable
+from teahouse.platform.outbound import opener_for
 from teahouse.platform.settings import Settings, variable
 from teahouse.rules.encoding import decode
 from teahouse.rules.errors import Refusal
@@ -111,7 +112,7 @@ class StudioTokens:
                 data = file.read_bytes()
             else:
                 request = urllib.request.Request(str(url), headers={"User-Agent": "teahouse"})
-                with urllib.request.urlopen(request, timeout=_FETCH_SECONDS) as response:
+                with opener_for(str(url)).open(request, timeout=_FETCH_SECONDS) as response:
                     data = response.read(_MOST_KEYS_BYTES)
             listed = jwt.PyJWKSet(json.loads(decode(data))["keys"]).keys
         except (OSError, HTTPException) as error:

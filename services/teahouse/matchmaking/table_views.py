@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, false, func, select, true
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.bot_names import as_seated
 from teahouse.matchmaking.schema.accounts import players
 from teahouse.matchmaking.schema.lobby import open_tables, places, private_tables
 from teahouse.platform.clock import timestamp
@@ -41,7 +42,7 @@ def private_table(sql: Connection, code: str) -> PrivateTable:
         room=settings.room,
         rounds=settings.private.rounds,
         host_player_id=settings.private.host_player_id,
-        players=[Player(id=member.id, name=member.name) for member in members],
+        players=[as_seated(member.id, member.name) for member in members],
         bots=settings.private.bots,
         bots_allowed=settings.fill_to_seats > 0,
         started=row.table_id is not None,

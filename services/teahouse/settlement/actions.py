@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, insert, select
 
+from teahouse.platform import journal
 from teahouse.platform.database import Database
 from teahouse.platform.errors import checked_id
 from teahouse.platform.process import Process
@@ -12,12 +13,14 @@ from teahouse.settlement.schema.actions import operator_actions
 from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse, OperatorAction
 
 
-def log(sql: Connection, action: OperatorAction) -> None:
-    """Call it in the transaction that acts. A repeat is logged once."""
+def log(sql: Connection, action: OperatorAction) -> bool:
+    """Call it in the transaction that acts. A repeat is logged once, and gives False."""
     known = select(operator_actions.c.id).where(operator_actions.c.id == action.id)
-    if sql.execute(known).first() is None:
+    if is_new := sql.execute(known).first() is None:
         row = {"id": action.id, "target": action.target, "action": action.SerializeToString()}
         sql.execute(insert(operator_actions), row)
+        journal.note(sql, action_logged=action)
+    return is_new
 
 
 def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:

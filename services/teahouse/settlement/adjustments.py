@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from teahouse.internal.v1.journal_pb2 import GoldAdjusted
+from teahouse.platform import journal
 from teahouse.platform.actions import operator_action
 from teahouse.platform.errors import checked_id, invalid_field
 from teahouse.platform.user_text import checked_text
 from teahouse.rules.errors import Refusal, check_amount
-from teahouse.rules.payments import MAX_GOLD
+from teahouse.rules.payments import MAX_CHANGE_GOLD, MAX_GOLD
 from teahouse.settlement import actions, ledger, profiles, statements, wallets
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.ledger_admin_pb2 import AdjustGoldRequest
 from teahouse.v1.studio_pb2 import ChangeWalletRequest, OperationKind
 from teahouse.v1.wallet_pb2 import StatementKind, StatementLine
 
-MAX_CHANGE_GOLD = 10**12
 MAX_NOTE_CHARACTERS = 200
 Request = AdjustGoldRequest | ChangeWalletRequest
 
@@ -63,20 +64,19 @@ def adjust(
     available_gold = ledger.lock(sql, ledger.wallet(player_id))
 
     def move_gold() -> ledger.Posting:
-        """Its answer is the line's number, or else what was available, negated."""
         if (profile := profiles.find(sql, player_id)) and profile.deleted:
             raise wallets.no_such_player(player_id)
+        adjusted = GoldAdjusted(player_id=player_id, line=line)
         if available_gold + gold < 0:
-            return ledger.Posting({}, -available_gold)
-        check_amount("change_gold", gold, -MAX_CHANGE_GOLD, max(0, MAX_GOLD - available_gold))
-        actions.log(sql, action)
-        return wallets.pay(sql, maker.house, [player_id], line)[0]
+            adjusted.refused_at_gold = available_gold
+        else:
+            check_amount("change_gold", gold, -MAX_CHANGE_GOLD, max(0, MAX_GOLD - available_gold))
+            actions.log(sql, action)
+        journal.note(sql, gold_adjusted=adjusted)
+        return _posting(sql, maker, adjusted)
 
-    operation = ledger.Operation(
-        f"{maker.name}:{line.request_id}", maker.operation_kind, [player_id, gold], line.request_id
-    )
     try:
-        answer = ledger.once(sql, operation, move_gold)
+        answer = ledger.once(sql, _operation(maker, player_id, line), move_gold)
     except ledger.ConflictingOperation:
         message = f"the id {line.request_id} has been used for another player or amount"
         raise Refusal(Reason.REASON_REQUEST_ID_REUSED, message) from None
@@ -84,6 +84,26 @@ def adjust(
         return statements.line_numbered(sql, player_id, answer)
     message = f"can't {verb} {-gold} gold: the wallet had {-answer} available"
     return Refusal(Reason.REASON_NOT_ENOUGH_GOLD, message, gold=-answer, min_gold=-gold)
+
+
+def adjust_again(sql: Connection, adjusted: GoldAdjusted, starting_gold: int) -> None:
+    """With the same answer as at first."""
+    maker = STUDIO if adjusted.line.kind == STUDIO.line_kind else OPERATOR
+    wallets.open_wallet(sql, adjusted.player_id, starting_gold)
+    operation = _operation(maker, adjusted.player_id, adjusted.line)
+    ledger.once(sql, operation, lambda: _posting(sql, maker, adjusted))
+
+
+def _operation(maker: Maker, player_id: str, line: StatementLine) -> ledger.Operation:
+    operation_id, contents = f"{maker.name}:{line.request_id}", [player_id, line.change_gold]
+    return ledger.Operation(operation_id, maker.operation_kind, contents, line.request_id)
+
+
+def _posting(sql: Connection, maker: Maker, adjusted: GoldAdjusted) -> ledger.Posting:
+    """Its answer is the line's number, or else what was available, negated."""
+    if adjusted.HasField("refused_at_gold"):
+        return ledger.Posting({}, -adjusted.refused_at_gold)
+    return wallets.pay(sql, maker.house, [adjusted.player_id], adjusted.line)[0]
 
 
 def _checked_line(maker: Maker, request: Request) -> StatementLine:

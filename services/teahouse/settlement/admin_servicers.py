@@ -13,6 +13,7 @@ from teahouse.rules.errors import Refusal
 from teahouse.settlement import adjustments, feed, reports, statements, wallets
 from teahouse.settlement.audit import audit
 from teahouse.settlement.ranking import boards
+from teahouse.settlement.table_audit import TableAudit
 from teahouse.v1 import ledger_admin_pb2 as pb
 from teahouse.v1 import studio_pb2
 from teahouse.v1.wallet_pb2 import StatementLine, Wallet
@@ -21,6 +22,7 @@ from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 class _Adjusting:
     def __init__(self, process: Process, database: Database, nudges: Nudges) -> None:
         self._starting_gold = process.settings.starting_gold
+        self._bus = process.bus
         self._verifier = process.verifier
         self._database = database
         self._nudges = nudges
@@ -40,7 +42,9 @@ class _Adjusting:
 class LedgerAdminServicer(_Adjusting):
     async def Audit(self, _: pb.AuditRequest, context: Context) -> pb.AuditResponse:
         self._verifier.caller(context, READ)
-        return await self._database.transact_at_length(audit)
+        response = await self._database.transact_at_length(audit)
+        await TableAudit(self._bus, self._database).add_to(response)
+        return response
 
     async def GetPlayerWallet(
         self, request: pb.GetPlayerWalletRequest, context: Context

@@ -15,7 +15,7 @@ from teahouse.settlement.schema.ledger import (
 from teahouse.v1.ledger_admin_pb2 import AuditResponse, GoldSource
 from teahouse.v1.studio_pb2 import OperationKind
 
-_FAULTS_OF_A_KIND = 10
+FAULTS_OF_A_KIND = 10
 _IS_OPEN = accounts.c.closed == false()
 
 
@@ -23,7 +23,7 @@ def audit(sql: Connection) -> AuditResponse:
     faults = [
         sentence.format(*row)
         for sentence, query in (_checks() | _house_checks()).items()
-        for row in sql.execute(query.limit(_FAULTS_OF_A_KIND))
+        for row in sql.execute(query.limit(FAULTS_OF_A_KIND))
     ]
     open_holds = select(func.count()).where(accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN)
     rounds = select(func.count()).where(operations.c.kind == OperationKind.OPERATION_KIND_ROUND)

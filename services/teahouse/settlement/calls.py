@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletAnswer, WalletRequest
 from teahouse.internal.v1.news_pb2 import NewsAnswer, NewsRequest
-from teahouse.platform import subjects
+from teahouse.platform import journal, subjects
 from teahouse.platform.database import Database
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.gatherer import MOST_AT_ONCE, Gatherer
@@ -55,5 +55,8 @@ def _take_news(sql: Connection, request: NewsRequest) -> NewsAnswer:
             raise Unavailable("matchmaking's news is from a later release")
         if news.HasField("action"):
             actions.log(sql, news.action)
-    profiles.copy(sql, [n.player_changed for n in request.news if n.HasField("player_changed")])
+    changes = [n.player_changed for n in request.news if n.HasField("player_changed")]
+    profiles.copy(sql, changes)
+    for changed in changes:
+        journal.note(sql, profile_copied=changed)
     return NewsAnswer()

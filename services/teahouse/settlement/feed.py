@@ -4,17 +4,20 @@ PostgreSQL hands out ids as rows are written, and commits them in any order, so 
 An event gets its position only once it is committed, from one reader at a time.
 """
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from teahouse.platform import bulk
+from teahouse.platform import bulk, journal
 from teahouse.platform.clock import now_ms, timestamp
-from teahouse.platform.errors import invalid_field
+from teahouse.rules.errors import Refusal
 from teahouse.settlement import by_key
 from teahouse.settlement.schema.ledger import feed_events
 from teahouse.settlement.schema.players import profiles
-from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer, FeedRestore
 
 _events = feed_events.c
+# More than any hall makes, and few enough that a position is exact as a JavaScript number.
+_MAX_EVENTS_A_MS = 1000
 
 
 def append(sql: Connection, *events: FeedEvent) -> None:
@@ -25,10 +28,10 @@ def append(sql: Connection, *events: FeedEvent) -> None:
 
 
 def read(sql: Connection, cursor: int, count: int) -> list[FeedEvent]:
-    last = _last_position(sql)
-    if not 0 <= cursor <= last:
-        raise invalid_field("cursor", f"be from 0 to {last}, the last position given out")
-    if last < cursor + count:
+    if (standing := _last_position(sql, cursor)) != cursor:
+        message = f"cursor must be 0 or an event's position: read again from {standing}"
+        raise Refusal(Reason.REASON_INVALID_FIELD, message, field="cursor", position=standing)
+    if _last_position(sql) < cursor + count:
         _give_positions(sql, count)
     after = select(feed_events).where(_events.position > cursor).order_by(_events.position)
     events = []
@@ -39,8 +42,23 @@ def read(sql: Connection, cursor: int, count: int) -> list[FeedEvent]:
     return events
 
 
-def _last_position(sql: Connection) -> int:
-    return sql.scalar(select(func.max(_events.position))) or 0
+def mark_restore(sql: Connection) -> None:
+    """Positions leap past any that were lost, so that no cursor from then names an event now."""
+    by_key.take_turn(sql, "feed")
+    previous, time_ms = _last_position(sql), now_ms()
+    event = FeedEvent(time=timestamp(time_ms), restore=FeedRestore(previous_position=previous))
+    position = max(previous + 1, time_ms * _MAX_EVENTS_A_MS)
+    sql.execute(insert(feed_events), {"position": position, "event": event.SerializeToString()})
+
+
+def check_reaches(sql: Connection, position: int) -> None:
+    """For a position that was given out."""
+    if _last_position(sql) < position:
+        mark_restore(sql)
+
+
+def _last_position(sql: Connection, up_to: int = 2**63 - 1) -> int:
+    return sql.scalar(select(func.max(_events.position)).where(_events.position <= up_to)) or 0
 
 
 def _give_positions(sql: Connection, count: int) -> None:
@@ -53,6 +71,7 @@ def _give_positions(sql: Connection, count: int) -> None:
     numbered = enumerate(sql.scalars(waiting.limit(count)).all(), start=_last_position(sql) + 1)
     if rows := [{"event_id": event_id, "position": position} for position, event_id in numbered]:
         sql.execute(update(feed_events).where(_events.id == bindparam("event_id")), rows)
+        journal.note(sql, feed_read_to=rows[-1]["position"])
 
 
 def _name_studio_accounts(sql: Connection, events: list[FeedEvent]) -> None:

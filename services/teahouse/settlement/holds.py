@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, false, func, select, update
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
-from teahouse.platform import bulk
+from teahouse.internal.v1.journal_pb2 import HoldMade
+from teahouse.platform import bulk, journal
 from teahouse.platform.settings import Settings
 from teahouse.settlement import flows, ledger, progress, wallets
 from teahouse.settlement.schema.ledger import accounts
@@ -21,20 +23,57 @@ _ARE_RELEASED = select(accounts.c.id, accounts.c.closed).where(bulk.among(accoun
 _OWNED = select(accounts).where(bulk.among(accounts.c.player_id, "ids"), _IS_OPEN)
 
 
+class OpenHold(NamedTuple):
+    player_id: str | None  # None for a bot
+    gold: int
+
+
 def hold(sql: Connection, requests: Sequence[HoldRequest], settings: Settings) -> list[HoldAnswer]:
     assert all(0 < request.min_gold <= request.max_gold for request in requests)
     purses = _Purses(sql, requests, settings)
     operations = list(map(_operation, requests))
-    new = compress(zip(operations, requests, strict=True), ledger.are_new(sql, operations))
+    try:
+        are_new = ledger.are_new(sql, operations)
+    except ledger.ConflictingOperation:
+        if len(requests) > 1:
+            raise
+        return [HoldAnswer()]  # its table's log has gone back, and this seat was another's
+    new = compress(zip(operations, requests, strict=True), are_new)
     postings = [(op, posting) for op, request in new if (posting := purses.take(request))]
     ledger.open_accounts(sql, purses.new_stacks)
     wallets.touch(sql, purses.payers)
     ledger.post(sql, postings)
     held = ledger.answers(sql, operations)
+    # A repeat too, since the replica that made the hold may have died before journaling it.
+    for operation, request in zip(operations, requests, strict=True):
+        if operation.id in held:
+            journal.note(sql, hold_made=HoldMade(request=request, held_gold=held[operation.id]))
     return [
         HoldAnswer(held_gold=held[op.id]) if op.id in held else HoldAnswer(ask_again=True)
         for op in operations
     ]
+
+
+def hold_again(sql: Connection, made: HoldMade, starting_gold: int) -> None:
+    """For the same gold as at first. The database refuses it if the wallet now has less."""
+    stack, gold = _stack(made.request), made.held_gold
+
+    def move_gold() -> ledger.Posting:
+        released = dict(sql.execute(_ARE_RELEASED, {"ids": [stack.id]}).all())
+        if (
+            not gold
+            or released.get(stack.id)
+            or progress.closed_among(sql, [made.request.table_id])
+        ):
+            return ledger.Posting({})
+        if stack.player_id:
+            wallets.open_wallet(sql, stack.player_id, starting_gold)
+            wallets.touch(sql, [stack.player_id])
+        if not released:
+            ledger.open_accounts(sql, [stack])
+        return ledger.Posting({_purse(stack.player_id): -gold, stack: gold}, gold)
+
+    ledger.once(sql, _operation(made.request), move_gold)
 
 
 class _Purses:
@@ -91,20 +130,29 @@ def release(sql: Connection, table_id: str, arrival: int, player_id: str | None)
         sql.execute(_CLOSE, {"account_id": stack.id})
         return ledger.Posting({stack: -gold, purse: gold} if gold else {})
 
+    ledger.once(sql, release_operation(table_id, arrival, player_id), move_gold)
+
+
+def release_operation(table_id: str, arrival: int, player_id: str | None) -> ledger.Operation:
     kind = OperationKind.OPERATION_KIND_RELEASE
-    operation = ledger.Operation(f"release:{table_id}:{arrival}", kind, player_id, table_id)
-    ledger.once(sql, operation, move_gold)
+    return ledger.Operation(f"release:{table_id}:{arrival}", kind, player_id, table_id)
 
 
 def release_all(sql: Connection, table_id: str) -> list[str]:
     """Gives the players who still had a hold at the table."""
-    at_table = select(accounts.c.id, accounts.c.player_id).where(
+    stacks = open_at(sql, table_id)
+    for arrival, (player_id, _) in stacks.items():
+        release(sql, table_id, arrival, player_id)
+    return [player_id for player_id, _ in stacks.values() if player_id]
+
+
+def open_at(sql: Connection, table_id: str) -> dict[int, OpenHold]:
+    """By arrival, in the order of their players."""
+    at_table = select(accounts.c.id, accounts.c.player_id, accounts.c.gold).where(
         accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN, accounts.c.table_id == table_id
     )
-    stacks = sql.execute(at_table.order_by(accounts.c.player_id)).all()
-    for hold_id, player_id in stacks:
-        release(sql, table_id, int(hold_id.rpartition(":")[2]), player_id)
-    return [player_id for _, player_id in stacks if player_id]
+    rows = sql.execute(at_table.order_by(accounts.c.player_id))
+    return {int(row.id.rpartition(":")[2]): OpenHold(row.player_id, row.gold) for row in rows}
 
 
 def _stack(request: HoldRequest) -> ledger.Account:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import compress
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
 from teahouse.platform.settings import Settings
-from teahouse.settlement import holds, ledger, progress, results, wallets
-from teahouse.settlement.history import parts, rounds
+from teahouse.settlement import holds, ledger, lost_tables, progress, results, wallets
+from teahouse.settlement.contradictions import Contradictions
+from teahouse.settlement.history import parts
 
 
 class Turn(Enum):
@@ -20,32 +23,35 @@ class Turn(Enum):
     CLOSED = auto()  # its table has closed
 
 
-def apply_notices(
-    sql: Connection, notices: Sequence[Notice], settings: Settings
-) -> tuple[list[Turn], list[str]]:
-    """Gives each notice's turn, and the players whose gold may have changed.
+class Applied(NamedTuple):
+    turns: list[Turn]  # one for each notice
+    player_ids: list[str]  # whose gold may have changed
+    # Results, each with its table's id.
+    settled: list[tuple[str, RoundEnded]]
+    unpaid: list[tuple[str, RoundEnded]]
+    voided: dict[str, str]  # the tables that contradicted the ledger, and how
 
-    A part of an archive is in no table's order, so it is always next.
-    """
+
+def apply_notices(sql: Connection, notices: Sequence[Notice], settings: Settings) -> Applied:
+    """A part of an archive is in no table's order, so it is always next."""
     parts.keep(sql, [notice.archive_part for notice in notices if notice.HasField("archive_part")])
     ordered = [notice for notice in notices if not notice.HasField("archive_part")]
-    turns, player_ids = _apply_in_order(sql, ordered, settings)
-    given = iter(turns)
-    return [Turn.NEXT if n.HasField("archive_part") else next(given) for n in notices], player_ids
+    applied = _apply_in_order(sql, ordered, settings)
+    given = iter(applied.turns)
+    turns = [Turn.NEXT if notice.HasField("archive_part") else next(given) for notice in notices]
+    return applied._replace(turns=turns)
 
 
-def _apply_in_order(
-    sql: Connection, notices: Sequence[Notice], settings: Settings
-) -> tuple[list[Turn], list[str]]:
+def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: Settings) -> Applied:
     """The rounds go first, then the seats freed, then the tables closed.
 
     That comes to the same as their own order, since no round has a seat that was freed before it.
     """
     turns = _take_turns(sql, notices)
+    voided = _stop_at_contradictions(sql, notices, turns)
     taken = list(zip(notices, turns, strict=True))
-    player_ids = _lock_purses(sql, [notice for notice, turn in taken if turn is Turn.NEXT])
-    # A repeat is applied too: the ledger then checks it against the first, and posts nothing.
-    due = [notice for notice, turn in taken if turn in (Turn.NEXT, Turn.REPEAT)]
+    due = [notice for notice, turn in taken if turn is Turn.NEXT]
+    player_ids = _lock_purses(sql, due)
     results.settle(sql, [notice for notice in due if notice.HasField("round_ended")], settings)
     for notice in due:
         if notice.HasField("seat_freed") and not (freed := notice.seat_freed).for_score:
@@ -53,18 +59,31 @@ def _apply_in_order(
             holds.release(sql, notice.table_id, freed.arrival, player_id)
     for notice in due:
         if notice.HasField("table_closed"):
-            player_ids += close_table(sql, notice.table_id)
-    return turns, player_ids
+            player_ids += lost_tables.close_table(sql, notice.table_id)
+    for table_id, fault in voided.items():
+        player_ids += lost_tables.void_table(sql, lost_tables.voiding(table_id, fault)) or []
+    late = _results([notice for notice, turn in taken if turn is Turn.CLOSED])
+    unpaid = compress(late, lost_tables.log_unpaid(sql, [ended for _, ended in late]))
+    return Applied(turns, player_ids, _results(due), list(unpaid), voided)
 
 
-def close_table(sql: Connection, table_id: str) -> list[str]:
-    """No later notice or hold of the table counts. Gives the players whose holds it has returned.
+def _results(notices: Sequence[Notice]) -> list[tuple[str, RoundEnded]]:
+    return [(notice.table_id, notice.round_ended) for notice in notices if notice.round_ended.seats]
 
-    A table that closes itself has freed its seats already, but one that was lost has not.
-    """
-    progress.close(sql, table_id)
-    rounds.unseal(sql, table_id)
-    return holds.release_all(sql, table_id)
+
+def _stop_at_contradictions(
+    sql: Connection, notices: Sequence[Notice], turns: list[Turn]
+) -> dict[str, str]:
+    """A table counts as closed from such a notice on. Gives those tables, each with its fault."""
+    contradictions = Contradictions(sql, notices)
+    faults: dict[str, str] = {}
+    for index, (notice, turn) in enumerate(zip(notices, turns, strict=True)):
+        in_order = turn in (Turn.NEXT, Turn.REPEAT) and notice.table_id not in faults
+        if in_order and (fault := contradictions.fault(notice, turn is Turn.REPEAT)):
+            faults[notice.table_id] = fault
+        if notice.table_id in faults:
+            turns[index] = Turn.CLOSED
+    return faults
 
 
 def _take_turns(sql: Connection, notices: Sequence[Notice]) -> list[Turn]:

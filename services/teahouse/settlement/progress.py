@@ -39,6 +39,11 @@ def advance(sql: Connection, before: dict[str, int], after: dict[str, int]) -> s
     return closed
 
 
+def lock(sql: Connection, table_id: str) -> None:
+    """Waits for whoever is applying the table's notices, even its first. Close the table after."""
+    by_key.add(sql, table_progress, [{"table_id": table_id, "last_notice": 0}])
+
+
 def close(sql: Connection, table_id: str) -> None:
     by_key.drop(sql, table_progress, [{"table_id": table_id}])
     closing = ledger.Operation(_closing_id(table_id), OperationKind.OPERATION_KIND_UNSPECIFIED)

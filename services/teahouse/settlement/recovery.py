@@ -1,50 +1,97 @@
-"""Returns the gold held at tables whose logs are gone."""
+"""Voids the tables whose logs disagree with the ledger, and returns their holds."""
 
-from sqlalchemy import Connection, false, select, union
+import structlog
+from sqlalchemy import Connection
 
+from teahouse.internal.v1 import checks_pb2
+from teahouse.internal.v1.checks_pb2 import (
+    CheckTableAnswer,
+    CheckTableRequest,
+    TableReport,
+    Verdict,
+)
+from teahouse.platform import metrics
 from teahouse.platform.actions import check_reason, operator_action
+from teahouse.platform.bus import Bus
+from teahouse.platform.catch_up import CatchUp
 from teahouse.platform.database import Database
+from teahouse.platform.errors import checked_id
 from teahouse.platform.nudges import Nudges
-from teahouse.platform.process import Process
+from teahouse.platform.reconciler import Faults, Reconciler
 from teahouse.platform.serving import Context
-from teahouse.platform.table_logs import without_a_log
-from teahouse.platform.tokens import HALL
-from teahouse.settlement import actions
-from teahouse.settlement.notices import close_table
-from teahouse.settlement.schema.ledger import accounts, table_progress
+from teahouse.platform.table_reports import end_log, end_log_after, table_report
+from teahouse.platform.tokens import HALL, Verifier
+from teahouse.settlement import hold_faults, lost_tables
+from teahouse.settlement.hold_faults import LedgerView
+from teahouse.v1.action_log_pb2 import OperatorAction
 from teahouse.v1.recovery_pb2 import ReturnLostHoldsRequest, ReturnLostHoldsResponse
+
+log = structlog.get_logger()
+
+
+def report_voided(table_id: str, cause: str) -> None:
+    metrics.TABLES_LOST.inc()
+    log.error("voided a table that could not be reconciled", table=table_id, cause=cause)
+
+
+class HoldReconciler(Reconciler[LedgerView]):
+    def __init__(self, bus: Bus, database: Database, catch_up: CatchUp, nudges: Nudges) -> None:
+        super().__init__(bus, database, catch_up)
+        self._nudges = nudges
+
+    def open_tables(self, sql: Connection) -> list[str]:
+        return hold_faults.open_tables(sql)
+
+    def view(self, sql: Connection, table_id: str) -> LedgerView:
+        return hold_faults.ledger_view(sql, table_id)
+
+    def compare(self, view: LedgerView, report: TableReport, all_taken: bool) -> Faults:
+        return hold_faults.hold_faults(view, report, all_taken)
+
+    async def mend(
+        self, table_id: str, view: LedgerView, report: TableReport, faults: list[str]
+    ) -> Verdict.ValueType:
+        """The log is ended first, so that the table shows no result that would go unpaid."""
+        if view.closed:
+            await end_log(self._bus, table_id)
+        elif not await end_log_after(self._bus, table_id, report):
+            return checks_pb2.VERDICT_UNSPECIFIED
+        await self._void(lost_tables.voiding(table_id, faults[0]))
+        return checks_pb2.VERDICT_VOIDED
+
+    async def answer(self, request: CheckTableRequest) -> CheckTableAnswer:
+        return CheckTableAnswer(verdict=await self.check(checked_id("table_id", request.table_id)))
+
+    async def void_lost(self, operator: str, reason: str) -> ReturnLostHoldsResponse:
+        """Those whose logs have ended, without waiting for the next pass."""
+        response = ReturnLostHoldsResponse()
+        for table_id in sorted(await self.with_ended_logs()):
+            report = await table_report(self._bus, table_id)
+            if report.log != checks_pb2.LOG_STATE_OPEN and await end_log_after(
+                self._bus, table_id, report
+            ):
+                action = operator_action(operator, "return_holds", table_id, reason)
+                if (player_ids := await self._void(action)) is not None:
+                    response.table_ids.append(table_id)
+                    response.player_count += len(player_ids)
+        return response
+
+    async def _void(self, action: OperatorAction) -> list[str] | None:
+        await self._catch_up.take_all_notices()
+        player_ids = await self._database.transact(lost_tables.void_table, action)
+        if player_ids is not None:
+            report_voided(action.target, action.reason)
+            await self._nudges.send(player_ids)
+        return player_ids
 
 
 class HoldRecoveryServicer:
-    def __init__(self, process: Process, database: Database, nudges: Nudges) -> None:
-        self._process = process
-        self._database = database
-        self._nudges = nudges
+    def __init__(self, verifier: Verifier, reconciler: HoldReconciler) -> None:
+        self._verifier = verifier
+        self._reconciler = reconciler
 
     async def ReturnLostHolds(
         self, request: ReturnLostHoldsRequest, context: Context
     ) -> ReturnLostHoldsResponse:
-        operator = self._process.verifier.caller(context, HALL)
-        check_reason(request.reason)
-        lost = await without_a_log(self._process.bus, await self._database.transact(_open_tables))
-        response = ReturnLostHoldsResponse(table_ids=lost)
-        for table_id in lost:
-            player_ids = await self._database.transact(_close, table_id, operator, request.reason)
-            response.player_count += len(player_ids)
-            await self._nudges.send(player_ids)
-        return response
-
-
-def _open_tables(sql: Connection) -> list[str]:
-    """A table has no progress before its first notice, and a private one has no holds."""
-    holding = select(accounts.c.table_id).where(
-        accounts.c.kind.in_(["hold", "bot"]), accounts.c.closed == false()
-    )
-    return sorted(sql.scalars(union(holding, select(table_progress.c.table_id))))
-
-
-def _close(sql: Connection, table_id: str, operator: str, reason: str) -> list[str]:
-    player_ids = close_table(sql, table_id)
-    count = len(player_ids)
-    actions.log(sql, operator_action(operator, "return_holds", table_id, reason, players=count))
-    return player_ids
+        operator = self._verifier.caller(context, HALL)
+        return await self._reconciler.void_lost(operator, check_reason(request.reason))

@@ -2,6 +2,8 @@
 
 from sqlalchemy import Connection, insert, select
 
+from teahouse.internal.v1.journal_pb2 import ReliefPaid
+from teahouse.platform import journal
 from teahouse.platform.settings import Settings
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import budgets, days, ledger, profiles, statements, wallets
@@ -29,17 +31,30 @@ def claim(sql: Connection, player_id: str, request_id: str, settings: Settings) 
         day = days.today()
         if refusal := _refusal(sql, player_id, day, settings):
             raise refusal
-        sql.execute(insert(daily_reliefs), {"day": day, "player_id": player_id})
-        line = StatementLine(
-            kind=StatementKind.STATEMENT_KIND_RELIEF,
-            change_gold=settings.relief_gold,
-            request_id=request_id,
-        )
-        return wallets.pay(sql, ledger.HOUSE_RELIEF, [player_id], line)[0]
+        gold = settings.relief_gold
+        paid = ReliefPaid(player_id=player_id, request_id=request_id, gold=gold, day=day)
+        journal.note(sql, relief_paid=paid)
+        return _pay(sql, paid)
 
+    number = ledger.once(sql, _operation(player_id, request_id), grant)
+    return statements.line_numbered(sql, player_id, number)
+
+
+def pay_again(sql: Connection, paid: ReliefPaid, starting_gold: int) -> None:
+    wallets.open_wallet(sql, paid.player_id, starting_gold)
+    ledger.once(sql, _operation(paid.player_id, paid.request_id), lambda: _pay(sql, paid))
+
+
+def _operation(player_id: str, request_id: str) -> ledger.Operation:
     kind = OperationKind.OPERATION_KIND_RELIEF
-    operation = ledger.Operation(f"relief:{player_id}:{request_id}", kind, reference=request_id)
-    return statements.line_numbered(sql, player_id, ledger.once(sql, operation, grant))
+    return ledger.Operation(f"relief:{player_id}:{request_id}", kind, reference=request_id)
+
+
+def _pay(sql: Connection, paid: ReliefPaid) -> ledger.Posting:
+    sql.execute(insert(daily_reliefs), {"day": paid.day, "player_id": paid.player_id})
+    kind = StatementKind.STATEMENT_KIND_RELIEF
+    line = StatementLine(kind=kind, change_gold=paid.gold, request_id=paid.request_id)
+    return wallets.pay(sql, ledger.HOUSE_RELIEF, [paid.player_id], line)[0]
 
 
 def _below_gold(settings: Settings) -> int:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
 
 from sqlalchemy import Connection
 
@@ -18,12 +17,10 @@ Lines = dict[str, StatementLine]  # a round's, by player
 
 
 def settle(sql: Connection, notices: Sequence[Notice], settings: Settings) -> None:
-    """Each round once, in as few statements as one round takes. Lock the wallets first."""
+    """New rounds, in as few statements as one round takes. Lock the wallets first."""
     if not notices:
         return
-    operations = [_operation(notice.round_ended) for notice in notices]
-    are_new = ledger.are_new(sql, operations)
-    notices, operations = list(compress(notices, are_new)), list(compress(operations, are_new))
+    operations = [operation(notice.round_ended) for notice in notices]
     rounds.keep(sql, notices)
     played = [notice.round_ended for notice in notices]
     all_lines = list(map(_lines, played, prizes.cuts(sql, played, settings)))
@@ -34,7 +31,7 @@ def settle(sql: Connection, notices: Sequence[Notice], settings: Settings) -> No
     ledger.post(sql, list(zip(operations, map(_posting, notices, all_lines), strict=True)))
 
 
-def _operation(ended: RoundEnded) -> ledger.Operation:
+def operation(ended: RoundEnded) -> ledger.Operation:
     return ledger.Operation(
         f"round:{ended.round_id}",
         OperationKind.OPERATION_KIND_ROUND,

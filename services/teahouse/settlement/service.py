@@ -1,12 +1,14 @@
 """The settlement service."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 from pathlib import Path
 
+from teahouse.internal.v1.checks_pb2 import CheckTableRequest
 from teahouse.platform import metrics, subjects
+from teahouse.platform.catch_up import CatchUp
 from teahouse.platform.consumer import consume_batches
 from teahouse.platform.database import Database
+from teahouse.platform.journaled_database import JournaledDatabase
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.process import Process
 from teahouse.platform.settings import Settings
@@ -15,13 +17,15 @@ from teahouse.settlement.admin_servicers import LedgerAdminServicer, StudioServi
 from teahouse.settlement.announcements import AnnouncementAdminServicer
 from teahouse.settlement.audit import gold_by_kind
 from teahouse.settlement.calls import answer_calls
+from teahouse.settlement.follower import LedgerFollower
 from teahouse.settlement.history.clean_up import delete_then_rest
 from teahouse.settlement.history.servicers import HistoryAdminServicer, HistoryServicer
 from teahouse.settlement.ranking.ranker import rank_then_rest
 from teahouse.settlement.ranking.servicer import RankingServicer
-from teahouse.settlement.recovery import HoldRecoveryServicer
-from teahouse.settlement.settler import take_notices
+from teahouse.settlement.recovery import HoldReconciler, HoldRecoveryServicer
+from teahouse.settlement.settler import Settler
 from teahouse.settlement.sweep import sweep_then_rest
+from teahouse.settlement.trimming import rest_then_trim
 from teahouse.settlement.wallet_servicer import WalletServicer
 from teahouse.v1 import (
     action_log_pb2,
@@ -40,19 +44,35 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def _prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
-    database = Database(settings, NAME)
+    database = JournaledDatabase(settings, NAME)
     return lambda process: _start(process, database)
 
 
-async def _start(process: Process, database: Database) -> None:
+async def _start(process: Process, database: JournaledDatabase) -> None:
     await process.use_database(database, MIGRATIONS)
     nudges = Nudges(process.bus, subjects.WALLET_CHANGED)
     await nudges.start()
+    settler = Settler(database, nudges, process.settings)
+    await _start_recovery(process, database, nudges, settler)
     await answer_calls(process, database, nudges)
-    settle = partial(take_notices, database, nudges, process.settings)
-    await consume_batches(process.bus, process.tasks, subjects.NOTICE_STREAM, NAME, settle)
+    await consume_batches(process.bus, process.tasks, subjects.NOTICE_STREAM, NAME, settler.take)
     _serve_clients(process, database, nudges)
     _start_chores(process, database)
+
+
+async def _start_recovery(
+    process: Process, database: JournaledDatabase, nudges: Nudges, settler: Settler
+) -> None:
+    """Returns once the ledger has caught up."""
+    bus, tasks, settings = process.bus, process.tasks, process.settings
+    catch_up = CatchUp(bus, tasks, database, LedgerFollower(database, settings, settler))
+    reconciler = HoldReconciler(bus, database, catch_up, nudges)
+    settler.doubt, catch_up.on_checked = reconciler.doubt, process.epoch.announce
+    await catch_up.start()
+    await reconciler.start(tasks, settings.patrol_seconds)
+    await bus.answer(subjects.CHECK_TABLE, CheckTableRequest, reconciler.answer)
+    recovery = recovery_pb2.DESCRIPTOR.services_by_name["HoldRecoveryService"]
+    process.server.add(recovery, HoldRecoveryServicer(process.verifier, reconciler))
 
 
 def _serve_clients(process: Process, database: Database, nudges: Nudges) -> None:
@@ -68,8 +88,6 @@ def _serve_clients(process: Process, database: Database, nudges: Nudges) -> None
     ):
         [service] = contract.DESCRIPTOR.services_by_name.values()
         process.server.add(service, servicer)
-    recovery = recovery_pb2.DESCRIPTOR.services_by_name["HoldRecoveryService"]
-    process.server.add(recovery, HoldRecoveryServicer(process, database, nudges))
 
 
 def _start_chores(process: Process, database: Database) -> None:
@@ -80,6 +98,7 @@ def _start_chores(process: Process, database: Database) -> None:
     process.sample(measure_gold)
     process.tasks.repeat(lambda: rank_then_rest(database))
     process.tasks.repeat(lambda: sweep_then_rest(database))
+    process.tasks.repeat(lambda: rest_then_trim(process.bus, database, process.settings))
     process.tasks.repeat(lambda: delete_then_rest(database, process.settings.round_keep_days))
 
 

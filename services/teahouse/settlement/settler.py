@@ -1,6 +1,6 @@
 """Takes the tables' notices from NATS, a batch to a transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import structlog
 from nats.aio.msg import Msg
@@ -12,24 +12,46 @@ from teahouse.platform.database import Database
 from teahouse.platform.notices import read_notice
 from teahouse.platform.nudges import Nudges
 from teahouse.platform.settings import Settings
-from teahouse.settlement.notices import Turn, apply_notices
+from teahouse.settlement.notices import Applied, Turn, apply_notices
+from teahouse.settlement.recovery import report_voided
 
 _FIRST_WAIT_SECONDS = 0.2
 _LONGEST_WAIT_SECONDS = 10
+# After this many deliveries of an early notice, the one before it may be lost.
+_EARLY_PATIENCE = 5
 
 log = structlog.get_logger()
 
 
-async def take_notices(
-    database: Database, nudges: Nudges, settings: Settings, messages: Sequence[Msg]
-) -> list[float | None]:
-    notices = [read_notice(message.data) for message in messages]
-    turns, player_ids = await database.transact(apply_notices, notices, settings)
-    await nudges.send(player_ids)
-    for notice, turn in zip(notices, turns, strict=True):
-        if turn is Turn.NEXT and notice.round_ended.seats:
-            _report(notice.table_id, notice.round_ended)
-    return list(map(_wait_seconds, messages, turns))
+class Settler:
+    # Called with each table whose log may disagree with the ledger.
+    doubt: Callable[[str], None]
+
+    def __init__(self, database: Database, nudges: Nudges, settings: Settings) -> None:
+        self._database = database
+        self._nudges = nudges
+        self._settings = settings
+
+    async def take(self, messages: Sequence[Msg]) -> list[float | None]:
+        notices = [read_notice(message.data) for message in messages]
+        applied = await self._database.transact(apply_notices, notices, self._settings)
+        await self.report(applied)
+        for message, notice, turn in zip(messages, notices, applied.turns, strict=True):
+            if turn is Turn.EARLY and message.metadata.num_delivered == _EARLY_PATIENCE:
+                self.doubt(notice.table_id)
+        return list(map(_wait_seconds, messages, applied.turns))
+
+    async def report(self, applied: Applied) -> None:
+        await self._nudges.send(applied.player_ids)
+        for table_id, ended in applied.settled:
+            _report_settled(table_id, ended)
+        for table_id, fault in applied.voided.items():
+            report_voided(table_id, fault)
+            self.doubt(table_id)
+        for table_id, ended in applied.unpaid:
+            metrics.UNPAID_ROUNDS.inc()
+            log.error("left a result unpaid", table=table_id, round=ended.round_id)
+            self.doubt(table_id)
 
 
 def _wait_seconds(message: Msg, turn: Turn) -> float | None:
@@ -39,7 +61,7 @@ def _wait_seconds(message: Msg, turn: Turn) -> float | None:
     return min(_LONGEST_WAIT_SECONDS, _FIRST_WAIT_SECONDS * message.metadata.num_delivered)
 
 
-def _report(table_id: str, ended: RoundEnded) -> None:
+def _report_settled(table_id: str, ended: RoundEnded) -> None:
     metrics.ROUNDS.labels(ended.game_id, "void" if ended.void else "played").inc()
     metrics.SETTLEMENT_LAG_SECONDS.observe(max(0, now_ms() - ended.ended_ms) / 1000)
     log.info("settled a round", table=table_id, round=ended.round_id, game=ended.game_id)

@@ -71,6 +71,11 @@ class Bus:
             self._urls = [url.replace("nats://", "tls://", 1) for url in self._urls]
         self._starting: asyncio.Future[str] | None = None
 
+    @property
+    def connection_number(self) -> int:
+        """It goes up before anything is sent or heard on a new connection."""
+        return int(self.client.stats["reconnects"])
+
     async def connect(self) -> None:
         """Waits for NATS as long as it takes, so that services can start in any order."""
         self._starting = wrong_setting = asyncio.get_running_loop().create_future()

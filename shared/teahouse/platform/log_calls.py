@@ -29,7 +29,7 @@ _GATHER_SECONDS = 0.005
 
 _EXPECTED = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
 _GET = f"{api.DEFAULT_PREFIX}.STREAM.MSG.GET.{subjects.LOG_STREAM}"
-_CONFLICTS = 10071, 10164
+CONFLICTS = 10071, 10164
 _NO_SUCH_MESSAGE = 10037
 
 
@@ -69,7 +69,7 @@ class LogCalls:
         try:
             stored = await self._ask(subject, data, {_EXPECTED: str(previous)})
         except APIError as error:
-            if error.err_code in _CONFLICTS:
+            if error.err_code in CONFLICTS:
                 return None
             raise
         return int(stored["seq"])

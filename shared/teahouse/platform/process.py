@@ -12,6 +12,7 @@ from teahouse.platform import metrics, tls
 from teahouse.platform.addresses import Addresses
 from teahouse.platform.bus import Bus
 from teahouse.platform.database import Database
+from teahouse.platform.epoch import Epoch
 from teahouse.platform.gate import Gate
 from teahouse.platform.health import Health, Needs
 from teahouse.platform.nats_watch import NatsWatch
@@ -43,6 +44,7 @@ class Process:
     closing_last: AsyncExitStack
     addresses: Addresses
     words: WordList
+    epoch: Epoch
     on_stopping: list[Callable[[], None]] = field(default_factory=list)
 
     async def use_database(self, database: Database, migrations: Path) -> None:
@@ -97,6 +99,8 @@ async def serving(
         await log_watch.start()
         health.checks.append(log_watch.check)
         await RevocationReader(bus, verifier.revoked).start(tasks)
+        epoch = Epoch(bus)
+        await epoch.start(tasks)
         tasks.repeat(gate.drop_stalled_streams)
         server = Server(health, gate)
         process = Process(
@@ -110,6 +114,7 @@ async def serving(
             closing_last,
             addresses,
             words,
+            epoch,
         )
         process.sample(lambda: measure_backlog(bus))
         nats_watch = NatsWatch(bus, settings)

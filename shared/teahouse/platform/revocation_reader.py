@@ -37,7 +37,8 @@ class RevocationReader:
         self._take(message.data)
 
     async def _read_again(self) -> None:
-        await wait_at_most(self._missed, REREAD_SECONDS)
+        if await wait_at_most(self._missed, REREAD_SECONDS):
+            self._read_up_to = 0  # NATS may have gone back, and used its sequences again
         await self._catch_up()
         self._revoked.forget_old()
 

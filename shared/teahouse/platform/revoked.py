@@ -9,6 +9,7 @@ from teahouse.rules.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 REVOCATION_FORMAT_VERSION = 1
+EVERY_KEY = "*"  # in place of a key's name, which it can't be
 Holder = tuple[str, str]  # a field of Revocation.holder, and its value
 
 
@@ -29,7 +30,7 @@ class Token(NamedTuple):
     def holders(self) -> tuple[Holder, ...]:
         if self.is_players:
             return ("session_id", self.session_id), ("player_id", self.subject)
-        return (("key_name", self.subject),)
+        return ("key_name", self.subject), ("key_name", EVERY_KEY)
 
 
 def expired() -> Refusal:

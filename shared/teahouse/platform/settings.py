@@ -136,7 +136,9 @@ class Settings(BaseSettings):
     ticket_seconds: float = Field(30, ge=0.2, le=3600)
     private_table_seconds: float = Field(600, ge=0.2, le=86_400)
     patrol_seconds: float = Field(30, ge=0.1, le=600)
-    log_keep_days: int = Field(30, ge=1, le=3650)
+    log_keep_days: int | None = Field(None, ge=1, le=3650)
+    notice_keep_days: int = Field(8, ge=1, le=3650)
+    notice_keep_megabytes: int = Field(512, ge=1)
     round_keep_days: int = Field(90, ge=1, le=36_500)
 
     def required(self, name: str) -> str:

@@ -15,7 +15,6 @@ from teahouse.platform.settings import Settings
 from teahouse.platform.tasks import patiently
 
 _REPLICAS_NEED_A_CLUSTER = 10074
-_DAY_SECONDS = 86_400
 REDELIVER_SECONDS = 5
 
 
@@ -36,15 +35,15 @@ async def _declare(bus: Bus, settings: Settings) -> KeyValue:
         name=subjects.LOG_STREAM,
         description=f"table logs {secrets.token_hex(8)}",  # tells it from one made in its place
         subjects=[subjects.table_log("*", "*")],
-        max_age=settings.log_keep_days * _DAY_SECONDS,
         republish=api.RePublish(
             src=subjects.table_log("*", "*"), dest=subjects.table_live("$1", "$2", "entry")
         ),
     )
-    # A notice stays until both of its readers have acknowledged it, however long one is down.
+    # Neither this nor the log has limits, which would drop what is still needed: settlement trims
+    # them. A notice stays once both of its readers have taken it, since its keeper never does.
     notices = api.StreamConfig(
         name=subjects.NOTICE_STREAM,
-        subjects=[subjects.NOTICES],
+        subjects=[subjects.NOTICES, subjects.journal("*")],
         retention=api.RetentionPolicy.INTEREST,
     )
     patrols = api.StreamConfig(
@@ -58,12 +57,16 @@ async def _declare(bus: Bus, settings: Settings) -> KeyValue:
         subjects=[subjects.revocation("*")],
         max_msgs_per_subject=1,
     )
+    bookmarks = api.StreamConfig(
+        name=subjects.BOOKMARK_STREAM, subjects=[subjects.bookmark("*")], max_msgs_per_subject=1
+    )
     with reaching_nats("declare the streams"):
-        for config in table_logs, notices, patrols, set_aside, revocations:
+        for config in table_logs, notices, patrols, set_aside, revocations, bookmarks:
             config.num_replicas = settings.nats_replicas
             config.duplicate_window = 120
-            if not await _adjust(bus, settings, str(config.name)):
+            if not await _adjust(bus, settings, str(config.name), config.subjects):
                 await _configure(bus.jetstream.add_stream(config))
+        await declare_consumer(bus, subjects.NOTICE_STREAM, subjects.NOTICE_KEEPER, None)
         for reader in subjects.NOTICE_READERS:
             await declare_consumer(bus, subjects.NOTICE_STREAM, reader, subjects.NOTICES)
         bucket = subjects.ROOMS_BUCKET
@@ -74,7 +77,9 @@ async def _declare(bus: Bus, settings: Settings) -> KeyValue:
         return await bus.jetstream.key_value(bucket)
 
 
-async def _adjust(bus: Bus, settings: Settings, name: str) -> bool:
+async def _adjust(
+    bus: Bus, settings: Settings, name: str, its_subjects: list[str] | None = None
+) -> bool:
     """False if there is no such stream. A setting that was forgotten must not weaken one."""
     try:
         config = (await bus.jetstream.stream_info(name)).config
@@ -86,8 +91,10 @@ async def _adjust(bus: Bus, settings: Settings, name: str) -> bool:
             f"but this hall's streams have {config.num_replicas}"
         )
     wanted = replace(config, num_replicas=settings.nats_replicas)
-    if name == subjects.LOG_STREAM and "log_keep_days" in settings.model_fields_set:
-        wanted.max_age = settings.log_keep_days * _DAY_SECONDS
+    if added := [each for each in its_subjects or () if each not in (config.subjects or ())]:
+        wanted.subjects = [*(config.subjects or ()), *added]
+    if name == subjects.LOG_STREAM:
+        wanted.max_age = 0
     if wanted != config:
         await _configure(bus.jetstream.update_stream(wanted))
     return True
@@ -103,7 +110,7 @@ async def _configure(change: Awaitable[object]) -> None:
         raise
 
 
-async def declare_consumer(bus: Bus, stream: str, name: str, subject: str) -> None:
+async def declare_consumer(bus: Bus, stream: str, name: str, subject: str | None) -> None:
     config = api.ConsumerConfig(
         durable_name=name,
         filter_subject=subject,

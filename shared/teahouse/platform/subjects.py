@@ -5,14 +5,21 @@ NOTICE_STREAM = "TEAHOUSE_NOTICES"
 PATROL_STREAM = "TEAHOUSE_PATROL"
 SET_ASIDE_STREAM = "TEAHOUSE_SET_ASIDE"
 REVOCATION_STREAM = "TEAHOUSE_REVOCATIONS"
+BOOKMARK_STREAM = "TEAHOUSE_BOOKMARKS"
 ROOMS_BUCKET = "teahouse_rooms"
 NOTICE_READERS = ("settlement", "matchmaking")
+NOTICE_KEEPER = "kept"
 
 NOTICES = "teahouse.notices"
 SET_ASIDE = "teahouse.set_aside"
 HOLD = "teahouse.call.hold"
 WALLET = "teahouse.call.wallet"
 NEWS = "teahouse.call.news"
+CHECK_TABLE = "teahouse.call.check_table"
+SEATS = "teahouse.call.seats"
+EPOCH = "teahouse.call.epoch"
+EPOCH_CHANGED = "teahouse.changed.epoch"
+TABLE_LOST = "teahouse.changed.table_lost"
 ROOMS_CHANGED = "teahouse.changed.rooms"
 WALLET_CHANGED = "teahouse.changed.wallet"
 PLACE_CHANGED = "teahouse.changed.place"
@@ -28,6 +35,10 @@ def private_terms(family: str) -> str:
 
 def table_command(family: str) -> str:
     return f"teahouse.call.table_command.{family}"
+
+
+def table_report(family: str) -> str:
+    return f"teahouse.call.table_report.{family}"
 
 
 def replay(family: str) -> str:
@@ -49,3 +60,11 @@ def revocation(revocation_id: str) -> str:
 
 def patrol(family: str) -> str:
     return f"teahouse.patrol.{family}"
+
+
+def journal(service: str) -> str:
+    return f"teahouse.journal.{service}"
+
+
+def bookmark(service: str) -> str:
+    return f"teahouse.bookmark.{service}"

@@ -1,6 +1,6 @@
 """Whether the tables' logs are still there."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from nats.js import api
 from nats.js.errors import NotFoundError
@@ -12,7 +12,7 @@ from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import patiently
 
 ELECTION_MS = 10_000
-_LOST = "NATS has lost its data, so `teahouse admin void-lost` will be needed"
+_LOST = "NATS has lost its data, so the tables that were open will be voided"
 
 
 class LogWatch:
@@ -52,12 +52,3 @@ class LogWatch:
     async def _stream(self) -> api.StreamInfo:
         with reaching_nats("reach the log"):
             return await self._bus.jetstream.stream_info(subjects.LOG_STREAM)
-
-
-async def without_a_log(bus: Bus, table_ids: Iterable[str]) -> list[str]:
-    with reaching_nats("look for a table's log"):
-        return [
-            table_id
-            for table_id in table_ids
-            if await bus.log.read_last(subjects.table_log("*", table_id)) is None
-        ]

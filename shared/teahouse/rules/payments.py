@@ -6,6 +6,7 @@ from teahouse.v1.table_pb2 import Transfer
 
 # Far enough below 2**63 that the sum of a hundred such amounts is safe.
 MAX_GOLD = 10**15
+MAX_CHANGE_GOLD = 10**12  # in one grant, take, credit or debit
 
 
 def share(amount: int, weights: Mapping[int, int]) -> dict[int, int]:

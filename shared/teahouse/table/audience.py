@@ -82,6 +82,10 @@ class Audience:
     def show(self, entry: Entry, told: Sequence[Told]) -> None:
         state = self._copy.state
         self._table_view.note(entry)
+        if reason := state.seating.lost:
+            for connection in self.everybody:
+                connection.end_as_lost(reason)
+            return
         if not self.anybody or entry.HasField("notified"):  # which changes nothing that is shown
             return
         if state.game is None:  # dealt under rules that this release lacks

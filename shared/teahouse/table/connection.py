@@ -112,6 +112,12 @@ class Connection:
             self._heartbeats.forget(self)
             self.on_end()
 
+    def end_as_lost(self, reason: StandUpReason.ValueType) -> None:
+        if self.arrival == SPECTATOR:
+            self.end(StreamEndReason.STREAM_END_REASON_TABLE_CLOSED, reason)
+        else:
+            self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason)
+
     def end_as_silent(self) -> None:
         self.end(StreamEndReason.STREAM_END_REASON_SILENT)
 

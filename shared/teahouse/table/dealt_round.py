@@ -28,7 +28,7 @@ class DealtRound:
         by_arrival = {sitter.arrival: sitter for sitter in table.sitters}
         sitters = [by_arrival[arrival] for arrival in dealt.arrivals]
         self.number = table.last_round + 1
-        self.id = f"{table.table_id}-{self.number}"
+        self.id = f"{table.table_id}-{self.number}{table.round_suffix}"
         self.game = game
         self.arrivals = list(dealt.arrivals)
         self.seats = {arrival: seat for seat, arrival in enumerate(self.arrivals)}

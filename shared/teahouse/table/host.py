@@ -2,17 +2,20 @@
 
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest, TableCommand, TableCommandAnswer
+from teahouse.internal.v1.checks_pb2 import TableReport, TableReportRequest
 from teahouse.platform import metrics, subjects
 from teahouse.platform.bus import Bus, reaching_nats
 from teahouse.platform.clock import now_ns
-from teahouse.platform.errors import Unavailable, is_id
+from teahouse.platform.epoch import Epoch
+from teahouse.platform.errors import Unavailable, checked_id, is_id
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.game import Family
 from teahouse.table.live_table import LiveTable
+from teahouse.table.report import report
 from teahouse.table.requests import command_entry, seat_entry
 from teahouse.table.table_clock import TableClock
 from teahouse.table.time_calls import TimeCalls
@@ -20,15 +23,22 @@ from teahouse.table.time_calls import TimeCalls
 
 class Host:
     def __init__(
-        self, bus: Bus, tasks: Tasks, family: Family, wall_ns: Callable[[], int] = now_ns
+        self,
+        bus: Bus,
+        tasks: Tasks,
+        epoch: Epoch,
+        family: Family,
+        wall_ns: Callable[[], int] = now_ns,
     ) -> None:
         self.wall_ns = wall_ns
         self.family = family
         self.tables: dict[str, LiveTable] = {}
         self._bus = bus
         self._tasks = tasks
+        self._epoch = epoch
         self._replica_id = secrets.token_hex(4)
         self._time_calls = TimeCalls(bus, self._replica_id, self._time_of)
+        epoch.on_changed.append(self._end_pauses)
         bus.on_gap.append(self._suspect_gaps)
 
     @asynccontextmanager
@@ -39,6 +49,7 @@ class Host:
             self.tables[table_id] = LiveTable(
                 self._bus,
                 self._tasks,
+                self._epoch,
                 self.family,
                 table_id,
                 self._replica_id,
@@ -60,7 +71,9 @@ class Host:
         async with self.table(request.table_id) as table:
             if not table.copy.sequence:
                 await self._put_on_patrol(request.table_id)
-            await table.copy.submit(lambda state: seat_entry(state, request))
+            await table.copy.submit(
+                lambda state: seat_entry(state, request, self._epoch.current or 0)
+            )
             async with table.copy.lock:
                 return SeatAnswer(last_arrival=table.copy.state.seating.last_arrival)
 
@@ -70,6 +83,13 @@ class Host:
         async with self.table(command.table_id) as table:
             await table.copy.submit(lambda state: command_entry(state, command))
             return TableCommandAnswer(no_log=not table.copy.sequence)
+
+    async def report(self, request: TableReportRequest) -> TableReport:
+        async with self.table(checked_id("table_id", request.table_id)) as table, table.copy.lock:
+            found = report(table.copy.state, table.copy.sequence)
+            found.paused = table.pause.is_on
+            self._end_pause_soon(request.table_id)
+            return found
 
     async def measure(self) -> None:
         tables = self.tables.values()
@@ -91,6 +111,22 @@ class Host:
     def _time_of(self, table_id: str) -> int | None:
         table = self.tables.get(table_id)
         return table.copy.clock.now_ms() if table and table.copy.sequence else None
+
+    def _end_pauses(self) -> None:
+        for table_id in self.tables:
+            self._end_pause_soon(table_id)
+
+    def _end_pause_soon(self, table_id: str) -> None:
+        """Or it would last until a player or a deadline needed the table."""
+
+        async def end() -> None:
+            with suppress(Unavailable):
+                async with self.table(table_id) as table:
+                    await table.pause.end()
+
+        pause = self.tables[table_id].pause
+        if pause.is_on and not pause.is_ending:
+            self._tasks.spawn(end())
 
     def _suspect_gaps(self) -> None:
         for table in self.tables.values():

@@ -14,6 +14,7 @@ from teahouse.platform import subjects
 from teahouse.platform.bus import Bus, reaching_nats
 from teahouse.platform.clock import steady_ms
 from teahouse.platform.collector import weakly
+from teahouse.platform.epoch import Epoch
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.tasks import Tasks
 from teahouse.rules.game import Family
@@ -23,6 +24,7 @@ from teahouse.table.chat import Chat
 from teahouse.table.holds import Holds
 from teahouse.table.keeper import Keeper
 from teahouse.table.log import TableLog
+from teahouse.table.pause import Pause
 from teahouse.table.presence import Presence
 from teahouse.table.request_ids import ChatRequests
 from teahouse.table.table_clock import TableClock
@@ -38,6 +40,7 @@ class LiveTable:
         self,
         bus: Bus,
         tasks: Tasks,
+        epoch: Epoch,
         family: Family,
         table_id: str,
         replica_id: str,
@@ -47,6 +50,7 @@ class LiveTable:
         self.users = 0
         log, review = TableLog(bus, family.name, table_id), weakly(self.review)
         self.copy = TableCopy(log, family, replica_id, weakly(self._stored), clock)
+        self.pause = self.copy.pause = Pause(bus, epoch, self.copy)
         self.audience = Audience(tasks, self.copy)
         self.presence = Presence(bus, family.name, table_id, self.audience)
         self.chat = Chat(bus, family.name, table_id, self.copy, self.audience)

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable
+from itertools import dropwhile
 from typing import NamedTuple
 
 import structlog
 
+from teahouse.internal.v1.checks_pb2 import TableReport
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform import subjects
 from teahouse.platform.bus import NATS_ERRORS, Bus, unreachable
@@ -13,6 +15,7 @@ from teahouse.platform.clock import steady_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.platform.log_calls import Logged
 from teahouse.platform.log_scan import scan
+from teahouse.platform.table_reports import end_log_after
 from teahouse.table.state import is_checkpoint
 
 _APPEND_TRIES = 3
@@ -27,6 +30,13 @@ class Stored(NamedTuple):
     entry: Entry
 
 
+class LogLost(Exception):
+    """The log lacks an entry that it once had, if its last really is the one at this sequence."""
+
+    def __init__(self, last_sequence: int) -> None:
+        self.last_sequence = last_sequence
+
+
 class TableLog:
     def __init__(self, bus: Bus, family: str, table_id: str) -> None:
         # The sequence of the latest entry given to `append`, if its echo came during that call.
@@ -36,6 +46,8 @@ class TableLog:
         self.disturbed_subject = subjects.table_live(family, table_id, "disturbed")
         self._appending: bytes | None = None
         self._bus = bus
+        self._family = family
+        self._table_id = table_id
         self._subject = subjects.table_log(family, table_id)
 
     async def append(self, entry: Entry) -> int | None:
@@ -75,20 +87,40 @@ class TableLog:
         found: list[Stored] = []
         scanned: dict[int, bytes] = {}
         stored = await self.last()
+        last_sequence = stored.sequence if stored else 0
         while stored and stored.sequence > sequence:
             found.append(stored)
             previous = stored.entry.previous_sequence
-            if previous == sequence or (not sequence and is_checkpoint(stored.entry)):
-                break
+            starts_here = stored.entry.HasField("lost") if sequence else is_checkpoint(stored.entry)
+            if starts_here or previous == sequence:
+                return found[::-1]
             if len(found) % MOST_READ_SINGLY == 0:
                 await asyncio.sleep(0)  # other tables get a turn
                 first = sequence + 1 if sequence else stored.entry.checkpoint_sequence or 1
                 scanned = scanned or await self._scan(first, previous)
             if (data := scanned.pop(previous, None)) is not None:
                 stored = Stored(previous, Entry.FromString(data))
-            elif (stored := await self._read(self._bus.log.read(previous))) is None:
-                raise Unavailable(f"entry {previous} of {self._subject} is missing")
-        return found[::-1]
+            else:
+                stored = await self._read(self._bus.log.read(previous)) if previous else None
+        kept = list(dropwhile(lambda each: not is_checkpoint(each.entry), reversed(found)))
+        if stored is None and kept and found[-1].entry.previous_sequence:
+            return kept  # what came before has been trimmed
+        if last_sequence != sequence:
+            raise LogLost(last_sequence)
+        return []
+
+    async def still_has(self, stored: Stored) -> bool:
+        """Trimming may have taken it, but only a rollback puts another entry in its place."""
+        return await self._read(self._bus.log.read(stored.sequence)) in (None, stored)
+
+    async def end_as_lost(self, last_sequence: int) -> None:
+        """Does nothing unless that is still its last entry, so a stale read loses no table."""
+        if (last := await self.last()) and not last.entry.due_ms:
+            return
+        report = TableReport(family=self._family, sequence=last_sequence)
+        if not await end_log_after(self._bus, self._table_id, report):
+            raise Unavailable(f"{self._subject} seemed to have lost entries")
+        log.error("a table's log has lost entries", table=self._table_id)
 
     async def _scan(self, first: int, last: int) -> dict[int, bytes]:
         """After a failure it gives nothing, and more are read singly before the next try."""

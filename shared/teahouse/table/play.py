@@ -55,6 +55,8 @@ class PlayServicer:
         player_id = self._verifier.caller(context)
         join = await self._read_join(context)
         async with self._host.table(join.table_id) as table:
+            if table.copy.sequence:
+                await table.pause.end()  # so that nobody is shown a round that must be voided
             async with table.copy.lock:
                 connection = self._connect(table, player_id, join)
             try:
@@ -76,7 +78,7 @@ class PlayServicer:
         elif sitter := state.seating.find(player_id):
             arrival = sitter.arrival
         else:
-            raise not_seated()
+            raise not_seated(state.seating.lost)
         check_playable(state)
         table.audience.follow_wall_clock()
         opened_ns, server_ms = table.copy.clock.now_ns(), table.audience.server_ms

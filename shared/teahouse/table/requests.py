@@ -25,7 +25,12 @@ from teahouse.v1.table_pb2 import Leave, Muted, Ready, SetAutoPlay, StandUpReaso
 MOST_MUTED = 100
 
 
-def not_seated() -> Refusal:
+def not_seated(
+    lost: StandUpReason.ValueType = StandUpReason.STAND_UP_REASON_UNSPECIFIED,
+) -> Refusal:
+    if lost:
+        message, reason = "the table has been voided", StandUpReason.Name(lost)
+        return Refusal(Reason.REASON_NOT_SEATED, message, stand_up_reason=reason)
     return Refusal(Reason.REASON_NOT_SEATED, "you are not at this table")
 
 
@@ -34,7 +39,7 @@ def check_playable(state: TableState) -> None:
         raise Unavailable(f"this release lacks the rules of table {state.seating.table_id}")
 
 
-def seat_entry(state: TableState, request: SeatRequest) -> Entry | None:
+def seat_entry(state: TableState, request: SeatRequest, epoch: int = 0) -> Entry | None:
     seating = state.seating
     new = [arrival for arrival in request.arrivals if arrival.number > seating.last_arrival]
     waited = request.waited_for_bots
@@ -42,10 +47,13 @@ def seat_entry(state: TableState, request: SeatRequest) -> Entry | None:
         return None
     if state.opened:
         return Entry(arrived=Arrived(arrivals=new, waited_for_bots=waited))
-    if new[0].number != 1:  # the table's log has expired, or was lost
+    if new[0].number != 1:  # the table has closed and its log is gone, or it was lost
         return None
     snapshot = Snapshot(
-        format_version=LOG_FORMAT_VERSION, table_id=request.table_id, settings=request.settings
+        format_version=LOG_FORMAT_VERSION,
+        table_id=request.table_id,
+        settings=request.settings,
+        epoch=epoch,
     )
     return Entry(opened=Opened(snapshot=snapshot, arrivals=new, waited_for_bots=waited))
 

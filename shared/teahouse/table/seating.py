@@ -22,6 +22,8 @@ class Seating:
         self.short_since_ms = snapshot.short_since_ms
         self.bot_refused_ms = snapshot.bot_refused_ms
         self.vote_called_ms = snapshot.vote_called_ms
+        self.epoch = snapshot.epoch
+        self.round_suffix = snapshot.round_suffix
         self.private = snapshot.settings.HasField("private")
         self.scores = Scores(snapshot.score_sheet, snapshot.settings.private.rounds)
         self.sitters: dict[int, Sitter] = {}
@@ -35,6 +37,7 @@ class Seating:
         self.waited_for_bots = False
         self.closing = StandUpReason.STAND_UP_REASON_UNSPECIFIED  # why no more rounds are dealt
         self.last_person_left = StandUpReason.STAND_UP_REASON_UNSPECIFIED
+        self.lost = StandUpReason.STAND_UP_REASON_UNSPECIFIED  # why it was ended from outside
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
@@ -47,12 +50,14 @@ class Seating:
             short_since_ms=self.short_since_ms,
             bot_refused_ms=self.bot_refused_ms,
             vote_called_ms=self.vote_called_ms,
+            epoch=self.epoch,
+            round_suffix=self.round_suffix,
             score_sheet=self.scores.kept if self.private else None,
         )
 
     @property
     def closed(self) -> bool:
-        return self.last_arrival > 0 and not self.sitters
+        return bool(self.lost) or (self.last_arrival > 0 and not self.sitters)
 
     @property
     def people(self) -> list[Sitter]:

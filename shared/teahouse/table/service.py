@@ -6,6 +6,7 @@ from pathlib import Path
 from google.protobuf.descriptor import ServiceDescriptor
 
 from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, TableCommand
+from teahouse.internal.v1.checks_pb2 import TableReportRequest
 from teahouse.internal.v1.replays_pb2 import ReplayRequest
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement
 from teahouse.platform import streams, subjects
@@ -46,9 +47,10 @@ async def _start(
     servicer_type: type[PlayServicer],
 ) -> None:
     bus, settings, name = process.bus, process.settings, family.name
-    host = Host(bus, process.tasks, family)
+    host = Host(bus, process.tasks, process.epoch, family)
     process.server.add(contract, servicer_type(process, host))
     process.sample(host.measure)
+    process.health.checks.append(process.epoch.check)
     process.on_stopping.append(host.send_clients_away)
     # Or its heartbeats would keep them here, where they hear nothing of their turns.
     process.health.on_unready.append(host.send_clients_away)
@@ -60,6 +62,7 @@ async def _start(
     await consume(bus, process.tasks, subjects.PATROL_STREAM, name, patrol.visit)
     await bus.answer(subjects.seat(name), SeatRequest, host.seat)
     await bus.answer(subjects.table_command(name), TableCommand, host.command)
+    await bus.answer(subjects.table_report(name), TableReportRequest, host.report)
     await bus.answer(subjects.replay(name), ReplayRequest, Replays(family).answer)
     private_rooms = PrivateRooms(family, rooms)
     await bus.answer(subjects.private_terms(name), PrivateTermsRequest, private_rooms.answer)

@@ -10,6 +10,8 @@ from teahouse.table.seating import Seating, keep_seat, take_seat_back
 from teahouse.v1.table_pb2 import StandUpReason
 
 LOG_FORMAT_VERSION = 1
+# As a table resumes, so that an answer to a prompt from the lost part of its log is late.
+_PROMPTS_SKIPPED = 100_000
 
 
 class UnknownFormat(Exception):
@@ -18,7 +20,7 @@ class UnknownFormat(Exception):
 
 def is_checkpoint(entry: Entry) -> bool:
     """Whether the fold can start here."""
-    return entry.WhichOneof("input") in ("opened", "dealt")
+    return entry.WhichOneof("input") in ("opened", "dealt", "lost")
 
 
 class TableState:
@@ -161,8 +163,23 @@ class TableState:
             case "notified":
                 sent = entry.notified.last_notice
                 self.seating.outbox = [n for n in self.seating.outbox if n.number > sent]
+            case "lost":
+                self._restore(Snapshot(format_version=LOG_FORMAT_VERSION))
+                self.seating.lost = entry.lost.reason
+            case "resumed":
+                self._resume(entry.resumed.epoch, now)
             case _:
                 raise UnknownFormat("an entry of an unknown kind")
+
+    def _resume(self, epoch: int, now: int) -> None:
+        self.seating.epoch, self.seating.round_suffix = epoch, f"-{epoch:x}"
+        if self.round and self.playing:
+            self.round.void()
+        self.secret = self.seed_apart = b""
+        for sitter in self.seating.sitters.values():
+            sitter.ready, sitter.seat_bytes, sitter.active_ms = False, b"", now
+            sitter.prompt_id += _PROMPTS_SKIPPED
+        self._restart_clocks(now)
 
     def _count_votes(self, expired: bool) -> None:
         if self.seating.vote_called_ms and vote.count(self.seating, expired):

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
-from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.log_pb2 import Entry, Lost
 from teahouse.platform.clock import steady_ms
 from teahouse.platform.errors import Unavailable
 from teahouse.rules.errors import Refusal
@@ -11,11 +12,12 @@ from teahouse.rules.game import Family
 from teahouse.rules.round import Told
 from teahouse.table import chores
 from teahouse.table.dealt_round import log_fault
-from teahouse.table.log import Stored, TableLog
+from teahouse.table.log import LogLost, Stored, TableLog
 from teahouse.table.savepoint import Savepoint
 from teahouse.table.state import TableState, UnknownFormat, is_checkpoint
 from teahouse.table.table_clock import TableClock
 from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.table_pb2 import StandUpReason
 
 # Looks at the table, and gives the entry to append, or None for nothing. It may be called again.
 Decide = Callable[[TableState], Entry | None]
@@ -24,10 +26,19 @@ _MOST_CONFLICTS = 50
 FOLDED_AT_ONCE = 200
 
 
+class Brake(Protocol):
+    @property
+    def is_on(self) -> bool: ...
+
+    async def end(self) -> None: ...
+
+
 class TableCopy:
     """An entry is checked by folding it in, so while it is being appended the state is ahead of
     the log. Read the state only under the lock, or from `on_stored`.
     """
+
+    pause: Brake | None = None
 
     def __init__(
         self,
@@ -51,6 +62,7 @@ class TableCopy:
         self._replica_id = replica_id
         self._on_stored = on_stored
         self._savepoint = Savepoint(family)
+        self._last: Stored | None = None
 
     @property
     def disturbed_ms(self) -> int:
@@ -58,8 +70,28 @@ class TableCopy:
 
     async def submit(self, decide: Decide) -> None:
         """Returns once the entry is stored. A Refusal is always against the log's latest state."""
+        while not await self._submit(decide, self.pause):
+            assert self.pause
+            await self.pause.end()
+
+    async def submit_while_paused(self, decide: Decide) -> None:
+        await self._submit(decide, None)
+
+    async def verify(self) -> None:
+        """Catches up, with a log that may have gone back and then on past this copy."""
+        async with self.lock:
+            if self._last is None or await self._log.still_has(self._last):
+                await self._catch_up()
+            else:
+                newest = await self._log.last()
+                await self._end_as_lost(newest.sequence if newest else 0)
+
+    async def _submit(self, decide: Decide, pause: Brake | None) -> bool:
+        """False if the table is paused."""
         async with self.lock:
             for _ in range(_MOST_CONFLICTS):
+                if pause and pause.is_on:
+                    return False
                 try:
                     checked = self._check(decide)
                 except Refusal:
@@ -67,7 +99,7 @@ class TableCopy:
                         continue
                     raise
                 if checked is None or await self._append(*checked):
-                    return
+                    return True
                 if not await self._catch_up():
                     await asyncio.sleep(0.02)  # the winner is still being replicated
         raise Unavailable("other replicas keep writing first")
@@ -127,7 +159,10 @@ class TableCopy:
 
     async def _catch_up(self) -> bool:
         loading = not self.sequence
-        missed = await self._log.since(self.sequence)
+        try:
+            missed = await self._log.since(self.sequence)
+        except LogLost as lost:
+            return await self._end_as_lost(lost.last_sequence)
         self.in_step_ms = steady_ms()
         if loading and missed:
             await self.clock.resume(missed[-1].entry)
@@ -144,6 +179,17 @@ class TableCopy:
             self._replay(last)
         self._savepoint.move_up(self.state)
         return bool(missed)
+
+    async def _end_as_lost(self, last_sequence: int) -> bool:
+        """Players have seen what the log no longer has, so the table can't go on."""
+        if self.sequence and not self.due_ms:  # it has closed, and its log has been trimmed
+            return False
+        await self._log.end_as_lost(last_sequence)
+        last = await self._log.last()
+        lost = Lost(reason=StandUpReason.STAND_UP_REASON_TABLE_LOST)
+        ended = last.entry if last and last.entry.HasField("lost") else Entry(lost=lost)
+        self._replay(Stored(last.sequence if last else self.sequence, ended))
+        return True
 
     def _replay(self, stored: Stored) -> None:
         told = self._fold(stored)
@@ -163,7 +209,7 @@ class TableCopy:
         self._on_stored(stored.entry, told)
 
     def _note(self, stored: Stored) -> None:
-        self.sequence = stored.sequence
+        self.sequence, self._last = stored.sequence, stored
         self.clock.reach(stored.entry.time_ms)
         if is_checkpoint(stored.entry):
             self.checkpoint_sequence = stored.sequence

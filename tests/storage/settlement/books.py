@@ -63,8 +63,7 @@ class Books:
 
     async def apply(self, *notices):
         """In one batch. Gives their turns."""
-        turns, _ = await self.transact(apply_notices, notices, self.settings)
-        return turns
+        return (await self.transact(apply_notices, notices, self.settings)).turns
 
     async def result(self, *arguments, **more):
         [turn] = await self.apply(result(*arguments, **more))

@@ -5,13 +5,11 @@ import random
 
 import pytest
 from sqlalchemy import event, select
-from sqlalchemy.exc import IntegrityError
 
 from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
 from teahouse.platform.errors import Unavailable
 from teahouse.settlement import holds
-from teahouse.settlement.ledger import ConflictingOperation
 from teahouse.settlement.notices import Turn, apply_notices
 from teahouse.settlement.schema import metadata
 from tests.storage.settlement.books import result, seat
@@ -44,13 +42,21 @@ async def test_a_batch_takes_a_repeat_once_and_leaves_a_notice_that_is_early(boo
     assert (await books.audited()).rounds_settled == 2
 
 
-async def test_a_batch_is_refused_whole_for_two_results_of_a_round_or_a_passing_debt(books):
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        [result(1, {1: 20, 2: -20})],
+        [result(2, {1: 91, 2: -91}), result(3, {1: -91, 2: 91})],
+    ],
+    ids=["two results of a round", "a passing debt"],
+)
+async def test_a_batch_stops_one_table_at_its_contradiction_and_settles_the_rest(books, wrong):
     await books.sit(1, 2, gold=100)
-    with pytest.raises(ConflictingOperation):
-        await books.apply(result(1, {1: 10, 2: -10}), result(1, {1: 20, 2: -20}))
-    with pytest.raises(IntegrityError, match="no_debt"):
-        await books.apply(result(1, {1: 101, 2: -101}), result(2, {1: -101, 2: 101}))
-    assert (await books.gold(1), await books.count("table_progress")) == ((900, 100), 0)
+    await books.hold(3, 100, 100, table_id="u")
+    turns = await books.apply(result(1, {1: 10, 2: -10}), *wrong, result(1, {3: 5}, table_id="u"))
+    assert turns == [Turn.NEXT, *(Turn.CLOSED for _ in wrong), Turn.NEXT]
+    assert [await books.gold(arrival) for arrival in (1, 2, 3)] == [(1010, 0), (990, 0), (900, 105)]
+    assert (await books.audited()).rounds_settled == 2
 
 
 async def test_a_batch_leaves_what_its_notices_leave_one_at_a_time(books):

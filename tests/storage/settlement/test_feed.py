@@ -49,8 +49,8 @@ async def test_a_cursor_that_was_never_given_out_is_refused(books):
     await books.tell("ann")
     await books.transact(feed.read, 0, 100)
     assert await books.transact(feed.read, 1, 100) == []
-    for cursor in -1, 2, 2**63 - 1:
-        with pytest.raises(Refusal, match="cursor must be from 0 to 1"):
+    for cursor, standing in (-1, 0), (2, 1), (2**63 - 1, 1):
+        with pytest.raises(Refusal, match=f"read again from {standing}"):
             await books.transact(feed.read, cursor, 100)
 
 

@@ -9,6 +9,7 @@ from teahouse.platform import clock
 from teahouse.platform.clock import DAY_MS
 from teahouse.rules.errors import Refusal
 from teahouse.settlement import relief, wallets
+from teahouse.settlement.notices import Turn
 from teahouse.settlement.sweep import sweep_some
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.wallet_pb2 import PRIZE_CUT_BUDGET_SPENT as BUDGET
@@ -108,7 +109,9 @@ async def test_racing_tables_pay_no_more_than_the_halls_budget_for_prizes(books,
     paid = sorted([(await prizes_paid(books, arrival))[0] for arrival in tables])
     assert paid == [(0, 70, BUDGET), (30, 40, BUDGET), (70, 0, 0)]
     calendar.day += 1
-    await books.play({1: 70, 2: 70}, daily_prize_cap_gold=500)
+    for arrival in 1, 2:
+        more = {"table_id": tables[arrival], "daily_prize_cap_gold": 500}
+        assert await books.result(2, {arrival: 70}, **more) is Turn.NEXT
     assert await books.house("prizes") == -200
     await books.audited()
 

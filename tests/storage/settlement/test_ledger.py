@@ -3,13 +3,15 @@ import asyncio
 import pytest
 from sqlalchemy.exc import IntegrityError
 
-from teahouse.internal.v1.notices_pb2 import Notice, TableClosed
+from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
 from teahouse.platform.notices import read_notice
 from teahouse.settlement import statements, wallet_watch, wallets
 from teahouse.settlement.audit import audit, gold_by_kind
-from teahouse.settlement.ledger import ConflictingOperation
-from teahouse.settlement.notices import Turn, close_table
+from teahouse.settlement.lost_tables import close_table
+from teahouse.settlement.notices import Turn
+from teahouse.settlement.results import settle
 from teahouse.v1.wallet_pb2 import StatementLine
+from tests.storage.settlement.books import result, seat
 
 
 async def test_a_hold_takes_the_most_that_it_can_and_a_repeat_takes_nothing_more(books):
@@ -24,17 +26,50 @@ async def test_a_refusal_is_the_answer_for_good(books):
     assert await books.hold(1, 500, 500, number=2) == 0
 
 
-async def test_the_same_id_with_other_contents_is_an_error(books):
-    await books.sit(1, 2, gold=100)
+async def test_a_hold_whose_id_was_used_for_another_gets_nothing(books):
+    await books.sit(1, gold=100)
+    assert await books.hold(1, 100, 200) == 0
+    assert await books.gold(1) == (900, 100)
+
+
+@pytest.mark.parametrize(
+    ("notice", "unpaid"),
+    [
+        (result(1, {1: 40, 2: -40}), 1),
+        (result(1, {1: 30, 2: -30}, fee=1), 1),
+        (result(2, {1: 5, 2: -5}), 1),
+        (result(3, {1: 5, 3: -5}), 1),
+        (result(3, {1: 5, 8: -5}), 1),
+        (result(3, {1: 71, 2: -71}), 1),
+        (result(3, {1: 70, 2: -70}, fee=1), 1),
+        (Notice(table_id="t", number=1, seat_freed=SeatFreed(**seat(1))), 0),
+        (Notice(table_id="t", number=3, seat_freed=SeatFreed(**seat(3))), 0),
+        (Notice(table_id="t", number=3, seat_freed=SeatFreed(arrival=1, player_id="bo")), 0),
+        (Notice(table_id="t", number=2, table_closed=TableClosed()), 0),
+    ],
+    ids=[
+        "another result",
+        "another fee",
+        "a result in place of a freed seat",
+        "from a released hold",
+        "from no hold",
+        "more than is held",
+        "a fee more than is held",
+        "a freed seat in place of a result",
+        "a seat freed twice",
+        "another's seat",
+        "a closing in place of a freed seat",
+    ],
+)
+async def test_a_notice_that_contradicts_the_ledger_voids_its_table(books, notice, unpaid):
+    await books.sit(1, 2, 3, gold=100)
     await books.result(1, {1: 30, 2: -30})
-    for conflicting in (
-        books.hold(1, 100, 200),
-        books.result(1, {1: 40, 2: -40}),
-        books.result(1, {1: 30, 2: -30}, fee=1),
-    ):
-        with pytest.raises(ConflictingOperation):
-            await conflicting
-    assert await books.gold(1) == (900, 130)
+    await books.free(2, 3)
+    for _ in range(2):
+        assert await books.apply(notice) == [Turn.CLOSED]
+    assert [await books.gold(arrival) for arrival in (1, 2, 3)] == [(1030, 0), (970, 0), (1000, 0)]
+    assert await books.count("operator_actions") == 1 + unpaid
+    assert (await books.audited()).rounds_settled == 1
 
 
 async def test_notices_apply_once_and_in_their_tables_order(books):
@@ -95,7 +130,7 @@ async def test_a_new_seats_hold_waits_for_the_last_seats_release(books):
 async def test_the_database_itself_refuses_a_negative_hold(books):
     await books.sit(1, 2, gold=100)
     with pytest.raises(IntegrityError, match="no_debt"):
-        await books.result(1, {1: 101, 2: -101})
+        await books.transact(settle, [result(1, {1: 101, 2: -101})], books.settings)
     assert await books.gold(1) == (900, 100)
 
 

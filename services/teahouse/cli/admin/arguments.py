@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from teahouse.rules.payments import MAX_CHANGE_GOLD
 from teahouse.sdk import Refused
-from teahouse.settlement.adjustments import MAX_CHANGE_GOLD
 
 Player = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
 Gold = Annotated[int, typer.Argument(min=1, max=MAX_CHANGE_GOLD)]

@@ -97,3 +97,6 @@ revocations = Table(
     Index("revocations_by_sent", "sent"),
     Index("revocations_by_expiry", "keep_until_ms"),
 )
+
+# One row, which its migration made. So every copy of the database can read the journal's logins.
+journal_key = Table("journal_key", metadata, Column("key", LargeBinary, primary_key=True))

@@ -1,8 +1,9 @@
-"""What settlement has still to be told."""
+"""What settlement has still to be told, and how far this database has followed NATS."""
 
 from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Table
 
 from teahouse.matchmaking.schema.base import metadata
+from teahouse.platform.bookmarks import bookmark_table
 
 outbox = Table(
     "outbox",
@@ -11,3 +12,5 @@ outbox = Table(
     Column("news", LargeBinary, nullable=False),  # a News
     sqlite_autoincrement=True,  # or a slow sender could delete a later row with a reused id
 )
+
+bookmark = bookmark_table("matchmaking", metadata)

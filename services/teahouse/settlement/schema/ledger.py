@@ -13,6 +13,7 @@ from sqlalchemy import (
     Text,
 )
 
+from teahouse.platform.bookmarks import bookmark_table
 from teahouse.settlement.schema.base import metadata
 
 SERIAL = BigInteger().with_variant(Integer, "sqlite")
@@ -142,3 +143,5 @@ turns = Table(
     Column("job", Text, primary_key=True),
     Column("taken", BigInteger, nullable=False),
 )
+
+bookmark = bookmark_table("settlement", metadata)

@@ -1,0 +1,103 @@
+"""Audits the data folder of an `up` that has stopped. Nothing is mended, so a rollback shows."""
+
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
+
+from teahouse.cli.catalog import families
+from teahouse.cli.data_folder import DataFolder
+from teahouse.cli.errors import CommandError
+from teahouse.cli.local_nats import local_nats
+from teahouse.cli.nats_binary import find_nats_server
+from teahouse.internal.v1 import checks_pb2
+from teahouse.internal.v1.checks_pb2 import SeatsAnswer, SeatsRequest, TableReport
+from teahouse.matchmaking import seat_repair
+from teahouse.matchmaking import service as matchmaking
+from teahouse.matchmaking.follower import LobbyFollower
+from teahouse.platform import bookmarks, subjects
+from teahouse.platform.bus import Bus
+from teahouse.platform.database import Database
+from teahouse.platform.errors import Unavailable
+from teahouse.platform.settings import load_settings
+from teahouse.platform.stream_reads import stream_info
+from teahouse.platform.table_reports import brief_report, last_entry, log_state
+from teahouse.platform.tasks import Tasks
+from teahouse.settlement import service as settlement
+from teahouse.settlement.audit import audit
+from teahouse.settlement.follower import LedgerFollower
+from teahouse.settlement.table_audit import TableAudit
+from teahouse.table.log import LogLost, TableLog
+from teahouse.table.report import report
+from teahouse.table.state import TableState
+from teahouse.v1.ledger_admin_pb2 import AuditResponse
+
+
+async def audit_folder(folder: DataFolder) -> AuditResponse:
+    if not (folder.path / f"{settlement.NAME}.db").exists():
+        raise CommandError(f"{folder.path} has no ledger")
+    async with AsyncExitStack() as stack:
+        stack.enter_context(folder.owned())
+        settings, databases = load_settings(database_url=folder.database_url), {}
+        for service in settlement, matchmaking:
+            database = databases[service.NAME] = Database(settings, service.NAME)
+            stack.push_async_callback(database.close)
+            await database.migrate(service.MIGRATIONS)
+        response = await databases[settlement.NAME].transact(audit)
+        if not (folder.path / "nats" / "jetstream").exists():
+            response.unchecked.append("the tables' logs: a backup has none")
+            return response
+        bus = await _start_nats(folder, stack)
+        with suppress(Unavailable):  # a folder of the first release has no bookmarks
+            response.faults.extend(await _rollbacks(bus, databases))
+        await _StoppedAudit(bus, databases).add_to(response)
+        return response
+
+
+async def _start_nats(folder: DataFolder, stack: AsyncExitStack) -> Bus:
+    running = local_nats(find_nats_server(), folder.path / "nats", folder.keys().nats_password)
+    own = dict.fromkeys(("nats_user", "nats_ca_file", "nats_cert_file", "nats_key_file"))
+    tasks = Tasks()
+    bus = Bus(load_settings(nats_url=stack.enter_context(running).url, **own), tasks)
+    stack.push_async_callback(bus.close)
+    stack.push_async_callback(tasks.close)
+    await bus.connect()
+    return bus
+
+
+async def _rollbacks(bus: Bus, databases: Mapping[str, Database]) -> list[str]:
+    faults, log = [], await stream_info(bus, subjects.LOG_STREAM)
+    for follower in LedgerFollower, LobbyFollower:
+        name = follower.name
+        own = await databases[name].transact(bookmarks.read, follower.bookmark_table)
+        shorter = await bookmarks.log_is_behind(bus, own, log.state.last_seq)
+        if shorter or bookmarks.log_is_new(own, log):
+            faults.append(f"the log lacks entries that {name}'s database has seen")
+        elif (await bookmarks.read_copy(bus, name)).revision > own.revision:
+            faults.append(f"{name}'s database is older than the log")
+    return faults
+
+
+class _StoppedAudit(TableAudit):
+    """Reads for itself what it would ask of the other services."""
+
+    patience_seconds = 0
+
+    def __init__(self, bus: Bus, databases: Mapping[str, Database]) -> None:
+        super().__init__(bus, databases[settlement.NAME])
+        self._lobby = databases[matchmaking.NAME]
+
+    async def seats(self, request: SeatsRequest) -> SeatsAnswer:
+        return await self._lobby.transact(seat_repair.answer, request)
+
+    async def report(self, table_id: str) -> TableReport:
+        last = await last_entry(self._bus, table_id)
+        if last is None or log_state(last) != checks_pb2.LOG_STATE_OPEN:
+            return brief_report(last)
+        if (family := next((f for f in families() if f.name == last.family), None)) is None:
+            raise Unavailable(f"this release has no family {last.family}")
+        state = TableState(family)
+        try:
+            for stored in await TableLog(self._bus, family.name, table_id).since(0):
+                state.apply(stored.entry, stored=True)
+        except LogLost:
+            return TableReport(log=checks_pb2.LOG_STATE_MISSING)
+        return report(state, last.sequence)
