@@ -10,8 +10,11 @@ from teahouse.cli.referee import run_referee
 from teahouse.cli.verify import run_verify
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.internal.v1.replays_pb2 import ReplayRequest, StepRange
+from teahouse.platform.files import MEGABYTE
 from teahouse.platform.paging import page_token
+from teahouse.platform.settings import Settings
 from teahouse.platform.tokens import READ
+from teahouse.rules.records import MOST_MEGABYTES
 from teahouse.sdk import Refused
 from teahouse.settlement.history import archives
 from teahouse.table import archive_parts, outbox
@@ -127,3 +130,11 @@ async def test_other_tables_run_while_a_long_round_is_archived(void, monkeypatch
     kept = archive(table.state.round)
     assert turns > len(kept.entries) * 3
     assert type(kept).FromString(sent[0].round_ended.archive) == kept
+
+
+def test_an_export_of_five_of_the_longest_rounds_is_not_too_large_to_check():
+    seats, seconds, per_second = 6, 3600, Settings.model_fields["moves_per_second"].default
+    record = archive(long_jigsaw(OTHERS, 1).state.round).record
+    [line] = [line for line in record.splitlines(keepends=True) if " place " in line]
+    longest_line = line.partition('"')[0] + '"5 place 143 11,11 3 @3599.999",\n'
+    assert 5 * seats * seconds * per_second * len(longest_line) < MOST_MEGABYTES * MEGABYTE

@@ -60,6 +60,17 @@ def test_a_phrase_is_not_cut_into_innocent_words(saved):
     assert words.masked("明天考试，吃瓜") == "明天考试，吃瓜"
 
 
+@pytest.mark.parametrize("between", [" ", "/", " / ", "#"])
+def test_short_and_latin_words_among_chinese_ones_are_entries_too(saved, between):
+    words = ["瓜娃子", "代练", "屌", "sb"]
+    assert read_word_file(saved(between.join(words))).words == words
+
+
+@pytest.mark.parametrize("comment", ["#骂人", " #骂人", "＃骂人的 方言", "//rude"])
+def test_a_comment_needs_no_spaces_after_chinese(saved, comment):
+    assert read_word_file(saved(f"瓜娃子{comment}\n代练\nc#")).words == ["瓜娃子", "代练", "c#"]
+
+
 def test_a_line_of_exceptions_starts_with_an_exclamation_mark(saved):
     listed = read_word_file(saved("badword\n操\n!操作、体操\n！操场"))
     assert listed == (["badword", "操"], ["操作", "体操", "操场"])
@@ -80,7 +91,7 @@ def test_a_line_of_exceptions_starts_with_an_exclamation_mark(saved):
         ("darn heck blast drat", "utf-8", "may be one phrase or many words"),
         ("darn\n" + "瓜娃子" * 70, "utf-8", "is too long for one entry"),
         ("PK\3\4", "utf-8", "has a control character"),
-        ("王八蛋\n賭博\n外掛\n代練", "big5", "is garbled"),
+        ("王八蛋\n賭博\n外掛\n代練", "big5", "line 1 is not UTF-8"),
         ("统一", "gbk", "is garbled"),
         ("色情" * 900_000, "utf-8", "larger than the limit of 5 MB"),
     ],

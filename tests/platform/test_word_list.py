@@ -34,6 +34,7 @@ def test_only_the_listed_word_is_masked(text, shown):
 @pytest.mark.parametrize(
     "text",
     [f"瓜{gap}娃{gap}子" for gap in [*" .，*_😀\u200b\u17b4\u180b\u2065\u3164\u2800\u0336", " - "]]
+    + ["瓜\u0e31娃\u0e31子", "代\u05bf练", "he\u0e31ll"]
     + ["代練", "代，练", "赌博", "外挂", "Buy \u3000gold", "buy-gold", "buygold", "f***"]
     + ["a\u200bss", "a\u17b4ss", "a s s", "a.s.s", "he-ll", "p e n is", "a\u0336s\u0336s", "ⓐⓢⓢ"],
 )

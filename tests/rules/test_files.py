@@ -61,8 +61,17 @@ def test_utf_8_is_never_taken_for_anything_else(text):
 
 
 def test_a_line_in_none_of_the_encodings_is_named():
-    with pytest.raises(Unreadable, match="line 3 can't be read as text"):
+    with pytest.raises(Unreadable, match="line 3 is not UTF-8"):
         decode("darn\rheck\r\ncafé\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("鬥地主", "big5"), ("血戰到底", "big5"), ("Große Runde", "cp1252"), ("Débutants", "cp1252")],
+)
+def test_another_code_page_is_never_taken_for_gbk(name, encoding):
+    with pytest.raises(Unreadable, match="line 2 is not UTF-8, nor clearly GBK"):
+        decode(f'[[room]]\nname = "{name}"\n'.encode(encoding))
 
 
 def test_a_line_is_read_up_to_its_limit():

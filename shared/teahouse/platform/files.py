@@ -26,7 +26,7 @@ def read_file(path: Path, most_megabytes: int) -> bytes:
 
 def read_lines(stream: "io.BufferedReader[io.FileIO]", longest: int) -> Iterator[str]:
     """Each as soon as it has arrived, in the encoding of whatever came first."""
-    text = io.TextIOWrapper(stream, encoding_of(stream.peek()), "replace")
+    text = io.TextIOWrapper(stream, encoding_of(stream.peek(), lenient=True), "replace")
     for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
         if len(line.removesuffix("\n")) > longest:
             raise Unreadable(f"line {number} is longer than the limit of {longest:,} characters")

@@ -10,7 +10,8 @@ from opencc import OpenCC
 
 from teahouse.platform.user_text import visible
 
-_LETTER = regex.compile(r"[\p{Letter}\p{Number}\p{Mark}]")
+# A mark spells something in its own script, but not on a Chinese or a Latin letter.
+_LETTER = regex.compile(r"[\p{Letter}\p{Number}]|\p{Mark}(?<![\p{Han}\p{Latin}]\p{Mark}+)")
 # Strokes, dots and keycaps that can be put on any letter.
 _ORNAMENTS = regex.compile(r"\p{Script=Inherited}")
 # Chinese, Japanese, Thai and their neighbours put nothing between words.

@@ -17,7 +17,7 @@ from teahouse.rules.toml import read_toml
 
 FORMAT_VERSION = 1
 DEFAULT_STACK_GOLD = 1_000_000
-MOST_MEGABYTES = 20
+MOST_MEGABYTES = 100  # the longest round, an hour of jigsaw at full pace, takes some 16
 # Those of every game. A game reads the keys of its position itself.
 COMMON_KEYS = (
     *("format_version", "name", "game", "rules_version", "rate", "stacks", "first", "options"),
@@ -47,7 +47,7 @@ class Record:
 
 def round_tables(data: bytes) -> list[dict[str, object]]:
     """Other tables are passed over, unless they look like part of a round."""
-    file = Fields(read_toml(data))
+    file = Fields(read_toml(data, lenient=True))
     file.check_format_version(FORMAT_VERSION)
     tables = file.tables("round")
     file.check_none_misspelt()

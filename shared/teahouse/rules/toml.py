@@ -39,9 +39,9 @@ _SYNTAX = str.maketrans(
 _PLACE = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
 
 
-def read_toml(data: bytes) -> dict[str, Any]:
+def read_toml(data: bytes, *, lenient: bool = False) -> dict[str, Any]:
     """Bare keys come back in lower case. What stands between quotes is never changed."""
-    text = decode(data)
+    text = decode(data, lenient=lenient)
     try:
         return tomllib.loads(_PIECE.sub(_standard, text))
     except RecursionError as error:
