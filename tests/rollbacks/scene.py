@@ -62,14 +62,14 @@ class Scene:
         assert seat.table_id == tables[0].seat.table_id
         tables.append(await open_table(self.hall, client, seat))
 
-    async def copy(self):
-        await self.noted()
+    async def copy(self, *services):
+        await self.noted(*services)
         return await Copy(self.hall).take()
 
-    async def noted(self):
+    async def noted(self, *services):
         """Waits until both databases have all that NATS has, and have noted that."""
         bus = await self.hall.bus()
-        await eventually(lambda: self.has_noted(bus, *SERVICES))
+        await eventually(lambda: self.has_noted(bus, *services or SERVICES))
 
     async def has_noted(self, bus, *services):
         copies = [await bookmarks.read_copy(bus, name) for name in services]

@@ -1,5 +1,6 @@
 """The SQL is put back to an earlier copy, as after a failover to a lagging standby or a restore."""
 
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -125,6 +126,20 @@ async def test_bans_revocations_deletions_and_gold_from_outside_all_stand(scene)
 
     journal = all_messages(await hall.bus(), subjects.NOTICE_STREAM, subjects.journal("*"))
     assert not [message async for message in journal if b"argon2" in message.data]
+
+
+async def test_a_backup_from_before_nats_was_replaced_takes_what_the_new_one_has(scene):
+    hall, banned = scene.hall, await scene.guest()
+    copy = await scene.copy()
+    await stop_all(hall)
+    hall.kill_nats()
+    shutil.rmtree(hall.folder / "nats/jetstream")
+    hall.start_nats()
+    await hall.run_all()
+    await hall.operator().ban(banned.player.id, "cheating")
+
+    await restart_on(scene, copy)
+    assert await reason((await hall.client()).sign_in_guest(banned.secret)) == "BANNED"
 
 
 async def test_a_cursor_from_the_lost_timeline_is_refused_however_far_the_feed_gets(scene):

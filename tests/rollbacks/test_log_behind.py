@@ -2,13 +2,15 @@
 
 import pytest
 
+from teahouse.platform import subjects
 from teahouse.platform.tokens import READ
 from teahouse.v1.table_pb2 import STAND_UP_REASON_TABLE_LOST
 from tests.halls import health_of
 from tests.players import BID_3, deal, in_turn, leave_all, move, open_table
 from tests.refusals import reason
 from tests.rollbacks.scene import check_freed, counts
-from tests.rollbacks.stores import stop_all
+from tests.rollbacks.stores import SERVICES, stop_all
+from tests.rollbacks.test_voiding import run_sql
 from tests.waiting import eventually
 
 
@@ -148,6 +150,20 @@ async def test_a_restart_that_loses_nothing_voids_nothing(scene):
     await scene.check_paid_as_shown()
     assert await reason(operator.hall()) is None
     assert not counts() - before
+
+
+async def test_a_hall_of_the_first_release_where_nobody_has_sat_down_has_not_gone_back(scene):
+    hall = scene.hall
+    await (await scene.guest()).wallet()
+    operator, before = hall.operator(), counts()
+    await stop_all(hall)
+    await (await hall.bus()).jetstream.delete_stream(subjects.BOOKMARK_STREAM)
+    for name in SERVICES:
+        emptied = f"UPDATE {name}_bookmark SET revision = 0, bookmark = substr(bookmark, 1, 0)"
+        await run_sql(hall, name, emptied)
+    await hall.run_all()
+    assert not counts() - before
+    assert await reason(operator.hall()) is None
 
 
 async def test_a_game_replica_that_starts_while_settlement_is_down_plays_on(scene):

@@ -19,6 +19,7 @@ from teahouse.platform.revoked import EVERY_KEY
 class LobbyFollower:
     name = "matchmaking"
     bookmark_table = bookmark
+    starts_epochs = False
 
     def __init__(self, database: JournaledDatabase, nudges: Nudges, cipher: Fernet) -> None:
         self._database = database
@@ -46,8 +47,9 @@ class LobbyFollower:
             seats.open_none_again(sql)
         revocations.mark_all_unsent(sql)
 
-    def has_data(self, sql: Connection) -> bool:
-        return sql.execute(select(players.c.id).limit(1)).first() is not None
+    def has_data_before(self, sql: Connection, time_ms: int) -> bool:
+        older = select(players.c.id).where(players.c.created_ms < time_ms)
+        return sql.execute(older.limit(1)).first() is not None
 
     def _redo_record(self, sql: Connection, record: JournalRecord) -> None:
         match record.WhichOneof("record"):

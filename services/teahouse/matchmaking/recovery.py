@@ -46,6 +46,8 @@ class SeatReconciler(Reconciler[KnownTable]):
             try:
                 moved = await self._database.transact(seat_repair.repair, table_id, view, report)
             except CannotSeat as error:
+                if report.last_notice_sent < report.last_notice:
+                    return checks_pb2.VERDICT_UNSPECIFIED  # it may be a result that has been shown
                 fault = str(error)
             else:
                 log.warning("took a table's seats from its log", table=table_id, cause=fault)

@@ -102,8 +102,10 @@ def _seat_again(
         _start_private_table(sql, table_id, settings)
     for seat in sitting:
         own = _place.player_id == seat.player_id
-        status = sql.scalar(select(_place.status).where(own).with_for_update())
-        if status in (None, ARRIVING, SEATED):
+        place = sql.execute(select(lobby.places).where(own).with_for_update()).first()
+        if place and (place.table_id, place.arrival) == (table_id, seat.arrival):
+            continue  # another replica has just done this
+        if (status := place.status if place else None) in (None, ARRIVING, SEATED):
             but = "has a seat elsewhere" if status else "is unknown"
             raise CannotSeat(f"player {seat.player_id} is in its log, but {but}")
         private_tables.leave_unless_started(sql, seat.player_id, TicketEnd.TICKET_END_CANCELLED)

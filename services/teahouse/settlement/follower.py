@@ -19,6 +19,7 @@ from teahouse.settlement.settler import Settler
 class LedgerFollower:
     name = "settlement"
     bookmark_table = bookmark
+    starts_epochs = True
 
     def __init__(self, database: JournaledDatabase, settings: Settings, settler: Settler) -> None:
         self._database = database
@@ -36,8 +37,9 @@ class LedgerFollower:
         if rollback.restored:
             feed.mark_restore(sql)
 
-    def has_data(self, sql: Connection) -> bool:
-        return sql.execute(select(operations.c.id).limit(1)).first() is not None
+    def has_data_before(self, sql: Connection, time_ms: int) -> bool:
+        older = select(operations.c.id).where(operations.c.time_ms < time_ms)
+        return sql.execute(older.limit(1)).first() is not None
 
     def _redo(self, sql: Connection, items: Sequence[Item]) -> list[Applied]:
         applied = []

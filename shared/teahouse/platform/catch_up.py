@@ -28,6 +28,8 @@ from teahouse.platform.tasks import Tasks, patiently
 # A log that loses less than this much play may go unnoticed, unless the ledger had seen some of it.
 CHECK_SECONDS = 0.25
 _IDLE_CHECK_SECONDS = 5
+# A rollback takes the revision to the next multiple, so that every replica sees there was one.
+_REVISIONS_TO_A_ROLLBACK = 2**40
 
 log = structlog.get_logger()
 
@@ -53,6 +55,8 @@ class Follower(Protocol):
 
     name: str
     bookmark_table: Table
+    # Any other only makes sure that there is a later epoch than the last that it knew.
+    starts_epochs: bool
 
     def seal(self, record: JournalRecord) -> None:
         """Encrypts what other services must not read."""
@@ -62,7 +66,7 @@ class Follower(Protocol):
 
     def after_rollback(self, sql: Connection, rollback: Rollback) -> None: ...
 
-    def has_data(self, sql: Connection) -> bool: ...
+    def has_data_before(self, sql: Connection, time_ms: int) -> bool: ...
 
 
 class CatchUp:
@@ -86,6 +90,7 @@ class CatchUp:
         self._seen: tuple[int, int, int] | None = None
         self._seen_at = 0.0
         self._revision = 0
+        self._rollback_count: int | None = None
         database.writer = JournalWriter(bus, follower.name, follower.seal)
         database.catch_up = self.check
 
@@ -98,7 +103,7 @@ class CatchUp:
         """Returns after a check that began after this call. Callers that wait together share it."""
         count = self._started_count
         async with self._checking:
-            if count == self._started_count:
+            if count >= self._started_count:
                 self._started_count += 1
                 self._failure = Unavailable("the database has not been compared with NATS")
                 try:
@@ -106,10 +111,17 @@ class CatchUp:
                         pass
                 except Unavailable as error:
                     self._failure = error
+                except asyncio.CancelledError:
+                    self._started_count -= 1  # so that the next in line makes it
+                    raise
                 else:
                     self._failure = None
             if self._failure:
                 raise Unavailable(str(self._failure))
+
+    async def check_if_in_doubt(self) -> None:
+        if self._database.in_doubt:
+            await self.check()
 
     async def take_all_notices(self) -> set[str]:
         """Takes all sent so far, but for those that can't be. Gives the tables of those."""
@@ -140,16 +152,20 @@ class CatchUp:
         failure_count, connection = database.failure_count, bus.connection_number
         copy = await bookmarks.read_copy(bus, follower.name)
         own = await database.transact_in_doubt(bookmarks.read, follower.bookmark_table)
+        if self._rollback_count is None:
+            self._rollback_count = own.revision // _REVISIONS_TO_A_ROLLBACK
         logs, notices = await self._streams()
         rollback = await self._find_rollback(own, copy, logs, notices)
         if rollback.database or own.revision < self._revision:
             database.in_doubt = True
         in_doubt = database.in_doubt
-        if in_doubt and not bookmarks.log_is_new(own, logs):
-            await self._redo_after(own, notices)
+        if in_doubt:
+            await self._redo_after(Bookmark() if bookmarks.log_is_new(own, logs) else own, notices)
         new = await self._advanced(own, copy, logs, notices, rollback)
         if new != own or any(rollback):
             new.revision = max(own.revision, copy.revision) + 1
+            if any(rollback):
+                new.revision += -new.revision % _REVISIONS_TO_A_ROLLBACK
             if await database.transact_in_doubt(self._store, own, new, rollback):
                 self._report(rollback)
                 with suppress(Unavailable):  # NATS may be full, and the next one will do
@@ -159,9 +175,11 @@ class CatchUp:
             else:
                 new = own
         self._revision = new.revision
-        if in_doubt or any(rollback):
+        rollback_count = new.revision // _REVISIONS_TO_A_ROLLBACK
+        went_back, self._rollback_count = rollback_count > self._rollback_count, rollback_count
+        if in_doubt or went_back or any(rollback):
             for callback in self.on_caught_up:
-                callback(any(rollback))
+                callback(went_back or any(rollback))
         all_noted = new.notice_sequence == notices.state.last_seq
         self._seen = (connection, new.log_sequence, new.notice_sequence) if all_noted else None
         self._seen_at = time.monotonic()
@@ -183,7 +201,8 @@ class CatchUp:
     ) -> Rollback:
         is_new = bookmarks.log_is_new(own, logs)
         if not (own.revision or copy.revision or logs.state.last_seq):  # from before bookmarks
-            is_new = await self._database.transact_in_doubt(self._follower.has_data)
+            made_ms = round(logs.created.timestamp() * 1000) if logs.created else now_ms()
+            is_new = await self._database.transact_in_doubt(self._follower.has_data_before, made_ms)
         if is_new:
             return Rollback(log=True, database=False, beyond_journal=True)
         if (last_sequence := logs.state.last_seq) < own.log_sequence:
@@ -202,9 +221,7 @@ class CatchUp:
         notices: api.StreamInfo,
         rollback: Rollback,
     ) -> Bookmark:
-        epoch = max(own.epoch, copy.epoch)
-        if rollback.log or rollback.beyond_journal:
-            epoch = max(epoch + 1, now_ms())
+        epoch = await self._epoch(own, copy, rollback)
         new = Bookmark(revision=own.revision, log_id=logs.config.description or "", epoch=epoch)
         new.log_sequence, new.log_digest = own.log_sequence, own.log_digest
         if rollback.log or logs.state.last_seq > own.log_sequence:
@@ -215,6 +232,15 @@ class CatchUp:
         if not rollback.log and own.notice_sequence <= last_notice:
             new.notice_sequence = max(new.notice_sequence, own.notice_sequence)
         return new
+
+    async def _epoch(self, own: Bookmark, copy: Bookmark, rollback: Rollback) -> int:
+        """Either service may be alone in seeing a loss. If both do, it makes only one epoch."""
+        others = [name for name in subjects.NOTICE_READERS if name != self._follower.name]
+        copies = [copy, *[await bookmarks.read_copy(self._bus, name) for name in others]]
+        epoch = max(each.epoch for each in (own, *copies))
+        if self._follower.starts_epochs and (rollback.log or rollback.beyond_journal):
+            return max(epoch + 1, now_ms())
+        return max(epoch, own.epoch + 1) if rollback.log else epoch
 
     def _store(self, sql: Connection, own: Bookmark, new: Bookmark, rollback: Rollback) -> bool:
         if not bookmarks.replace(sql, self._follower.bookmark_table, own, new):

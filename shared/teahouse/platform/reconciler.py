@@ -92,6 +92,7 @@ class Reconciler(ABC, Generic[ViewT]):
 
     async def wait_while_mending(self) -> None:
         """From a rollback until every table has been checked, or one has kept the rest waiting."""
+        await self._catch_up.check_if_in_doubt()
         while time.monotonic() < self._mending_until:
             await asyncio.sleep(0.1)
 
