@@ -174,17 +174,18 @@ async def test_the_audit_finds_stacks_that_differ_and_says_what_it_could_not_che
 
 
 async def test_the_audit_finds_no_fault_in_a_hall_that_is_playing(scene):
+    audits = []
+
     async def keep_playing(tables):
-        for _ in range(3):
+        while len(audits) < 10 or len(scene.results) < 2:
             await scene.play(tables)
             await scene.replace_a_player(tables)
 
-    playing, audits = asyncio.create_task(keep_playing(await scene.table())), 0
+    playing = asyncio.create_task(keep_playing(await scene.table()))
     while not playing.done():
-        assert not (await scene.hall.audit()).faults
-        audits += 1
+        audits.append(await scene.hall.audit())
     await playing
-    assert audits > 10
+    assert not [fault for audit in audits for fault in audit.faults]
 
 
 async def test_void_lost_does_not_wait_for_the_next_pass(new_hall, monkeypatch):

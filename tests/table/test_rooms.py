@@ -46,3 +46,11 @@ def test_a_room_that_pays_prizes_seats_no_bots():
     text = room_file("jigsaw") + "daily_prize_cap = 5\nbots_fill_to = 2"
     with pytest.raises(Unreadable, match="jigsaw pays prizes, and seats no bots"):
         read_rooms(text.encode(), FAMILIES["jigsaw"])
+
+
+def test_a_short_name_in_gbk_that_is_also_utf_8_is_not_misread():
+    with pytest.raises(Unreadable, match="save the file as UTF-8"):
+        read_rooms(f'{ROOM}name_zh = "牛牛"'.encode("gbk"), toy_family())
+    for name in "牛牛", "Café":
+        [room] = read_rooms(f'{ROOM}name_zh = "{name}"'.encode(), toy_family())
+        assert room.room.name_zh == name

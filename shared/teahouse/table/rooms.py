@@ -1,5 +1,6 @@
 """Reads a family's room file."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -112,7 +113,7 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
         game_id=game.id,
         family=family.name,
         name=name,
-        name_zh=fields.get("name_zh", str, "").strip() or name,
+        name_zh=_chinese_name(fields) or name,
         rate_gold=rate,
         min_entry_gold=min_entry,
         max_entry_gold=fields.number("max_entry", min_entry, MAX_GOLD) if limited else None,
@@ -178,3 +179,11 @@ def _read_deadlines(game: AnyGame, changed: Mapping[str, object], hurry: bool) -
         if hurry and deadline.hurried_seconds is not None:
             seconds[name] = min(seconds[name], deadline.hurried_seconds)
     return {name: round(value * 1000) for name, value in seconds.items()}
+
+
+def _chinese_name(fields: Fields) -> str:
+    """A word or two in GBK can also be valid UTF-8, as letters that no Chinese name is made of."""
+    name = fields.get("name_zh", str, "").strip()
+    if re.fullmatch(r"[ -~]*[\xa1-\u07ff]{2,}[ -~]*", name):
+        raise Unreadable(f"name_zh reads as {quoted(name)}: save the file as UTF-8")
+    return name
