@@ -16,28 +16,25 @@ demo: install
 
 # Three workers even on two cores, since many tests mostly wait.
 test: install
-	$(BIN)/pytest -q -n 3 --dist worksteal $(addprefix --ignore=tests/,package postgresql deploy node chaos hostile/search bench terminal load)
+	$(BIN)/pytest -q -n 3 --dist worksteal \
+		-m 'not (chaos or deploy or load or package or postgres_only or search or simulation or terminal)'
 
 test-load: install
-	$(BIN)/pytest -q -n 2 tests/load
+	$(BIN)/pytest -q -n 2 -m load
 
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 2 --postgres tests/postgresql tests/storage tests/contract tests/accounts \
-		tests/rollbacks/test_database_behind.py tests/rollbacks/test_voiding.py \
-		$(wildcard $(addprefix tests/system/test_,accounts.py lobby*.py gold.py))
+	$(BIN)/pytest -q -n 2 --postgres -m 'sql or postgres_only'
 
 # Builds the wheel and installs from git, so it needs a package index.
 test-package: install
-	$(BIN)/pytest -q -n 2 tests/package
+	$(BIN)/pytest -q -n 2 -m package
 
 # The tests that lean on how NATS behaves, on the nats-server of Debian's next release.
 test-current-nats: install
 	.ci/fetch-current-nats .venv/current-nats
-	PATH="$(CURDIR)/.venv/current-nats:$$PATH" $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal \
-		tests/contract tests/accounts/test_revoking.py tests/rollbacks/test_trimming.py \
-		$(addprefix tests/system/test_,live_tables.py separate_processes.py backups.py company_at_tables.py)
+	PATH="$(CURDIR)/.venv/current-nats:$$PATH" $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m nats
 
 lint: install
 	$(BIN)/ruff check

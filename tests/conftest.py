@@ -1,13 +1,16 @@
 import os
 from contextlib import AsyncExitStack
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from teahouse.cli.nats_binary import find_nats_server
-from tests.halls import Hall
-from tests.postgres import local_postgres
+from teahouse.cli.local.nats_binary import find_nats_server
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.database import Database
+from tests.support.halls import Hall
+from tests.support.postgres import local_postgres
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -58,3 +61,13 @@ async def new_hall(tmp_path, database_url):
         yield lambda **options: stack.push_async_exit(
             Hall(tmp_path, **{"database_url": database_url, **options})
         )
+
+
+@pytest.fixture
+async def database(request, database_url):
+    """That of the service which the test's module names in SERVICE."""
+    service = import_module(f"teahouse.{request.module.SERVICE}.service")
+    database = Database(Settings(database_url=database_url), service.NAME)
+    await database.migrate(service.MIGRATIONS)
+    yield database
+    await database.close()

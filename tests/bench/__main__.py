@@ -12,9 +12,9 @@ from pathlib import Path
 
 import uvloop
 
-from teahouse.cli.nats_binary import find_nats_server
+from teahouse.cli.local.nats_binary import find_nats_server
 from tests.bench.parts import MANY_TABLES, PARTS
-from tests.postgres import local_postgres, programs
+from tests.support.postgres import local_postgres, programs
 
 
 def hardware():

@@ -7,9 +7,9 @@ is played twice: the bot as the landlord, and then as both farmers.
 import json
 import sys
 
-from teahouse.cli.arena.match import Match, TimedBot, gain, play_out
-from teahouse.cli.arena.summary import interval, p99_ms, summarise
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
+from teahouse.cli.offline.arena.match import Match, TimedBot, gain, play_out
+from teahouse.cli.offline.arena.summary import interval, p99_ms, summarise
 from teahouse.rules.options import read_options
 from tests.bench.rlcard_agent import rule_agent
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from teahouse.cli.arena.match import Match, gain
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
+from teahouse.cli.offline.arena.match import Match, gain
 from teahouse.climbing.doudizhu import weights as shipped
 from teahouse.climbing.doudizhu.bot import candidates
 from teahouse.climbing.doudizhu.worth import hand_worth, tally

@@ -11,15 +11,15 @@ import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from teahouse.cli.catalog import sdk_family
-from teahouse.platform.settings import Settings
-from teahouse.platform.streams import declare_streams
-from teahouse.platform.tokens import PLAYER
-from teahouse.table.log import TableLog
-from teahouse.table.table_copy import TableCopy
+from teahouse.cli.base.catalog import sdk_family
+from teahouse.platform.auth.tokens import PLAYER
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.nats.streams import declare_streams
+from teahouse.table.replica.follower import TableFollower
+from teahouse.table.replica.table_log import TableLog
 from teahouse.v1.table_pb2 import Join, TableAction
 from tests.bench.serving import quick_play
-from tests.halls import Hall
+from tests.support.halls import Hall
 from tests.table.long_rounds import UNSYNCED, long_jigsaw, write_among_others
 from tests.table.shipped import FAMILIES, public_table
 
@@ -42,7 +42,7 @@ def _entries(rounds, seed):
             move = quick_play.doudizhu(table.rules.view(seat), table.rules.choices(seat), rng)
             table.request(table.state.round.arrivals[seat], move=move)
             moves += 1
-        table.do_due_chores()
+        table.do_due_jobs()
     return table.entries
 
 
@@ -68,13 +68,13 @@ async def measure():
             for rounds, seed, log in logs:
                 await _write(log, _entries(rounds, seed))
             for rounds, _, log in logs * TIMES:
-                copy, started = (
-                    TableCopy(log, family, "bench", lambda *_: None),
+                follower, started = (
+                    TableFollower(log, family, "bench", lambda *_: None),
                     time.perf_counter(),
                 )
-                await copy.refresh()
+                await follower.refresh()
                 times[rounds].append(1000 * (time.perf_counter() - started))
-                assert copy.state.round.number == rounds
+                assert follower.state.round.number == rounds
     return [statistics.median(each) for each in times.values()]
 
 

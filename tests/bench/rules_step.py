@@ -17,8 +17,8 @@ from itertools import count
 from rlcard.games.doudizhu.game import DoudizhuGame
 from rlcard.games.mahjong.game import MahjongGame
 
-from teahouse.cli.arena.match import Match
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
+from teahouse.cli.offline.arena.match import Match
 from teahouse.rules.options import read_options
 
 SECONDS_A_GAME = 7

@@ -15,13 +15,14 @@ from uuid import uuid4
 
 from sqlalchemy import text
 
-from teahouse.platform import paging
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
-from teahouse.settlement import service, statements
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.input import paging
+from teahouse.platform.sql.database import Database
+from teahouse.settlement import service
 from teahouse.settlement.history import rounds
+from teahouse.settlement.wallets import statements
 from teahouse.v1.wallet_pb2 import STATEMENT_KIND_ROUND
-from tests.postgres import local_postgres
+from tests.support.postgres import local_postgres
 
 SIZES = 100_000, 1_000_000
 # As many players in both, so that each has ten times the rounds, spread over the whole table.

@@ -14,17 +14,19 @@ from pathlib import Path
 
 from sqlalchemy import insert
 
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
-from teahouse.settlement import days, ledger, service
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.database import Database
+from teahouse.settlement import service
+from teahouse.settlement.ledger import ledger
 from teahouse.settlement.ranking import boards
 from teahouse.settlement.ranking.ranker import rank_some
-from teahouse.settlement.ranking.records import Record
-from teahouse.settlement.schema.ledger import accounts
-from teahouse.settlement.schema.players import game_records, profiles, stale_scores
+from teahouse.settlement.ranking.records import GameRecord
+from teahouse.settlement.store import days
+from teahouse.settlement.store.schema.ledger import accounts
+from teahouse.settlement.store.schema.players import game_records, profiles, stale_scores
 from teahouse.v1.ranking_pb2 import MEASURE_GOLD, MEASURE_POINTS, MEASURE_RATING
 from teahouse.v1.ranking_pb2 import GetLeaderboardRequest as Request
-from tests.postgres import local_postgres
+from tests.support.postgres import local_postgres
 
 SIZES = 10_000, 100_000
 SAMPLES = 200
@@ -54,7 +56,7 @@ def add_players(sql, count):
         insert(accounts),
         [{"id": ledger.wallet(p).id, "player_id": p, "gold": golds[p], **wallet} for p in ids],
     )
-    records = [Record(p, days.ALL_TIME, "game", net_gold=golds[p] - 10_000) for p in ids]
+    records = [GameRecord(p, days.ALL_TIME, "game", net_gold=golds[p] - 10_000) for p in ids]
     for record in records:
         record.points = int(chance.expovariate(1 / 300))
         record.mu, record.sigma = chance.gauss(25, 4), chance.uniform(1.5, 8)

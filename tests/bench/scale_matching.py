@@ -17,15 +17,16 @@ from sqlalchemy import bindparam, insert, text, update
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
-from teahouse.matchmaking import places, seats, service
-from teahouse.matchmaking.matcher import one_pass
-from teahouse.matchmaking.schema import lobby
-from teahouse.platform.clock import now_ms
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
+from teahouse.matchmaking import service
+from teahouse.matchmaking.lobby.matcher import one_pass
+from teahouse.matchmaking.seating import places, seats
+from teahouse.matchmaking.store.schema import lobby
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.database import Database
 from teahouse.v1.lobby_pb2 import Room
-from tests.postgres import local_postgres
-from tests.queueing import sign_up
+from tests.support.postgres import local_postgres
+from tests.support.queueing import sign_up
 
 DAY_MS = 86_400_000
 SIZES = 10_000, 100_000

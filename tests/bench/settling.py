@@ -17,14 +17,16 @@ from sqlalchemy import text
 
 from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded, SeatShare
-from teahouse.platform.clock import now_ms
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
-from teahouse.settlement import holds, ledger, service
-from teahouse.settlement.notices import apply_notices
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.database import Database
+from teahouse.settlement import service
+from teahouse.settlement.ledger import ledger
+from teahouse.settlement.rounds.notices import apply_notices
+from teahouse.settlement.wallets import holds
 from teahouse.v1.studio_pb2 import OPERATION_KIND_ROUND
 from teahouse.v1.wallet_pb2 import STATEMENT_KIND_ROUND
-from tests.postgres import local_postgres
+from tests.support.postgres import local_postgres
 
 ENTRIES = 1_000_000
 SEATS = 3

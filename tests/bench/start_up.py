@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from teahouse.cli.children import child
-from teahouse.cli.nats_binary import find_nats_server
+from teahouse.cli.local.children import child
+from teahouse.cli.local.nats_binary import find_nats_server
 
 UP_TARGET_SECONDS = 3
 JUDGE_TARGET_SECONDS = 0.5

@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from teahouse.cli.catalog import game_ids
-from teahouse.cli.running import interrupt_on_stop_signals, run
+from teahouse.cli.base.catalog import game_ids
+from teahouse.cli.base.running import interrupt_on_stop_signals, run
 from tests.chaos import report
 from tests.chaos.builds import MUTANTS
 from tests.chaos.checker import check

@@ -5,7 +5,7 @@ import uuid
 from contextlib import suppress
 from functools import cache
 
-from teahouse.cli.catalog import families
+from teahouse.cli.base.catalog import families
 from teahouse.rules.game import Family
 
 NEXT_RULES = "next-rules"
@@ -33,8 +33,8 @@ def without_the_sequence_check():
 def without_unique_ids():
     from sqlalchemy.exc import IntegrityError
 
-    from teahouse.settlement import contradictions, notices, results
     from teahouse.settlement.history import rounds
+    from teahouse.settlement.rounds import contradictions, notices, results
 
     operation_of, keep = results.operation, rounds.keep
 

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from teahouse.cli.catalog import sdk_family
+from teahouse.cli.base.catalog import sdk_family
 from teahouse.internal.v1.log_pb2 import Mover
-from teahouse.rules.referee import write_line
+from teahouse.rules.records.referee import write_line
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.chaos import gold_rules
 from tests.chaos.replay import TablePlayed, as_loaded, digest, read_record

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.platform import subjects
+from teahouse.platform.nats import subjects
 
 GAME = "game"
 _FRAME = re.compile(rb"(?:^|\r\n)(H?)(PUB|MSG) ([^\r\n]+)\r\n")

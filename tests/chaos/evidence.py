@@ -12,14 +12,14 @@ import nats.errors
 from nats.js import api
 
 from teahouse.internal.v1.log_pb2 import Entry, RoundArchive
-from teahouse.platform import subjects
-from teahouse.table.log import Stored
+from teahouse.platform.nats import subjects
+from teahouse.table.replica.table_log import Stored
 from tests.chaos.patrons import Seen
 from tests.chaos.replay import replay
 from tests.chaos.waits import PATIENCE_SECONDS
 
-_QUEUES = subjects.PATROL_STREAM, subjects.SET_ASIDE_STREAM
-_LEFT_OVER = {
+QUEUES = subjects.PATROL_STREAM, subjects.SET_ASIDE_STREAM
+LEFT_OVER = {
     "an open hold": "SELECT id FROM accounts WHERE kind IN ('hold', 'bot') AND NOT closed",
     "a ticket or seat": "SELECT player_id || ' is ' || status FROM places WHERE status != 'lobby'",
     "a table in the lobby": "SELECT id FROM open_tables",
@@ -27,7 +27,7 @@ _LEFT_OVER = {
     "news that settlement has not had": "SELECT id FROM outbox",
     "a private table": "SELECT code FROM private_tables",
 }
-_ARCHIVES = "SELECT id, archive FROM rounds JOIN round_archives ON round_number = number"
+ARCHIVES = "SELECT id, archive FROM rounds JOIN round_archives ON round_number = number"
 _NATS_SECONDS = 10
 
 
@@ -64,7 +64,7 @@ async def gather_evidence(patrons, patience_seconds=PATIENCE_SECONDS):
 async def read_evidence(patrons):
     seen = copy.deepcopy(patrons.seen)  # first, so that the rest is no older
     async with _reading(patrons.stack) as (jetstream, sql):
-        archives = await sql.fetch(_ARCHIVES)
+        archives = await sql.fetch(ARCHIVES)
         return Evidence(
             seen=seen,
             archives={id_: RoundArchive.FromString(data) for id_, data in archives},
@@ -87,9 +87,9 @@ async def _reading(stack):
 
 async def _left_over(jetstream, sql):
     found = [
-        f"{what}: {row[0]}" for what, query in _LEFT_OVER.items() for row in await sql.fetch(query)
+        f"{what}: {row[0]}" for what, query in LEFT_OVER.items() for row in await sql.fetch(query)
     ]
-    for name in _QUEUES:
+    for name in QUEUES:
         if count := (await _patiently(lambda n=name: jetstream.stream_info(n))).state.messages:
             found.append(f"{count} messages in {name}")
     for reader in subjects.NOTICE_READERS:

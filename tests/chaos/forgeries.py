@@ -3,9 +3,9 @@
 import copy
 import re
 
-from teahouse.cli.catalog import sdk_family
+from teahouse.cli.base.catalog import sdk_family
 from teahouse.internal.v1.log_pb2 import Mover
-from teahouse.table.log import Stored
+from teahouse.table.replica.table_log import Stored
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.chaos import checker, gold_rules

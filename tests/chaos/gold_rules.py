@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from teahouse.rules.referee import referee
+from teahouse.rules.records.referee import referee
 from tests.chaos.replay import read_record
 from tests.chaos.stack import STARTING_GOLD
 

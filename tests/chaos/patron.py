@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from teahouse.cli.catalog import sdk_family
-from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
+from teahouse.cli.base.catalog import sdk_family
+from teahouse.cli.player.bot_client import BotClient, is_asked_if_ready, unless_late
 from teahouse.sdk import NoSeat, Refused, new_device_secret
 from teahouse.v1.errors_pb2 import Reason
 from tests.chaos.waits import cancel, together, until
@@ -21,7 +21,7 @@ class Patron:
         self.table = None
         self.family = None
         self._patrons = patrons
-        self._guest = Guest(client, game)
+        self._guest = BotClient(client, game)
         self._chance = chance
 
     async def sign_in(self):

@@ -5,7 +5,7 @@ import random
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
-from teahouse.cli.catalog import families, find_game
+from teahouse.cli.base.catalog import families, find_game
 from tests.chaos.patron import Patron, meet_as_friends
 from tests.chaos.waits import PATIENCE_SECONDS, cancel, together, until
 
@@ -43,10 +43,14 @@ class Patrons(AsyncExitStack):
     def everybody(self):
         return [*self._queuing, *(friend for party in self._parties for friend in party)]
 
-    async def come(self, varied=False):
-        """If varied, every third game is short of people, and each family has a private table."""
+    async def come(self, varied=False, short_every=3):
+        """If varied, some games are short of people, and each family has a private table."""
         for number, game in enumerate(map(find_game, self.stack.game_ids), start=1):
-            short = varied and number % 3 == 0 and self.stack.rooms[game.id].get("bots_fill_to")
+            short = (
+                varied
+                and number % short_every == 0
+                and self.stack.rooms[game.id].get("bots_fill_to")
+            )
             self._queuing += await self._new_patrons(game, 2 if short else _enough_for(game))
         for family in families() if varied else ():
             game_ids = [game_id for game_id in family.game_ids if game_id in self.stack.game_ids]

@@ -14,13 +14,13 @@ import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from teahouse.cli.children import child
-from teahouse.cli.nats_binary import find_nats_server
+from teahouse.cli.local.children import child
+from teahouse.cli.local.nats_binary import find_nats_server
 from tests.chaos.relay import HOST
 from tests.chaos.waits import until
-from tests.halls import TEAHOUSE
-from tests.postgres import LocalPostgres
-from tests.web import get
+from tests.support.halls import TEAHOUSE
+from tests.support.postgres import LocalPostgres
+from tests.support.web import get
 
 ROOT = Path(__file__).parents[2]
 NATS_LOGIN = {"user": "teahouse", "password": "secret"}

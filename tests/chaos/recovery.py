@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
-from teahouse.cli.catalog import sdk_family
+from teahouse.cli.base.catalog import sdk_family
 from tests.chaos.builds import NEXT_RULES
 from tests.chaos.waits import together, until
 

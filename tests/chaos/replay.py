@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from teahouse.rules.records import read_records
-from teahouse.table.state import TableState
-from teahouse.table.table_view import table_player
+from teahouse.rules.records.reading import read_records
+from teahouse.table.model.state import TableState
+from teahouse.table.views.table_view import table_player
 from tests.chaos.builds import families_with_next_rules
 
 
@@ -51,8 +51,8 @@ def replay(family, log):
             table.failure = f"entry {sequence} can't be folded in: {error!r}"
             break
         _note_stays(table, state.seating, sequence)
-        sitters = state.seating.sitters.values()
-        table.stacks.update((s.player.id, table_player(s, state).stack_gold) for s in sitters)
+        occupants = state.seating.occupants.values()
+        table.stacks.update((s.player.id, table_player(s, state).stack_gold) for s in occupants)
         if entry.HasField("dealt"):
             table.rounds.append(RoundPlayed(state.round.id, state.seating.settings, state.game))
         if state.round and table.rounds:
@@ -72,11 +72,11 @@ def as_loaded(log):
 
 
 def _note_stays(table, seating, sequence):
-    for arrival, sitter in seating.sitters.items():
+    for arrival, occupant in seating.occupants.items():
         if arrival not in table.stays:
-            table.stays[arrival] = Stay(sitter.player, seating.table_id, sequence)
+            table.stays[arrival] = Stay(occupant.player, seating.table_id, sequence)
     for arrival, stay in table.stays.items():
-        if arrival not in seating.sitters:
+        if arrival not in seating.occupants:
             stay.until = min(stay.until, sequence)
 
 

@@ -6,7 +6,7 @@ import platform
 import statistics
 from collections import Counter
 
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
 from tests.chaos.checker import RULES, answered
 
 _BREACHES_SHOWN = 10

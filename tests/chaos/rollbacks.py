@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import asyncpg
 
-from teahouse.cli.catalog import sdk_family
+from teahouse.cli.base.catalog import sdk_family
 from teahouse.sdk import Refused
 from teahouse.v1.errors_pb2 import REASON_TOKEN_REVOKED
 from tests.chaos import gold_rules
@@ -20,7 +20,7 @@ from tests.chaos.evidence import gather_evidence
 from tests.chaos.waits import together, until
 
 AIM_SECONDS = 60
-_SHARES = "SELECT id, player_id, gold FROM rounds JOIN round_shares ON number = round_number"
+SHARES = "SELECT id, player_id, gold FROM rounds JOIN round_shares ON number = round_number"
 
 
 class Log:
@@ -103,21 +103,26 @@ async def roll_back_each(patrons, rollbacks=ROLLBACKS, say=print):
         await store.put_back()
         await together(*(replica.start() for replica in replicas))
         started = time.monotonic()
-        await until(lambda: _is_mended(stack))
+        await until(lambda: is_mended(stack))
         seconds.append(time.monotonic() - started)
     await patrons.play_on()
-    ledger = await gather_evidence(patrons)
+    evidence = await gather_evidence(patrons)
     async with _sql(stack) as sql:
-        paid = {(row["id"], row["player_id"]): row["gold"] for row in await sql.fetch(_SHARES)}
-    shown = _shown(patrons.seen.streams)
+        return check(evidence, await sql.fetch(SHARES), at_risk, seconds)
+
+
+def check(evidence, shares, at_risk, seconds):
+    """`at_risk` are the rounds that settlement may not have had when NATS was killed."""
+    paid = {(round_id, player_id): gold for round_id, player_id, gold in shares}
+    shown = _shown(evidence.seen.streams)
     unpaid = dict(results_are_paid_as_shown(shown, paid))
     found = {
         "no_round_id_or_secret_is_used_twice": list(no_round_id_or_secret_is_used_twice(shown)),
         "results_are_paid_as_shown": [text for key, text in unpaid.items() if key not in at_risk],
-        "the_ledger_balances": list(gold_rules.the_ledger_balances(ledger)),
-        "nothing_is_left_over": ledger.left_over,
-        "it_is_mended_within_a_minute": [f"{each:.0f} s" for each in seconds if each > AIM_SECONDS],
-        "clients_met_no_error": patrons.seen.errors,
+        "the_ledger_balances": list(gold_rules.the_ledger_balances(evidence)),
+        "nothing_is_left_over": evidence.left_over,
+        "itis_mended_within_a_minute": [f"{each:.0f} s" for each in seconds if each > AIM_SECONDS],
+        "clients_met_no_error": evidence.seen.errors,
     }
     return Outcome(seconds, at_risk & unpaid.keys(), found)
 
@@ -171,7 +176,7 @@ async def _are_settled(stack, round_ids):
     return len(rows) == len(round_ids)
 
 
-async def _is_mended(stack):
+async def is_mended(stack):
     try:
         async with stack.operator() as operator:
             audit = await operator.audit()

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import tomli_w
 
-from teahouse.cli.catalog import families
+from teahouse.cli.base.catalog import families
 
 _FEE_GOLD = 1
 # So low that prizes are cut.

@@ -8,8 +8,8 @@ from pathlib import Path
 import nats
 from sqlalchemy import make_url
 
-from teahouse.cli.catalog import families
-from teahouse.platform.tokens import OPERATOR, Signer, new_signing_key
+from teahouse.cli.base.catalog import families
+from teahouse.platform.auth.tokens import OPERATOR, Signer, new_signing_key
 from teahouse.sdk import Client, Operator
 from tests.chaos.gateway import Gateway
 from tests.chaos.programs import NATS_LOGIN, NatsNode, Postgres, Replica, lasting_port

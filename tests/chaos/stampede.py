@@ -5,9 +5,9 @@ import time
 from contextlib import AsyncExitStack
 from typing import NamedTuple
 
-from teahouse.cli.catalog import find_game, sdk_family
+from teahouse.cli.base.catalog import find_game, sdk_family
 from teahouse.sdk import Table, new_device_secret
-from teahouse.sdk.channel import Channel
+from teahouse.sdk._rpc.channel import Channel
 from tests.chaos.relay import HOST
 from tests.chaos.stack import Stack
 from tests.chaos.waits import PATIENCE_SECONDS, together, until

@@ -10,6 +10,8 @@ from tests.chaos.evidence import gather_evidence, read_evidence
 from tests.chaos.programs import ROOT
 from tests.chaos.waits import until
 
+pytestmark = pytest.mark.chaos
+
 
 @pytest.fixture(scope="module")
 async def patrons(start_playing):

@@ -6,10 +6,12 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 
-from teahouse.platform.bus import NATS_ERRORS
+from teahouse.platform.nats.bus import NATS_ERRORS
 from tests.chaos.checker import check
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.waits import PATIENCE_SECONDS, together, until
+
+pytestmark = pytest.mark.chaos
 
 
 @pytest.fixture(scope="module")

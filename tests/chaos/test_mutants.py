@@ -1,10 +1,14 @@
 """The checker catches builds that lack a safeguard."""
 
-from teahouse.platform import subjects
+import pytest
+
+from teahouse.platform.nats import subjects
 from tests.chaos.checker import check
 from tests.chaos.crash_points import CRASH_POINTS, trap
 from tests.chaos.evidence import gather_evidence, read_evidence
 from tests.chaos.waits import PATIENCE_SECONDS, until
+
+pytestmark = pytest.mark.chaos
 
 
 async def test_without_the_sequence_check_acknowledged_moves_are_lost(start_playing, owner):

@@ -1,7 +1,11 @@
 """Each store of a production hall is put back while its services stay up."""
 
+import pytest
+
 from tests.chaos import rollbacks
 from tests.chaos.rollbacks import Log, Shown, Sql, roll_back_each
+
+pytestmark = pytest.mark.chaos
 
 
 async def test_the_promises_hold_when_each_store_goes_back(start_playing, owner):

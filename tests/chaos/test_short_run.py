@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import pytest
 
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
 from tests.chaos.checker import RULES, check
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.faults import KINDS, inflict, plan_faults
 from tests.chaos.forgeries import FORGERIES
 from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
 from tests.chaos.waits import until
+
+pytestmark = pytest.mark.chaos
 
 SEED = 1
 # Prizes, a crowded table, turns and bots, in short rounds and few processes.

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.chaos.stampede import stampede
+
+pytestmark = pytest.mark.chaos
 
 
 async def test_clients_cut_off_at_once_all_get_back_in(tmp_path):

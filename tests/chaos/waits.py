@@ -7,10 +7,10 @@ import inspect
 PATIENCE_SECONDS = 300
 
 
-async def until(condition, patience_seconds=PATIENCE_SECONDS):
+async def until(condition, patience_seconds=PATIENCE_SECONDS, pause_seconds=0.05):
     async with asyncio.timeout(patience_seconds):
         while not (await met if inspect.isawaitable(met := condition()) else met):
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(pause_seconds)
 
 
 async def together(*works):

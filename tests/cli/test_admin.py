@@ -11,8 +11,8 @@ import typer
 
 from teahouse.cli import admin
 from teahouse.cli.admin.command import app
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.listing import listed
+from teahouse.cli.base.listing import listed
+from teahouse.cli.local.data_folder import DataFolder
 
 for _, module, _ in pkgutil.iter_modules(admin.__path__):
     import_module(f"{admin.__name__}.{module}")

@@ -4,12 +4,12 @@ import os
 
 import pytest
 
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.errors import CommandError
-from teahouse.cli.halls import Target
-from teahouse.cli.running import run
-from teahouse.platform.actions import operator_action
-from teahouse.rules.errors import Refusal
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.running import run
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.halls import Target
+from teahouse.platform.input.operator_action import operator_action
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.player_admin_pb2 import FindPlayersRequest
 
 

@@ -4,16 +4,16 @@ from collections import Counter
 
 import pytest
 
-from teahouse.cli.arena.command import run_arena
-from teahouse.cli.arena.match import Match
-from teahouse.cli.arena.opponents import baselines
-from teahouse.cli.arena.summary import critical_t, interval, p99_ms, summarise
-from teahouse.cli.catalog import find_game, game_ids
-from teahouse.cli.errors import CommandError
-from teahouse.mahjong.baselines import least_shanten
-from teahouse.mahjong.tiles import read_tiles
-from teahouse.rules.errors import Unreadable
+from teahouse.cli.base.catalog import find_game, game_ids
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.offline.arena.command import run_arena
+from teahouse.cli.offline.arena.match import Match
+from teahouse.cli.offline.arena.opponents import baselines
+from teahouse.cli.offline.arena.summary import critical_t, interval, p99_ms, summarise
+from teahouse.mahjong.bots.baselines import least_shanten
+from teahouse.mahjong.hands.tiles import read_tiles
 from teahouse.rules.options import read_options
+from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.shuffle import Chance
 from teahouse.v1.mahjong_pb2 import MahjongChoices, MahjongView
 

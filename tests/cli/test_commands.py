@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from teahouse.platform.tokens import Signer, new_signing_key
-from tests.halls import teahouse
+from teahouse.platform.auth.tokens import Signer, new_signing_key
+from tests.support.halls import teahouse
 
 ROUND = '[[round]]\ngame = "doudizhu"\nhands = ["3 4", "8 9", "T J"]\nstock = "5 6 7"\n'
 SPRING = ROUND + 'moves = ["0 bid 3", "0 play 3 4 5 6 7"]\n'

@@ -12,10 +12,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from teahouse.cli import nats_binary, nats_downloads
-from teahouse.cli.errors import CommandError
-from teahouse.cli.nats_binary import find_nats_server
-from teahouse.cli.nats_downloads import RELEASE, NotFetched, unpack_debian_package
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.local import nats_binary, nats_downloads
+from teahouse.cli.local.nats_binary import find_nats_server
+from teahouse.cli.local.nats_downloads import RELEASE, NotFetched, unpack_debian_package
 
 
 def script(version):

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from teahouse.cli.catalog import families, shipped_rooms
-from teahouse.cli.rooms_check import run_rooms_check
-from teahouse.rules.errors import Unreadable
+from teahouse.cli.base.catalog import families, shipped_rooms
+from teahouse.cli.offline.rooms_check import run_rooms_check
+from teahouse.rules.parsing.errors import Unreadable
 
 
 def room(room_id, game="doudizhu", more=""):

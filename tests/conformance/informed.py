@@ -3,7 +3,7 @@
 A simulated table has no other RPCs, so these read from the position what a client would fetch.
 """
 
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
 
 
 def _place_a_piece(position, view):

@@ -3,16 +3,16 @@
 import copy
 
 from teahouse.internal.v1.log_pb2 import Entry
-from teahouse.rules.errors import Refusal
 from teahouse.rules.game import Family
-from teahouse.rules.shuffle import Stream
-from tests.table.simulated import SimulatedTable
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.rules.shuffle import RandomStream
+from tests.table.folded import SimulatedTable
 
 
 def compare_other_deal(table, arrival):
     """Asserts the same bytes so far. Gives whether there was another deal to compare with."""
     round_ = table.state.round
-    stream = Stream(table.rng.randbytes(8), "resample")
+    stream = RandomStream(table.rng.randbytes(8), "resample")
     position = round_.rules.resample(round_.seats.get(arrival), stream)
     if position == round_.position:
         return False

@@ -6,7 +6,7 @@
 import sys
 from pathlib import Path
 
-from teahouse.table.archive import archive
+from teahouse.table.replay.archive import archive
 from tests.conformance.random_play import dealt_table, entrants, play_out
 
 FOLDER = Path(__file__).with_name("playthroughs")

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from teahouse.cli.catalog import families
+from teahouse.cli.base.catalog import families
 from teahouse.rules.game import Family
-from teahouse.table.rooms import load_rooms, read_rooms
+from teahouse.table.rooms.parse import load_rooms, read_rooms
 from tests.conformance.informed import INFORMED_MOVES
-from tests.table.simulated import SimulatedTable
+from tests.table.folded import SimulatedTable
 from tests.table.toy import room_file, toy_family
 
 # After this many, the players fall silent and the deadlines must finish the round.
 MOST_ACTIONS = 400
-MOST_CHORES = 2_000
+MAX_JOBS = 2_000
 MOST_SEATS = 8
 
 
@@ -69,12 +69,12 @@ def play_out(table, before_each=lambda: None, bots=False):
             return
         before_each()
         _act(table, rng, bots)
-        while round_.playing and table.chore.due_ms <= table.now_ms:
-            table.do_next_chore()
-    for _ in range(MOST_CHORES):
+        while round_.playing and table.job.due_ms <= table.now_ms:
+            table.do_next_job()
+    for _ in range(MAX_JOBS):
         if not round_.playing:
             return
-        table.do_next_chore()
+        table.do_next_job()
     raise AssertionError("the round does not end")
 
 
@@ -83,7 +83,7 @@ def _act(table, rng, bots):
     offered = {arrival: moves for arrival, moves in offers(table).items() if moves}
     table.now_ms += rng.randrange(600, 1000)
     if not offered or luck < (0.08 if round_.rules.step.waiting else 0.02):
-        table.do_next_chore(absent=luck < 0.02)
+        table.do_next_job(absent=luck < 0.02)
     elif luck > 0.99:
         table.leave(rng.choice(round_.arrivals))
     elif luck > 0.97:

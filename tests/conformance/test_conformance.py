@@ -6,20 +6,20 @@ from collections import Counter
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
-from teahouse.cli.catalog import sdk_family
+from teahouse.cli.base.catalog import sdk_family
 from teahouse.internal.v1.log_pb2 import RoundArchive
-from teahouse.rules.errors import Refusal
-from teahouse.rules.records import read_records
-from teahouse.rules.referee import referee
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.rules.records.reading import read_records
+from teahouse.rules.records.referee import referee
 from teahouse.rules.two_part_round import TwoPartRound
-from teahouse.sdk.shuffle_check import Promise
-from teahouse.table.state import TableState
+from teahouse.sdk._table.shuffle_check import Promise
+from teahouse.table.model.state import TableState
 from teahouse.v1.climbing_pb2 import ClimbingView
 from teahouse.v1.table_pb2 import ShuffleProof, Transfer
 from tests.conformance.leaks import compare_other_deal
 from tests.conformance.playthrough import FOLDER, playthrough
 from tests.conformance.random_play import dealt_table, entrants, offers, play_out, toy_entrant
-from tests.table.simulated import SimulatedTable
+from tests.table.folded import SimulatedTable
 from tests.table.toy import Toy, ToyRound
 
 GAMES = list(entrants())
@@ -36,7 +36,7 @@ def no_fault_is_survived(monkeypatch):
     def fail(event, round_id, error):
         raise error
 
-    for module in "dealt_round", "updates", "archive":
+    for module in "model.dealt_round", "views.updates", "replay.archive":
         monkeypatch.setattr(f"teahouse.table.{module}.log_fault", fail)
 
 
@@ -76,7 +76,7 @@ def check_replays(table):
             follower.state = pickle.loads(pickle.dumps(follower.state))
     assert follower.updates == table.updates
 
-    table.do_due_chores()
+    table.do_due_jobs()
     kept = RoundArchive.FromString(table.notices[0].round_ended.archive)
     loaded = TableState(family)
     for entry in kept.entries:
@@ -126,18 +126,18 @@ def test_a_table_plays_round_after_round(entrant):
     for number in 1, 2, 3:
         assert table.state.round.number == number
         play_out(table)
-        table.do_due_chores()
-        room, sitters = table.settings.room, table.state.seating.sitters
+        table.do_due_jobs()
+        room, occupants = table.settings.room, table.state.seating.occupants
         if table.state.seating.closed:
             break
-        if len(sitters) < room.min_seats:
-            table.arrive(*[room.max_stack_gold] * (room.min_seats - len(sitters)))
+        if len(occupants) < room.min_seats:
+            table.arrive(*[room.max_stack_gold] * (room.min_seats - len(occupants)))
         table.ready()
-        for arrival, sitter in list(table.state.seating.sitters.items()):
-            if sitter.HasField("pending_hold"):
-                table.hold(arrival, sitter.pending_hold.min_gold)
+        for arrival, occupant in list(table.state.seating.occupants.items()):
+            if occupant.HasField("pending_hold"):
+                table.hold(arrival, occupant.pending_hold.min_gold)
         while not table.state.playing:
-            table.do_next_chore()
+            table.do_next_job()
 
 
 @each_game_and_the_toy

@@ -4,9 +4,9 @@ import pickle
 
 import pytest
 
-from teahouse.rules.errors import Refusal
-from teahouse.table.chores import Job
-from teahouse.table.requests import player_entry
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.requests import player_entry
+from teahouse.table.model.schedule import JobKind
 from teahouse.v1.table_pb2 import Ready, TableAction
 from tests.conformance.random_play import dealt_table, offers
 from tests.conformance.test_conformance import each_game_and_the_toy
@@ -44,12 +44,14 @@ def race_offers(table):
 
 def check_overtaken(table, state, arrival, moves):
     shown, round_ = table.latest(arrival), state.round
-    if arrival not in state.seating.sitters:
+    if arrival not in state.seating.occupants:
         return  # it was leaving, and the round is over
     if round_.rules.choices(round_.seats[arrival]) == shown.choices:
         return  # what is still offered is accepted, as another test shows
     saved = pickle.dumps(state)
-    for move in moves if state.seating.sitters[arrival].prompt_id == shown.prompt.id else moves[:1]:
+    for move in (
+        moves if state.seating.occupants[arrival].prompt_id == shown.prompt.id else moves[:1]
+    ):
         try:
             submit(table, pickle.loads(saved), arrival, move)
         except Refusal as refusal:
@@ -63,7 +65,7 @@ def play_on(table):
     round_, offered = table.state.round, offers(table)
     waited_for = [round_.arrivals[seat] for seat in table.rules.step.waiting]
     if not (movers := waited_for or [arrival for arrival in offered if offered[arrival]]):
-        table.do_next_chore()
+        table.do_next_job()
         return
     arrival = table.rng.choice(movers)
     moves = offered[arrival]
@@ -81,7 +83,7 @@ def test_a_move_that_another_seats_has_overtaken_is_accepted_or_late(entrant):
                 race_offers(table)
                 play_on(table)
             elif table.state.playing:
-                table.do_next_chore()
+                table.do_next_job()
 
 
 @pytest.mark.parametrize("playing", [True, False])
@@ -95,7 +97,7 @@ def test_an_answer_that_a_vote_to_end_has_overtaken_is_late(playing):
     prompt_id = table.latest(arrival).prompt.id
     for other in {1, 2, 3} - {arrival}:
         table.vote(other)
-    assert table.chore.job in (Job.NOTIFY, Job.CLOSE)
+    assert table.job.kind in (JobKind.NOTIFY, JobKind.CLOSE)
     with pytest.raises(Refusal) as refused:
         table.request(arrival, prompt_id=prompt_id, **answer)
     assert refused.value.reason_name == "LATE"

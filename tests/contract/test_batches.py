@@ -5,13 +5,15 @@ import asyncio
 import pytest
 from google.protobuf.message import DecodeError
 
-from teahouse.platform import subjects
-from teahouse.platform.consumer import consume, consume_batches
-from teahouse.platform.set_aside import list_set_aside
-from teahouse.platform.settings import Settings
-from teahouse.platform.streams import declare_streams
-from teahouse.platform.tasks import Tasks
-from tests.waiting import eventually
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.consumer import consume, consume_batches
+from teahouse.platform.nats.set_aside import list_set_aside
+from teahouse.platform.nats.streams import declare_streams
+from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.sql, pytest.mark.nats]
 
 READER = subjects.NOTICE_STREAM, "settlement"
 

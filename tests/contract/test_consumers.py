@@ -6,7 +6,7 @@ import grpc
 import pytest
 from sqlalchemy import insert
 
-from teahouse.cli.catalog import find_game
+from teahouse.cli.base.catalog import find_game
 from teahouse.internal.v1.calls_pb2 import (
     HoldAnswer,
     HoldRequest,
@@ -16,22 +16,24 @@ from teahouse.internal.v1.calls_pb2 import (
 )
 from teahouse.internal.v1.log_pb2 import Entry, RoundArchive
 from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.matchmaking import schema
-from teahouse.platform import subjects
-from teahouse.platform.clock import now_ms
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
-from teahouse.platform.tokens import PLAYER
-from teahouse.rules.records import read_records
-from teahouse.rules.referee import referee
-from teahouse.table.log import TableLog
+from teahouse.matchmaking.store import schema
+from teahouse.platform.auth.tokens import PLAYER
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.nats import subjects
+from teahouse.platform.sql.database import Database
+from teahouse.rules.records.reading import read_records
+from teahouse.rules.records.referee import referee
+from teahouse.table.replica.table_log import TableLog
 from teahouse.v1.lobby_pb2 import GetPlaceRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.contract.traffic import ROOM
-from tests.halls import first_epoch
-from tests.raw_stream import RawStream
-from tests.waiting import PATIENCE_SECONDS, eventually
+from tests.support.halls import first_epoch
+from tests.support.raw_stream import RawStream
+from tests.support.waiting import PATIENCE_SECONDS, eventually
+
+pytestmark = [pytest.mark.sql, pytest.mark.nats]
 
 
 @pytest.fixture

@@ -1,14 +1,18 @@
 import asyncio
 import json
 
+import pytest
+
 from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.platform import subjects
-from teahouse.platform.consumer import consume
-from teahouse.platform.set_aside import list_set_aside
-from teahouse.platform.tasks import Tasks
-from tests.halls import teahouse
-from tests.players import leave_all, seat_all
-from tests.waiting import eventually
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.consumer import consume
+from teahouse.platform.nats.set_aside import list_set_aside
+from tests.support.halls import teahouse
+from tests.support.players import leave_all, seat_all
+from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.sql, pytest.mark.nats]
 
 
 async def set_aside_command(hall, *flags):
@@ -55,7 +59,7 @@ async def test_a_notice_that_was_set_aside_is_applied_when_it_is_replayed(
     first, *later = (bytes.fromhex(text) for text in dict.fromkeys(live_traffic["notices"]))
     from_a_later_release = Notice.FromString(first)
     from_a_later_release.format_version = 2
-    monkeypatch.setattr("teahouse.platform.consumer.TRIES", 2)
+    monkeypatch.setattr("teahouse.platform.nats.consumer.TRIES", 2)
     await bus.jetstream.publish(subjects.NOTICES, from_a_later_release.SerializeToString())
     await count_becomes(bus, 1)
     for notice in later:
@@ -63,7 +67,7 @@ async def test_a_notice_that_was_set_aside_is_applied_when_it_is_replayed(
     assert (await hall.audit()).open_holds == 4, "its own table waits for it"
 
     # As a release that knows both formats would read them.
-    monkeypatch.setattr("teahouse.settlement.settler.read_notice", Notice.FromString)
+    monkeypatch.setattr("teahouse.settlement.rounds.settler.read_notice", Notice.FromString)
     [line] = await set_aside_command(hall, "--replay", "--reason", "upgraded")
     assert (line["state"], "format 2" in line["cause"]) == ("replayed", True)
 

@@ -11,8 +11,8 @@ from collections import defaultdict
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.halls import Hall
-from tests.players import (
+from tests.support.halls import Hall
+from tests.support.players import (
     BID_3,
     deal,
     in_turn,
@@ -22,7 +22,7 @@ from tests.players import (
     play_to_the_end,
     seat_all,
 )
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 STORED = Path(__file__).with_name("stored")
 ROOM = "doudizhu-beginner"

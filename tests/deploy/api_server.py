@@ -5,7 +5,7 @@ import secrets
 from contextlib import ExitStack
 
 from tests.deploy.tools import attempt, run, running, wait_until
-from tests.ports import free_port
+from tests.support.ports import free_port
 
 
 class ApiServer(ExitStack):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.deploy.api_server import ApiServer
-from tests.postgres import local_postgres
+from tests.support.postgres import local_postgres
 
 
 @pytest.fixture(scope="module")

@@ -12,8 +12,8 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.deploy.tools import run, running, wait_until
-from tests.ports import free_port
-from tests.web import get
+from tests.support.ports import free_port
+from tests.support.web import get
 
 _ADDRESS = r"(?P<host>0\.0\.0\.0|teahouse-[\w.-]+):(?P<port>\d+)"
 

@@ -1,9 +1,12 @@
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.deploy.manifests import MONITORING
 from tests.deploy.tools import DEPLOY, run
+
+pytestmark = pytest.mark.deploy
 
 RULES = DEPLOY / MONITORING / "alerts.yml"
 CASES = Path(__file__).with_name("alerts.yml")

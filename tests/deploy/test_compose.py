@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from teahouse.cli.catalog import service_names
+from teahouse.cli.base.catalog import service_names
 from tests.deploy.loopback import Container, Loopback, hurry, is_serving, play, use_database
 from tests.deploy.manifests import MONITORING, render
 from tests.deploy.tools import DEPLOY, attempt, documented_commands, run, wait_until
+
+pytestmark = pytest.mark.deploy
 
 SERVICES = [f"teahouse-{name}" for name in service_names()]
 PORTS = {

@@ -10,12 +10,14 @@ import grpc
 import pytest
 import yaml
 
-from teahouse.cli.catalog import families, service_names
+from teahouse.cli.base.catalog import families, service_names
 from tests.deploy.loopback import Loopback, hurry, is_serving, play, use_database
 from tests.deploy.manifests import MONITORING, NAME, render
 from tests.deploy.routing import public_services
 from tests.deploy.tools import DEPLOY, run, wait_until
-from tests.web import get
+from tests.support.web import get
+
+pytestmark = pytest.mark.deploy
 
 SERVICES = [f"teahouse-{name}-0" for name in service_names()]
 GATEWAY, NATS, PROMETHEUS = "teahouse-gateway-0", "teahouse-nats-0", "teahouse-prometheus-0"

@@ -5,9 +5,13 @@ import shutil
 import sys
 import zipfile
 
-from teahouse.cli.catalog import service_names
+import pytest
+
+from teahouse.cli.base.catalog import service_names
 from tests.deploy.manifests import render
 from tests.deploy.tools import DEPLOY, ROOT, run
+
+pytestmark = pytest.mark.deploy
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 COPIES = [line.split() for line in re.findall(r"^COPY (?!--)(.+)", DOCKERFILE, re.MULTILINE)]

@@ -3,11 +3,15 @@
 import base64
 import re
 
-from teahouse.cli.catalog import service_names
-from teahouse.platform.key_ring import KeyRing, key_bytes
-from teahouse.platform.tokens import Signer, new_signing_key
+import pytest
+
+from teahouse.cli.base.catalog import service_names
+from teahouse.platform.auth.key_ring import KeyRing, key_bytes
+from teahouse.platform.auth.tokens import Signer, new_signing_key
 from tests.deploy.manifests import render
 from tests.deploy.tools import DEPLOY, ROOT, run
+
+pytestmark = pytest.mark.deploy
 
 # No pod runs here, so in place of waiting for one, this prints the keys that it would start with.
 WITHOUT_PODS = """

@@ -6,11 +6,13 @@ from itertools import permutations
 
 import pytest
 
-from teahouse.cli.catalog import service_names
-from teahouse.platform.settings import Settings, variable
+from teahouse.cli.base.catalog import service_names
+from teahouse.platform.base.settings import Settings, variable
 from tests.deploy.manifests import COMPONENT, NAME, render, selects
 from tests.deploy.routing import is_allowed
 from tests.deploy.tools import DEPLOY
+
+pytestmark = pytest.mark.deploy
 
 SERVICES = set(service_names())
 STOP_SECONDS = 5

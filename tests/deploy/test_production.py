@@ -14,16 +14,18 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from teahouse.cli.catalog import service_names
-from teahouse.platform.subjects import LOG_STREAM
+from teahouse.cli.base.catalog import service_names
+from teahouse.platform.nats.subjects import LOG_STREAM
 from teahouse.sdk import Client, new_device_secret
 from tests.deploy.loopback import Loopback, hurry
 from tests.deploy.manifests import Manifests, render
 from tests.deploy.routing import public_services
 from tests.deploy.tools import DEPLOY, ROOT, TOOLS, documented_commands, run
-from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
-from tests.waiting import eventually
-from tests.web import get
+from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.support.waiting import eventually
+from tests.support.web import get
+
+pytestmark = pytest.mark.deploy
 
 GATEWAY = "teahouse-gateway-0"
 NATS = [f"teahouse-nats-{index}" for index in range(3)]

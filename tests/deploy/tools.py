@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from teahouse.cli.children import child
+from teahouse.cli.local.children import child
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"

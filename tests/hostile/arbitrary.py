@@ -13,7 +13,7 @@ from google.protobuf.message_factory import GetMessageClass
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from teahouse.cli.catalog import sdk_family
+from teahouse.cli.base.catalog import sdk_family
 
 # HOSTILE_EFFORT=20 searches twenty times as long.
 EFFORT = int(os.environ.get("HOSTILE_EFFORT", "1"))

@@ -7,14 +7,14 @@ import pytest
 from argon2 import PasswordHasher
 from structlog.testing import capture_logs
 
-from teahouse.cli.catalog import find_service, service_names
+from teahouse.cli.base.catalog import find_service, service_names
+from teahouse.platform.base.settings import Settings
 from teahouse.platform.process import serving
-from teahouse.platform.settings import Settings
-from tests.halls import Hall
 from tests.hostile.scene import Scene
 from tests.hostile.watch import Watch, failures
 from tests.hostile.wire import Wire
-from tests.studio import AUDIENCE, ISSUER, Studio
+from tests.support.halls import Hall
+from tests.support.studio import AUDIENCE, ISSUER, Studio
 from tests.table.shipped import FAMILIES, shipped_rooms
 
 # So that a request is stopped by the check under test, and hashing does not take all the time.
@@ -22,7 +22,7 @@ _EASED = {
     "teahouse.settlement.history.servicers.REPLAY_PAGES_AT_ONCE": 10**6,
     "teahouse.settlement.history.servicers.EXPORTS_AT_ONCE": 10**6,
     "teahouse.settlement.history.reports.MOST_IN_A_DAY": 10**6,
-    "teahouse.matchmaking.passwords._HASHER": PasswordHasher(1, 8, 1),
+    "teahouse.matchmaking.accounts.passwords._HASHER": PasswordHasher(1, 8, 1),
 }
 _PATIENT = {"heartbeat_seconds": 20, "ticket_seconds": 3600, "private_table_seconds": 86_400}
 _MORE = {

@@ -3,5 +3,5 @@
 # On both databases, since each refuses values that the other takes. HOSTILE_EFFORT=20 searches longer.
 test-hostile: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 2 --timeout 1800 tests/hostile/search
-	$(BIN)/pytest -q -n 2 --timeout 1800 --postgres tests/hostile
+	$(BIN)/pytest -q -n 2 --timeout 1800 -m search
+	$(BIN)/pytest -q -n 2 --timeout 1800 --postgres -m hostile

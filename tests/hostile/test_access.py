@@ -2,8 +2,10 @@
 
 import pytest
 
-from teahouse.platform.tokens import OPERATOR_SCOPES, PLAYER, Signer, new_signing_key
+from teahouse.platform.auth.tokens import OPERATOR_SCOPES, PLAYER, Signer, new_signing_key
 from tests.hostile.rpcs import ENTRIES, METHODS, good_request
+
+pytestmark = pytest.mark.hostile
 
 _OTHER_HALL = Signer(new_signing_key())
 _PRIVATE_FACTS = "player_id", "table_id", "round_id", "ticket_id", "code", "login_name"

@@ -5,13 +5,15 @@ from collections import Counter
 
 import pytest
 
-from teahouse.cli.catalog import sdk_family
-from teahouse.rules.errors import Refusal
-from teahouse.table.requests import player_entry
+from teahouse.cli.base.catalog import sdk_family
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.requests import player_entry
 from teahouse.v1.errors_pb2 import Reason
 from tests.conformance.random_play import dealt_table, entrants, offers, play_out
 from tests.hostile.arbitrary import EFFORT, play_alterations
 from tests.hostile.wire import shown
+
+pytestmark = pytest.mark.hostile
 
 _REQUESTS = 100 * EFFORT
 _FIXED = {
@@ -54,13 +56,13 @@ class Meddler:
         offered = {arrival: moves for arrival, moves in offers(table).items() if moves}
         self._seen += [rng.choice(moves) for moves in offered.values()]
         for _ in range(4):
-            sitters = table.state.seating.sitters
-            if not (arrivals := [*sitters, *[each for each in offered if each in sitters] * 4]):
+            occupants = table.state.seating.occupants
+            if not (arrivals := [*occupants, *[each for each in offered if each in occupants] * 4]):
                 return
             arrival = rng.choice(arrivals)
             good = self._request_type(
                 request_id=f"m{self.outcomes.total()}",
-                prompt_id=sitters[arrival].prompt_id,
+                prompt_id=occupants[arrival].prompt_id,
                 move=rng.choice(rng.choice([offered.get(arrival), None]) or self._seen),
             )
             request = rng.choice(self._alterations).of(good)
@@ -86,7 +88,7 @@ def test_no_request_fails_a_game_and_a_refused_one_changes_nothing(entrant):
         table = dealt_table(entrant, seed := seed + 1)
         play_out(table, lambda table=table: meddler.meddle(table))
         assert not table.state.round.voided
-        table.do_due_chores()
+        table.do_due_jobs()
         meddler.meddle(table)  # between rounds
     assert meddler.outcomes["taken"]
     assert set(meddler.outcomes) - _BEFORE_THE_RULES - {"taken", "OUT_OF_TURN", "ROUND_OVER"}

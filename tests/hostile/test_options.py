@@ -5,11 +5,13 @@ from contextlib import suppress
 import pytest
 from hypothesis import strategies as st
 
-from teahouse.rules.errors import Refusal
+from teahouse.rules.parsing.errors import Refusal
 from tests.conformance.random_play import MOST_SEATS, play_out
 from tests.hostile.arbitrary import EFFORT, NOT_IDS, examples
+from tests.table.folded import SimulatedTable
 from tests.table.shipped import FAMILIES, private_settings, shipped_rooms
-from tests.table.simulated import SimulatedTable
+
+pytestmark = pytest.mark.hostile
 
 _TEXTS = [
     *("", "0", "1", "2", "-1", "1000000", "9" * 900, "1e-300", "1e308", "nan", "inf", "true"),

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from teahouse.cli.catalog import families, game_ids
-from teahouse.cli.children import child_up
+from teahouse.cli.base.catalog import families, game_ids
+from teahouse.cli.local.children import child_up
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.texts import say
 from tests.new_game.source_copy import ROOT, SourceCopy

@@ -13,7 +13,7 @@ from importlib.resources import files
 from teahouse.terminal import texts
 print((files("teahouse.terminal") / "app.tcss").read_text(), texts.say("rules_doudizhu"))
 """
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.package, pytest.mark.timeout(900)]
 
 
 def run(*command, cwd):

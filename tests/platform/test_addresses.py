@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 from structlog.testing import capture_logs
 
-from teahouse.platform.addresses import Addresses
-from teahouse.platform.settings import Settings
+from teahouse.platform.base.addresses import Addresses
+from teahouse.platform.base.settings import Settings
 
 EXEMPT = ""
 LOCAL, GATEWAY = "ipv4:127.0.0.1:5000", "ipv4:10.0.0.1:5000"

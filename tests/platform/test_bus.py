@@ -5,9 +5,9 @@ from nats.aio.client import Client
 from structlog.testing import capture_logs
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
-from teahouse.platform.bus import CALLS_AT_ONCE
-from teahouse.platform.errors import Unavailable
-from tests.waiting import eventually
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.nats.bus import CALLS_AT_ONCE
+from tests.support.waiting import eventually
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from teahouse.platform.errors import StartupError
-from teahouse.platform.key_ring import read_verifying_keys, write_verifying_keys
-from teahouse.platform.tokens import PLAYER, Signer, Verifier, new_signing_key
-from teahouse.rules.errors import Refusal
+from teahouse.platform.auth.key_ring import read_verifying_keys, write_verifying_keys
+from teahouse.platform.auth.tokens import PLAYER, Signer, Verifier, new_signing_key
+from teahouse.platform.base.errors import StartupError
+from teahouse.rules.parsing.errors import Refusal
 
 NEW, OLD = Signer(new_signing_key()), Signer(new_signing_key())
 

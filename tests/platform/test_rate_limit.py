@@ -1,5 +1,5 @@
-from teahouse.platform.rate_limit import RateLimit
-from teahouse.rules.errors import Refusal
+from teahouse.platform.base.rate_limit import RateLimit
+from teahouse.rules.parsing.errors import Refusal
 
 
 class Clock:

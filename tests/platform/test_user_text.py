@@ -1,7 +1,7 @@
 import pytest
 
-from teahouse.platform.user_text import checked_text, folded
-from teahouse.rules.errors import Refusal
+from teahouse.platform.input.user_text import checked_text, folded
+from teahouse.rules.parsing.errors import Refusal
 
 
 @pytest.mark.parametrize(

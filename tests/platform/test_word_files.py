@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from teahouse.cli.words_check import run_words_check
-from teahouse.platform.errors import StartupError
-from teahouse.platform.word_files import read_word_file
-from teahouse.platform.word_list import WordList
+from teahouse.cli.offline.words_check import run_words_check
+from teahouse.platform.base.errors import StartupError
+from teahouse.platform.input.word_files import read_word_file
+from teahouse.platform.input.word_list import WordList
 
 WORDS = ["瓜娃子", "代练", "buy gold", "darn"]
 

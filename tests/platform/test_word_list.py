@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import pytest
 
-from teahouse.cli.catalog import families, shipped_rooms
-from teahouse.platform.word_list import WordList
-from teahouse.rules.errors import Refusal
+from teahouse.cli.base.catalog import families, shipped_rooms
+from teahouse.platform.input.word_list import WordList
+from teahouse.rules.parsing.errors import Refusal
 
 ENGLISH = ["Ass", "*darn*", "buy  gold", "straße", "hell", "penis", "jj", "a$$", "f***", "64"]
 WORDS = WordList([*ENGLISH, "瓜娃子", "代练", "賭博", "【外挂】", "🖕", "*"], ["西瓜娃子"])

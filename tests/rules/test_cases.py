@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from teahouse.cli.catalog import find_game
-from teahouse.rules.judge import judge_line
+from teahouse.cli.base.catalog import find_game
 from teahouse.rules.options import read_options
-from teahouse.rules.records import read_record
-from teahouse.rules.referee import referee
+from teahouse.rules.records.judge import judge_line
+from teahouse.rules.records.reading import read_record
+from teahouse.rules.records.referee import referee
 
 FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.toml"))
 

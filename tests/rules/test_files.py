@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from teahouse.platform.files import MEGABYTE, read_file, read_lines
-from teahouse.rules.encoding import decode
-from teahouse.rules.errors import Unreadable
+from teahouse.platform.base.files import MEGABYTE, read_file, read_lines
+from teahouse.rules.parsing.encoding import decode
+from teahouse.rules.parsing.errors import Unreadable
 
 
 def lines_of(data, longest=10):

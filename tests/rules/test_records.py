@@ -1,9 +1,9 @@
 import pytest
 
-from teahouse.cli.catalog import find_game
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.records import read_record, read_records
-from teahouse.rules.referee import as_expected, referee
+from teahouse.cli.base.catalog import find_game
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.records.reading import read_record, read_records
+from teahouse.rules.records.referee import as_expected, referee
 
 ROUND = {"game": "doudizhu", "hands": ["3 4", "8 9", "T J"], "stock": "5 6 7"}
 SPRING = {"finished": True, "gold": [12, -6, -6], "points": [4, 0, 0]}

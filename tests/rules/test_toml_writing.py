@@ -4,7 +4,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teahouse.rules.toml_writing import write_array_table
+from teahouse.rules.parsing.toml_writing import write_array_table
 
 AWKWARD = st.text('"\\\x00\t\n\r\x1b\x7f\u2028.=#[] a筒😀', max_size=6)
 SCALARS = AWKWARD | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.floats(allow_nan=False)

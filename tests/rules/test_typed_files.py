@@ -10,14 +10,14 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teahouse.cli.catalog import families, find_game, game_ids
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.judge import judge_line
+from teahouse.cli.base.catalog import families, find_game, game_ids
 from teahouse.rules.options import read_option_text, read_options
-from teahouse.rules.records import read_record, read_records
-from teahouse.rules.referee import as_expected, referee
-from teahouse.rules.toml import read_toml
-from teahouse.table.rooms import check_rooms, read_rooms
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.toml import read_toml
+from teahouse.rules.records.judge import judge_line
+from teahouse.rules.records.reading import read_record, read_records
+from teahouse.rules.records.referee import as_expected, referee
+from teahouse.table.rooms.parse import check_rooms, read_rooms
 
 TESTS = Path(__file__).parents[1]
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {0x20: 0x3000}

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from teahouse.sdk.play_stream import PlayStream
-from tests.players import seat_all
-from tests.waiting import eventually
+from teahouse.sdk._table.reconnecting_stream import ReconnectingStream
+from tests.support.players import seat_all
+from tests.support.waiting import eventually
 
 
 async def test_a_heartbeat_is_sent_only_after_an_interval_with_no_other_request(
@@ -17,7 +17,7 @@ async def test_a_heartbeat_is_sent_only_after_an_interval_with_no_other_request(
 
     def record(request):
         sent.append(request.table.WhichOneof("action"))
-        PlayStream._send(stream, request)
+        ReconnectingStream._send(stream, request)
 
     monkeypatch.setattr(stream, "_send", record)
     # On the heartbeat's own loop, so that however late a timer is, these come before its.

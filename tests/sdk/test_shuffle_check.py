@@ -3,10 +3,10 @@
 import pytest
 
 from teahouse.sdk import ShuffleMismatch
+from teahouse.sdk._table.shuffle_check import ShuffleCheck
 from teahouse.sdk.climbing import CLIMBING
 from teahouse.sdk.dice import DICE
-from teahouse.sdk.shuffle_check import ShuffleCheck
-from teahouse.table.table_view import shuffle_proof
+from teahouse.table.views.table_view import shuffle_proof
 from tests.conformance.random_play import dealt_table, entrants, play_out
 from tests.table.test_by_the_clock import bet, betting, finish
 
@@ -77,7 +77,7 @@ def test_a_race_that_ended_while_the_player_was_away_is_not_checked_against_the_
     table.request(1, move=bet(10, checker.promise.own_bytes))
     checker.promise.acknowledged = True
     finish(table)
-    table.do_next_chore()
+    table.do_next_job()
     assert table.state.round.id == "t-2"
     assert see_result(table, checker) == set()
 

@@ -1,7 +1,7 @@
 import grpc
 import pytest
 
-from teahouse.platform.tokens import OPERATOR, PLAYER, Signer, new_signing_key
+from teahouse.platform.auth.tokens import OPERATOR, PLAYER, Signer, new_signing_key
 from teahouse.sdk import Operator, Refused
 from teahouse.sdk.errors import from_status
 from teahouse.v1 import accounts_pb2 as pb
@@ -9,7 +9,9 @@ from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import GetPlaceRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
-from tests.waiting import eventually
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sql
 
 BUILD = pb.ClientBuild(platform="test")
 

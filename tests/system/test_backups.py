@@ -7,14 +7,16 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from teahouse.platform.tokens import HALL, READ
+from teahouse.platform.auth.tokens import HALL, READ
 from teahouse.sdk import Client, Refused, new_device_secret
 from teahouse.v1.errors_pb2 import Reason
-from tests.halls import teahouse
-from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
-from tests.rollbacks import scene
+from tests.support.halls import teahouse
+from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.support.waiting import eventually
+from tests.system.rollbacks import scene
 from tests.system.test_up import up
-from tests.waiting import eventually
+
+pytestmark = pytest.mark.nats
 
 ROOM = "doudizhu-beginner"
 

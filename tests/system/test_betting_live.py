@@ -7,7 +7,7 @@ from teahouse.betting.games import FAMILY
 from teahouse.sdk import Refused
 from teahouse.v1.betting_pb2 import BETTING_STATUS_LEFT, BettingMove
 from teahouse.v1.errors_pb2 import Reason
-from tests.players import (
+from tests.support.players import (
     deal,
     in_turn,
     leave_all,
@@ -16,7 +16,7 @@ from tests.players import (
     released_wallet,
     seat_all,
 )
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 ROOMS = "".join(
     f'[[room]]\nid = "{game}"\ngame = "{game}"\nrate = 10\nmin_stack = 2200\nmax_stack = 5000\n'

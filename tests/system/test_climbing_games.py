@@ -6,8 +6,8 @@ from teahouse.climbing.moves import GRAB, LOOK, PASS, SHOW
 from teahouse.sdk import Refused
 from teahouse.v1.climbing_pb2 import CLIMBING_PHASE_DEALING, ClimbingMove
 from teahouse.v1.errors_pb2 import Reason
-from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
-from tests.waiting import eventually
+from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.support.waiting import eventually
 
 SLOW_DEAL = """
 [[room]]

@@ -7,10 +7,10 @@ from functools import partial
 import pytest
 
 from teahouse.internal.v1.log_pb2 import MOVER_TIMEOUT
-from teahouse.platform.clock import now_ms
-from teahouse.table.host import Host
+from teahouse.platform.base.clock import now_ms
+from teahouse.table.replica.registry import TableRegistry
 from teahouse.v1.table_pb2 import StandUpReason, StreamEndReason
-from tests.players import (
+from tests.support.players import (
     deal,
     is_waited_for,
     move,
@@ -18,10 +18,10 @@ from tests.players import (
     play_to_the_end,
     released_wallet,
 )
-from tests.raw_stream import RawStream
+from tests.support.raw_stream import RawStream
+from tests.support.waiting import PATIENCE_SECONDS, eventually
 from tests.system.test_live_tables import all_asked, entries_of, seated, toy_service
 from tests.table.toy import bid, room_file
-from tests.waiting import PATIENCE_SECONDS, eventually
 
 TEN_MINUTES = 600
 TURN_SECONDS = 20
@@ -39,8 +39,8 @@ def set_clock(monkeypatch):
 
 
 async def run_skewed(hall, monkeypatch, name, seconds):
-    skewed = partial(Host, wall_ns=lambda: real_time_ns() + seconds * 10**9)
-    monkeypatch.setattr("teahouse.table.service.Host", skewed)
+    skewed = partial(TableRegistry, wall_ns=lambda: real_time_ns() + seconds * 10**9)
+    monkeypatch.setattr("teahouse.table.service.TableRegistry", skewed)
     await hall.run(name, toy_service())
 
 
@@ -138,7 +138,7 @@ async def test_a_turn_outlasts_a_restart_with_the_clock_wrong(new_hall, monkeypa
 async def test_patrol_finishes_an_abandoned_table_with_its_clock_behind_the_log(
     new_hall, monkeypatch
 ):
-    monkeypatch.setattr("teahouse.table.keeper.STEP_IN_MS", 100)
+    monkeypatch.setattr("teahouse.table.replica.scheduler.STEP_IN_MS", 100)
     rooms = room_file(bid=1, ready=1, too_few=0.1)
     hall, tables = await seated(new_hall, rooms, toy_service(), count=2, patrol_seconds=0.3)
     await deal(tables)
@@ -155,9 +155,9 @@ async def test_a_private_table_lasts_as_long_as_it_is_followed_whatever_the_cloc
 ):
     hall = new_hall(private_table_seconds=1)
     await hall.run_all()
-    host, absentee = await hall.guest(), await hall.guest()
-    await host.create_private_table("doudizhu")
-    waiting = asyncio.create_task(host.wait_for_seat())
+    registry, absentee = await hall.guest(), await hall.guest()
+    await registry.create_private_table("doudizhu")
+    waiting = asyncio.create_task(registry.wait_for_seat())
     hall.callback(waiting.cancel)
     for seconds in TEN_MINUTES, -TEN_MINUTES:
         await absentee.create_private_table("doudizhu")
@@ -167,7 +167,7 @@ async def test_a_private_table_lasts_as_long_as_it_is_followed_whatever_the_cloc
             return (await absentee.place()).ticket_end
 
         await eventually(has_expired)
-        assert (await host.place()).HasField("private_table")
+        assert (await registry.place()).HasField("private_table")
 
 
 async def test_bots_come_to_a_lone_player_after_the_clock_is_stepped_back(new_hall, set_clock):

@@ -6,7 +6,7 @@ import pytest
 
 from teahouse.climbing.service import CONTRACT, ROOMS
 from teahouse.internal.v1.calls_pb2 import TableCommand, TableCommandAnswer
-from teahouse.platform import subjects
+from teahouse.platform.nats import subjects
 from teahouse.sdk import Refused
 from teahouse.sdk.climbing import CLIMBING
 from teahouse.table.service import game_service
@@ -20,7 +20,7 @@ from teahouse.v1.table_pb2 import (
     StreamEndReason,
     TableAction,
 )
-from tests.players import (
+from tests.support.players import (
     deal,
     get_ready,
     in_turn,
@@ -30,9 +30,11 @@ from tests.players import (
     open_table,
     seat_all,
 )
-from tests.raw_stream import RawStream
+from tests.support.raw_stream import RawStream
+from tests.support.waiting import eventually
 from tests.table.toy import bid, room_file, toy_family
-from tests.waiting import eventually
+
+pytestmark = pytest.mark.nats
 
 TOY = game_service(toy_family(), CONTRACT, ROOMS)
 

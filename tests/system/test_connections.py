@@ -8,15 +8,16 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from teahouse.cli.children import child
-from teahouse.platform import metrics_server, serving
-from teahouse.platform.open_files import raise_open_files_limit
-from teahouse.platform.settings import Address
+from teahouse.cli.local.children import child
+from teahouse.platform.base.open_files import raise_open_files_limit
+from teahouse.platform.base.settings import Address
+from teahouse.platform.rpc import server
+from teahouse.platform.telemetry import metrics_server
 from teahouse.sdk import Client, new_device_secret
-from tests.halls import TEAHOUSE
-from tests.ports import free_port
-from tests.waiting import PATIENCE_SECONDS, eventually
-from tests.web import get
+from tests.support.halls import TEAHOUSE
+from tests.support.ports import free_port
+from tests.support.waiting import PATIENCE_SECONDS, eventually
+from tests.support.web import get
 
 SETTINGS, PING, GOAWAY, ACK = 4, 6, 7, 1
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
@@ -36,7 +37,7 @@ def quick_hall(new_hall, monkeypatch):
     async def start(speed, *options):
         for name in options:
             monkeypatch.setitem(
-                serving.OPTIONS, f"grpc.{name}", serving.OPTIONS[f"grpc.{name}"] // speed
+                server.OPTIONS, f"grpc.{name}", server.OPTIONS[f"grpc.{name}"] // speed
             )
         ports = {name: free_port() for name in ("probe_listen", "metrics_listen")}
         hall = new_hall(**{name: f"127.0.0.1:{port}" for name, port in ports.items()})

@@ -4,9 +4,9 @@ import grpc
 
 from teahouse.v1.dice_pb2 import DiceServicePlayRequest
 from teahouse.v1.dice_pb2_grpc import DiceServiceStub
-from tests.players import seat_all
+from tests.support.players import seat_all
+from tests.support.waiting import eventually
 from tests.table.toy import room_file
-from tests.waiting import eventually
 
 
 async def racing(new_hall, players, **seconds):

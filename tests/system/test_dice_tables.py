@@ -3,13 +3,21 @@ import time
 
 from teahouse.dice.dog_race.track import FRAMES
 from teahouse.sdk import Refused
-from teahouse.table.dealt_round import DealtRound
+from teahouse.table.model.dealt_round import DealtRound
 from teahouse.v1.dice_pb2 import DiceMove, LiarsBid
 from teahouse.v1.errors_pb2 import Reason
-from tests.players import deal, in_turn, leave_all, move, open_table, released_wallet, seat_all
+from tests.support.players import (
+    deal,
+    in_turn,
+    leave_all,
+    move,
+    open_table,
+    released_wallet,
+    seat_all,
+)
+from tests.support.waiting import eventually
 from tests.table.test_by_the_clock import bet
 from tests.table.toy import room_file
-from tests.waiting import eventually
 
 
 async def test_of_two_double_opens_that_race_on_two_replicas_the_log_takes_one(new_hall):

@@ -11,17 +11,19 @@ from teahouse.cli.admin import studio as by_hand
 from teahouse.cli.admin.hall import announce
 from teahouse.climbing.service import CONTRACT, ROOMS
 from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
-from teahouse.platform import subjects
-from teahouse.platform.tokens import GOLD, HALL, READ, STUDIO
+from teahouse.platform.auth.tokens import GOLD, HALL, READ, STUDIO
+from teahouse.platform.nats import subjects
 from teahouse.sdk import Refused, Unreachable
 from teahouse.table.service import game_service
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.ranking_pb2 import MEASURE_RATING, PERIOD_THIS_WEEK
 from teahouse.v1.wallet_pb2 import STATEMENT_KIND_RELIEF
-from tests.halls import teahouse
-from tests.players import deal, in_turn, leave_all, move, seat_all
+from tests.support.halls import teahouse
+from tests.support.players import deal, in_turn, leave_all, move, seat_all
+from tests.support.waiting import eventually
 from tests.table.toy import Toy, bid, room_file, toy_family
-from tests.waiting import eventually
+
+pytestmark = pytest.mark.sql
 
 
 async def refusal(call):

@@ -10,21 +10,21 @@ from types import SimpleNamespace
 
 import pytest
 
-from teahouse.cli.children import child_up
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.key_rotation import run_rotate_key
-from teahouse.platform import key_ring
-from teahouse.platform.errors import StartupError
-from teahouse.platform.key_ring import read_verifying_keys
-from teahouse.platform.tokens import OPERATOR, PLAYER, Signer, new_signing_key
+from teahouse.cli.local.children import child_up
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.server.key_rotation import run_rotate_key
+from teahouse.platform.auth import key_ring
+from teahouse.platform.auth.key_ring import read_verifying_keys
+from teahouse.platform.auth.tokens import OPERATOR, PLAYER, Signer, new_signing_key
+from teahouse.platform.base.errors import StartupError
 from teahouse.sdk import Client, Operator, new_device_secret
-from teahouse.sdk.channel import open_channel
+from teahouse.sdk._rpc.channel import open_channel
 from teahouse.v1.wallet_pb2 import WatchWalletRequest
 from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
-from tests.halls import teahouse
-from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
-from tests.refusals import read_to_end, reason
-from tests.waiting import eventually
+from tests.support.halls import teahouse
+from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.support.refusals import read_to_end, reason
+from tests.support.waiting import eventually
 
 
 async def in_mid_round(stack, clients):

@@ -6,15 +6,15 @@ import pytest
 
 from teahouse.climbing.service import CONTRACT, ROOMS
 from teahouse.internal.v1.log_pb2 import Mover
-from teahouse.platform import subjects
-from teahouse.platform.stream_reads import stream_info, taken_up_to
-from teahouse.platform.table_reports import tables_on_patrol
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.stream_reads import stream_info, taken_up_to
+from teahouse.platform.recovery.table_reports import tables_on_patrol
 from teahouse.sdk import Refused, Unreachable
-from teahouse.table.log import TableLog
+from teahouse.table.replica.table_log import TableLog
 from teahouse.table.service import game_service
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.players import (
+from tests.support.players import (
     BID_3,
     deal,
     get_ready,
@@ -27,8 +27,10 @@ from tests.players import (
     released_wallet,
     seat_all,
 )
+from tests.support.waiting import eventually
 from tests.table.toy import PASS, Toy, ToyRound, bid, room_file, toy_family
-from tests.waiting import eventually
+
+pytestmark = pytest.mark.nats
 
 
 def toy_service(*games):
@@ -272,6 +274,6 @@ async def test_without_its_rules_version_a_round_is_unavailable_and_in_time_void
     with pytest.raises(Unreachable):
         await open_table(hall, impatient, tables[0].seat)
 
-    monkeypatch.setattr("teahouse.table.patrol.UNPLAYABLE_MS", 0)
+    monkeypatch.setattr("teahouse.table.replica.patrol.UNPLAYABLE_MS", 0)
     await eventually(lambda: tables[0].latest.table.result.void)
     assert [wallet.available_gold for wallet in await leave_all(tables)] == [10_000, 10_000]

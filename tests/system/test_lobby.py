@@ -8,8 +8,10 @@ from teahouse.sdk import NoSeat, Refused
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import JoinQueueRequest, TicketEnd
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.players import deal, leave_all, open_table, released_wallet, seat_all
-from tests.waiting import eventually
+from tests.support.players import deal, leave_all, open_table, released_wallet, seat_all
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sql
 
 ROOM = "doudizhu-beginner"
 # Or a slow test's tickets would be matched with bots.

@@ -3,14 +3,24 @@ import json
 
 import pytest
 
-from teahouse.platform.tokens import HALL, OPERATOR, READ
+from teahouse.platform.auth.tokens import HALL, OPERATOR, READ
 from teahouse.sdk import NoSeat
 from teahouse.v1.hall_admin_pb2 import TableState
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.halls import teahouse
-from tests.players import BID_3, deal, in_turn, move, play_to_the_end, released_wallet, seat_all
-from tests.two_lobbies import guests, reason_for, room, two_lobbies
-from tests.waiting import eventually
+from tests.support.halls import teahouse
+from tests.support.players import (
+    BID_3,
+    deal,
+    in_turn,
+    move,
+    play_to_the_end,
+    released_wallet,
+    seat_all,
+)
+from tests.support.two_lobbies import guests, reason_for, room, two_lobbies
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sql
 
 # However slow the machine, a table stays until it is told to close.
 TERMS = "bots_fill_to = 0\nseconds = { ready = 3600 }"
@@ -115,13 +125,13 @@ async def test_each_call_needs_its_scope_a_target_and_a_reason(hall, admin):
             assert await reason_for(call) == "SCOPE_MISSING"
         for call in cashier.hall(), anext(cashier.tables()):
             assert await reason_for(call) == "SCOPE_MISSING"
-    async with hall.operator(HALL) as keeper:
+    async with hall.operator(HALL) as scheduler:
         for reason, call in [
-            ("INVALID_FIELD", lambda: keeper.close_room("spare", " ")),
-            ("INVALID_FIELD", lambda: keeper.close_room("", "an empty name is not the hall")),
-            ("INVALID_FIELD", lambda: keeper.void_table("a.>", "x")),
-            ("ROOM_NOT_FOUND", lambda: keeper.close_room("nowhere", "x")),
-            ("ROOM_NOT_FOUND", lambda: keeper.reopen_room("nowhere", "x")),
+            ("INVALID_FIELD", lambda: scheduler.close_room("spare", " ")),
+            ("INVALID_FIELD", lambda: scheduler.close_room("", "an empty name is not the hall")),
+            ("INVALID_FIELD", lambda: scheduler.void_table("a.>", "x")),
+            ("ROOM_NOT_FOUND", lambda: scheduler.close_room("nowhere", "x")),
+            ("ROOM_NOT_FOUND", lambda: scheduler.reopen_room("nowhere", "x")),
             ("ROOM_NOT_FOUND", lambda: anext(admin.tables("nowhere"))),
         ]:
             assert await reason_for(call()) == reason

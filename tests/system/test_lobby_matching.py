@@ -6,7 +6,7 @@ import pytest
 from teahouse.sdk import NoSeat
 from teahouse.v1.lobby_pb2 import ChangeTableRequest
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.players import (
+from tests.support.players import (
     BID_3,
     deal,
     in_turn,
@@ -16,8 +16,10 @@ from tests.players import (
     play_to_the_end,
     seat_all,
 )
-from tests.two_lobbies import REPLICAS, guests, outcomes, reason_for, room, two_lobbies
-from tests.waiting import eventually
+from tests.support.two_lobbies import REPLICAS, guests, outcomes, reason_for, room, two_lobbies
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sql
 
 NO_BOTS = "bots_fill_to = 0"
 BOTS = "bots_fill_to = 3"

@@ -3,15 +3,17 @@ from collections import Counter
 
 import pytest
 
-from teahouse.matchmaking.code_guesses import FOR_A_PLAYER, FOR_AN_ADDRESS
+from teahouse.matchmaking.private_tables.code_guesses import FOR_A_PLAYER, FOR_AN_ADDRESS
 from teahouse.sdk import NoSeat
 from teahouse.sdk.climbing import CLIMBING
 from teahouse.v1.lobby_pb2 import TicketEnd
 from teahouse.v1.private_tables_pb2 import CreatePrivateTableRequest
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.players import deal, open_table, play_to_the_end
-from tests.two_lobbies import guests, outcomes, reason_for, room, two_lobbies
-from tests.waiting import eventually
+from tests.support.players import deal, open_table, play_to_the_end
+from tests.support.two_lobbies import guests, outcomes, reason_for, room, two_lobbies
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.sql
 
 ROOMS = [room("high", rate=1_000), room("low")]
 

@@ -2,17 +2,17 @@
 
 import pytest
 
-from teahouse.mahjong.deal import Deal
+from teahouse.mahjong.hands.tiles import read_tiles
+from teahouse.mahjong.round.deal import WallDeal
 from teahouse.mahjong.service import CONTRACT, ROOMS
-from teahouse.mahjong.tiles import read_tiles
 from teahouse.mahjong.xuezhan import Xuezhan, XuezhanSix
 from teahouse.rules.game import Family
 from teahouse.sdk import Refused
 from teahouse.table.service import game_service
 from teahouse.v1 import mahjong_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
-from tests.players import deal, leave_all, move, play_to_the_end, released_wallet, seat_all
-from tests.waiting import eventually
+from tests.support.players import deal, leave_all, move, play_to_the_end, released_wallet, seat_all
+from tests.support.waiting import eventually
 
 IDLE = "124578p 1245789s"
 
@@ -23,7 +23,7 @@ class Stacked(Xuezhan):
     def deal(self, setup, carry):
         hands = [IDLE, IDLE, "123567m 9m 333666p", IDLE]
         *hands, stock = (tuple(read_tiles(text)) for text in [*hands, "9m 33366s"])
-        return Deal(seats=4, hands=tuple(hands), stock=stock)
+        return WallDeal(seats=4, hands=tuple(hands), stock=stock)
 
 
 def says(line):
@@ -55,7 +55,7 @@ async def test_a_winner_is_paid_at_once_and_may_leave_but_is_released_at_the_end
     new_hall, monkeypatch
 ):
     # The stacked deal is not the shuffle's, which the SDK would rightly object to.
-    monkeypatch.setattr("teahouse.sdk.shuffle_check.Promise.check", lambda *_: None)
+    monkeypatch.setattr("teahouse.sdk._table.shuffle_check.Promise.check", lambda *_: None)
     hall = new_hall()
     family = Family("mahjong", [Stacked(), XuezhanSix()])
     await hall.run_all("mahjong", game_service(family, CONTRACT, ROOMS))

@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import update
 from structlog.testing import capture_logs
 
-from teahouse.matchmaking import matching, places
-from teahouse.matchmaking.schema.lobby import open_tables
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
-from tests.waiting import PATIENCE_SECONDS
+from teahouse.matchmaking.seating import matching, places
+from teahouse.matchmaking.store.schema.lobby import open_tables
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.database import Database
+from tests.support.waiting import PATIENCE_SECONDS
 
 ROOMS = """
 [[room]]
@@ -62,7 +62,7 @@ async def test_other_rooms_are_matched_while_one_raises(hall, monkeypatch):
     await held_up
 
 
-async def test_rooms_are_matched_while_a_chore_of_the_pass_raises(hall, monkeypatch):
+async def test_rooms_are_matched_while_a_job_of_the_pass_raises(hall, monkeypatch):
     monkeypatch.setattr(places, "expire_tickets", lambda sql, before_ms: 1 / 0)
     with capture_logs():
         assert len(await seat(hall, "good")) == 3

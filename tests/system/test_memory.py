@@ -5,14 +5,14 @@ import weakref
 
 import pytest
 
-from teahouse.platform.open_stream import OpenStream
+from teahouse.platform.rpc.open_stream import OpenStream
 from teahouse.rules.round import Round
-from teahouse.table.connection import Connection
-from teahouse.table.live_table import LiveTable
-from teahouse.table.table_copy import TableCopy
-from tests.players import deal, leave_all, play_to_the_end, seat_all
+from teahouse.table.replica.follower import TableFollower
+from teahouse.table.replica.live_table import LiveTable
+from teahouse.table.replica.send_queue import SendQueue
+from tests.support.players import deal, leave_all, play_to_the_end, seat_all
+from tests.support.waiting import eventually
 from tests.table.shipped import FAMILIES, public_table
-from tests.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def test_a_finished_round_goes_when_its_table_drops_it(game_id):
 
 
 async def test_a_table_and_its_streams_go_when_its_players_have_left(new_hall):
-    kinds = LiveTable, TableCopy, Round, Connection, OpenStream
+    kinds = LiveTable, TableFollower, Round, SendQueue, OpenStream
     earlier = weakref.WeakSet(objects_of(kinds))
     hall = new_hall()
     await hall.run_all()

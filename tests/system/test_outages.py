@@ -4,20 +4,21 @@ import pytest
 from google.protobuf.message import DecodeError
 from structlog.testing import capture_logs
 
-from teahouse.cli.catalog import find_game, game_ids
-from teahouse.platform import subjects
-from teahouse.platform.bus import Bus
-from teahouse.platform.errors import Unavailable
-from teahouse.sdk import Unreachable, channel
-from teahouse.table.log import TableLog
-from teahouse.table.pace import Pace
+from teahouse.cli.base.catalog import find_game, game_ids
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus
+from teahouse.sdk import Unreachable
+from teahouse.sdk._rpc import channel
+from teahouse.table.play.rate_limits import RateLimits
+from teahouse.table.replica.table_log import TableLog
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayRequest
 from teahouse.v1.table_pb2 import StreamEndReason
-from tests.players import deal, move, open_table, released_wallet
-from tests.raw_stream import RawStream
+from tests.support.players import deal, move, open_table, released_wallet
+from tests.support.raw_stream import RawStream
+from tests.support.waiting import eventually
 from tests.system.test_live_tables import ToyTwo, all_asked, entries_of, seated, toy_service
 from tests.table.toy import PASS, Toy, room_file
-from tests.waiting import eventually
 
 
 async def test_a_replica_without_nats_sends_away_even_players_who_ask_nothing(new_hall):
@@ -47,8 +48,10 @@ async def test_an_older_release_leaves_a_table_alone_after_a_newer_round_and_in_
     with pytest.raises(Unreachable):
         await open_table(hall, impatient, tables[0].seat)
 
-    monkeypatch.setattr("teahouse.table.patrol.UNPLAYABLE_MS", 0)
-    monkeypatch.setattr("teahouse.table.patrol.STEP_IN_MS", -60_000)  # as if it were overdue
+    monkeypatch.setattr("teahouse.table.replica.patrol.UNPLAYABLE_MS", 0)
+    monkeypatch.setattr(
+        "teahouse.table.replica.patrol.STEP_IN_MS", -60_000
+    )  # as if it were overdue
     await eventually(lambda: all(table.end for table in tables))
     for table in tables:
         await released_wallet(table.client)
@@ -72,7 +75,7 @@ async def test_a_hold_that_meets_a_fault_is_asked_for_again(new_hall, monkeypatc
         return answer
 
     monkeypatch.setattr(Bus, "call", call_with_a_fault)
-    monkeypatch.setattr("teahouse.table.holds._RETRY_AFTER_FAULT_SECONDS", 0.01)
+    monkeypatch.setattr("teahouse.table.replica.holds._RETRY_AFTER_FAULT_SECONDS", 0.01)
     with capture_logs() as lines:
         _, tables = await seated(new_hall, room_file(), toy_service(), count=2)
         await deal(tables)
@@ -89,7 +92,7 @@ async def test_a_fault_in_a_streams_reader_is_logged_and_not_blamed_on_the_clien
 
     hall, (table, _) = await seated(new_hall, room_file(), toy_service(), count=2)
     stream = await RawStream().open(hall, table.client.player.id, table.seat.table_id)
-    monkeypatch.setattr(Pace, "wait_to_read", fail)
+    monkeypatch.setattr(RateLimits, "wait_to_read", fail)
     with capture_logs() as lines:
         await stream.call.write(ClimbingServicePlayRequest(request_id="r"))
         end = await stream.read_until("end")

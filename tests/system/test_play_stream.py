@@ -7,9 +7,9 @@ from teahouse.sdk.errors import from_status
 from teahouse.v1.climbing_pb2 import CLIMBING_VERB_PASS, ClimbingMove
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Leave, Ready, Say, StreamEndReason, TableAction
-from tests.players import BID_3, deal, in_turn, move, open_table, seat_all
-from tests.raw_stream import RawStream
-from tests.waiting import eventually
+from tests.support.players import BID_3, deal, in_turn, move, open_table, seat_all
+from tests.support.raw_stream import RawStream
+from tests.support.waiting import eventually
 
 PASS = ClimbingMove(verb=CLIMBING_VERB_PASS)
 

@@ -7,21 +7,21 @@ import grpc
 import pytest
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.halls import hall_in
-from teahouse.matchmaking.studio_tokens import StudioTokens
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.outbound import is_local
-from teahouse.platform.settings import Settings
-from teahouse.platform.tracing import exporting_traces, span
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.halls import hall_in
+from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.outbound import is_local
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.telemetry.tracing import exporting_traces, span
 from teahouse.sdk import Client, new_device_secret
-from teahouse.sdk.channel import open_channel
+from teahouse.sdk._rpc.channel import open_channel
 from teahouse.v1.accounts_pb2 import SignInGuestRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
-from tests.halls import Hall, teahouse
-from tests.http_proxy import http_proxy
-from tests.refusals import reason
-from tests.studio import Studio
+from tests.support.halls import Hall, teahouse
+from tests.support.http_proxy import http_proxy
+from tests.support.refusals import reason
+from tests.support.studio import Studio
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,7 @@ async def test_the_sdk_reaches_a_remote_hall_through_the_proxy(hall, using_proxy
 async def test_a_data_folders_hall_is_reached_without_the_proxy_at_any_address(
     hall, using_proxy, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("teahouse.sdk.channel._is_loopback", lambda _: False)  # as on a LAN
+    monkeypatch.setattr("teahouse.sdk._rpc.channel._is_loopback", lambda _: False)  # as on a LAN
     folder = DataFolder(tmp_path)
     async with using_proxy() as proxy:
         with folder.owned():

@@ -7,14 +7,14 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 from structlog.testing import capture_logs
 
-from teahouse.cli.jigsaw_solver import Solver, match_pieces
+from teahouse.cli.player.jigsaw_solver import Solver, match_pieces
 from teahouse.sdk import Refused
 from teahouse.sdk.puzzle import jigsaw_images
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.puzzle_pb2 import PUZZLE_VERB_PLACE, PuzzleMove
 from teahouse.v1.table_pb2 import TableView
-from tests.players import deal, leave_all, move, open_table, seat_all
-from tests.waiting import eventually
+from tests.support.players import deal, leave_all, move, open_table, seat_all
+from tests.support.waiting import eventually
 
 ROOM = """
 [[room]]

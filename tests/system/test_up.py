@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from teahouse.cli.children import child
+from teahouse.cli.local.children import child
 from teahouse.sdk import Client, new_device_secret
-from tests.halls import TEAHOUSE, teahouse
-from tests.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
-from tests.waiting import eventually
+from tests.support.halls import TEAHOUSE, teahouse
+from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.support.waiting import eventually
 
 
 @contextmanager

@@ -1,13 +1,13 @@
 from contextlib import aclosing
 
 from teahouse.climbing.service import CONTRACT, ROOMS
-from teahouse.platform.database import Database
-from teahouse.platform.settings import Settings
-from teahouse.settlement import adjustments
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.database import Database
+from teahouse.settlement.wallets import adjustments
 from teahouse.table.service import game_service
 from teahouse.v1.ledger_admin_pb2 import AdjustGoldRequest
 from teahouse.v1.wallet_pb2 import WatchWalletRequest
-from tests.players import deal, in_turn, move, seat_all
+from tests.support.players import deal, in_turn, move, seat_all
 from tests.table.toy import PASS, Toy, bid, room_file, toy_family
 
 
@@ -40,7 +40,7 @@ async def test_a_player_is_told_when_the_daily_cap_cuts_its_prize(new_hall):
     assert (response.wallet.available_gold, response.wallet.held_gold) == (9_015, 1_000)
 
 
-async def test_a_change_whose_nudge_is_lost_still_reaches_the_stream(new_hall):
+async def test_a_change_whose_wakeup_is_lost_still_reaches_the_stream(new_hall):
     hall = new_hall(heartbeat_seconds=0.1)
     await hall.run("settlement")
     await hall.run("matchmaking")

@@ -1,6 +1,6 @@
 import pytest
 
-from teahouse.platform import metrics
+from teahouse.platform.telemetry import metrics
 
 
 @pytest.fixture

@@ -1,18 +1,18 @@
 """A private jigsaw whose players keep missing, and its log."""
 
-from teahouse.platform import subjects
-from teahouse.platform.clock import now_ms
-from teahouse.table import chores
-from teahouse.table.requests import player_entry
-from teahouse.table.state import is_checkpoint
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.nats import subjects
+from teahouse.table.model import schedule
+from teahouse.table.model.requests import player_entry
+from teahouse.table.model.state import is_checkpoint
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_PLACE,
     PiecePlacement,
     PuzzleMove,
     PuzzleServicePlayRequest,
 )
+from tests.table.folded import SimulatedTable
 from tests.table.shipped import FAMILIES, private_settings
-from tests.table.simulated import SimulatedTable
 
 SUBJECT = subjects.table_log("puzzle", "t")
 # Or writing the log would take far longer than reading it.
@@ -29,7 +29,7 @@ def drop(state, arrival, number):
     placement = PiecePlacement(piece=piece, cell=cell, turns=rules.cut.turns[piece])
     request = PuzzleServicePlayRequest(
         request_id=f"{number:032}",
-        prompt_id=state.seating.sitters[arrival].prompt_id,
+        prompt_id=state.seating.occupants[arrival].prompt_id,
         move=PuzzleMove(verb=PUZZLE_VERB_PLACE, placement=placement),
     )
     return player_entry(state, arrival, request)
@@ -48,7 +48,7 @@ def long_jigsaw(drops):
         entry.time_ms = table.now_ms
         table.state.apply(entry, stored=False)
         table.entries.append(entry)
-    table.entries[-1].due_ms = chores.due_ms(table.state, table.chore)
+    table.entries[-1].due_ms = schedule.due_ms(table.state, table.job)
     return table.entries
 
 

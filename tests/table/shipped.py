@@ -3,11 +3,11 @@
 from functools import cache
 from importlib import import_module
 
-from teahouse.cli.catalog import families
+from teahouse.cli.base.catalog import families
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement, RoomSettings
-from teahouse.table.private_terms import PrivateRooms
-from teahouse.table.rooms import load_rooms
-from tests.table.simulated import SimulatedTable
+from teahouse.table.rooms.parse import load_rooms
+from teahouse.table.rooms.private_terms import PrivateRooms
+from tests.table.folded import SimulatedTable
 
 FAMILIES = {game_id: family for family in families() for game_id in family.game_ids}
 

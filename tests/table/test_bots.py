@@ -3,9 +3,9 @@
 import pytest
 
 from teahouse.internal.v1.log_pb2 import Mover
-from teahouse.table import bots, chores
-from teahouse.table.chores import Job
-from teahouse.table.state import TableState
+from teahouse.table.model import bot_seating, schedule
+from teahouse.table.model.schedule import JobKind
+from teahouse.table.model.state import TableState
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.table.shipped import FAMILIES, public_table, shipped_rooms
 
@@ -38,11 +38,15 @@ def test_one_person_alone_plays_a_round_and_the_table_closes_behind_it(game_id):
     assert not any(table.state.round.chance.seat_bytes[1:]), "bots give no bytes"
     table.finish_round()
     table.leave(1)
-    table.do_due_chores()
-    assert table.state.seating.closed and table.chore is None
+    table.do_due_jobs()
+    assert table.state.seating.closed and table.job is None
     [ended] = table.news("round_ended")
     for told in *ended.seats, *table.news("seat_freed"):
-        assert told.bot == (told.arrival > bots.BOT_ARRIVALS) == told.player_id.startswith("bot-")
+        assert (
+            told.bot
+            == (told.arrival > bot_seating.BOT_ARRIVALS)
+            == told.player_id.startswith("bot-")
+        )
     assert len(table.news("seat_freed")) == max(1, table.settings.fill_to_seats)
 
 
@@ -98,8 +102,8 @@ def test_a_leavers_chair_waits_for_a_person_before_a_bot_has_it():
     table.settings.too_few_ms = 1000
     table.arrive(500, 500, 500)
     table.leave(3)
-    table.do_due_chores()
-    assert table.chore[:2] == (table.now_ms + table.settings.bot_wait_ms, Job.SEAT_BOTS)
+    table.do_due_jobs()
+    assert table.job[:2] == (table.now_ms + table.settings.bot_wait_ms, JobKind.SEAT_BOTS)
     table.deal()
     assert who_sits(table) == ["p1", "p2", "bot"]
 
@@ -127,10 +131,10 @@ def test_bots_never_play_by_themselves():
     table = public_table("niuniu")
     table.arrive(500, None, waited=True)
     table.leave(1)
-    table.do_due_chores()
-    assert len(table.state.seating.bots) == 2 and table.chore is None
+    table.do_due_jobs()
+    assert len(table.state.seating.bots) == 2 and table.job is None
     table.hold(2, 0)
-    table.do_due_chores()
+    table.do_due_jobs()
     assert table.state.seating.closed
 
 
@@ -139,8 +143,8 @@ def test_a_table_does_without_bots_that_the_house_will_not_stake():
     table.house_has_gold = False
     table.arrive(500, waited=True)
     table.ready()
-    while table.chore:
-        table.do_next_chore()
+    while table.job:
+        table.do_next_job()
     assert table.state.seating.bot_count == 2
     assert table.state.seating.departed[1] == StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
 
@@ -151,7 +155,7 @@ def test_a_bots_stack_matches_the_richest_persons_within_the_rooms_range(person_
     table.arrive(None, waited=True)
     assert not table.state.seating.bots
     table.hold(1, person_gold)
-    table.do_due_chores()
+    table.do_due_jobs()
     assert [bot.stack_gold for bot in table.state.seating.bots] == [bot_gold] * 2
 
 
@@ -165,8 +169,8 @@ def test_a_bot_whose_stack_is_short_fills_it_with_house_gold():
     table = alone("doudizhu")
     bot = table.state.seating.bots[0]
     bot.stack_gold = 5
-    bots.get_ready(table.state.seating, bot, table.now_ms)
-    [hold] = chores.pending_holds(table.state)
+    bot_seating.get_ready(table.state.seating, bot, table.now_ms)
+    [hold] = schedule.pending_holds(table.state)
     assert (hold.bot, hold.number, hold.min_gold, hold.max_gold) == (True, 2, 195, 4995)
 
 
@@ -176,10 +180,10 @@ def test_bots_bet_by_the_clock_and_are_never_absent_or_idle():
     table.arrive(500, waited=True)
     table.deal()
     while table.state.playing:
-        table.do_next_chore(absent=True)
+        table.do_next_job(absent=True)
     assert len(moves_by(table, Mover.MOVER_BOT)) == 4
     assert len(table.state.seating.bots) == 2
-    table.do_due_chores()
+    table.do_due_jobs()
     assert [(seat.bot, seat.gold != 0) for seat in table.news("round_ended")[0].seats] == [
         (True, True)
     ] * 2
@@ -192,7 +196,7 @@ def pauses_ms(table):
     table.set_auto_play(1, True)
     while table.state.playing:
         before_ms, secret = table.now_ms, table.rules.step.secret
-        table.do_next_chore()
+        table.do_next_job()
         found.append((table.now_ms - before_ms, secret))
     return found
 
@@ -211,12 +215,12 @@ def test_a_pause_is_the_same_whatever_was_dealt():
         table.deal()
         table.set_auto_play(1, True)
         hands.add(table.state.round.position.hands)
-        by_first_seat.setdefault(table.rules.step.waiting[0], set()).add(table.chore.due_ms)
+        by_first_seat.setdefault(table.rules.step.waiting[0], set()).add(table.job.due_ms)
     assert len(hands) == 12
     assert [len(due) for due in by_first_seat.values()] == [1, 1, 1]
 
 
-def test_a_replica_that_loads_the_round_agrees_on_the_next_chore():
+def test_a_replica_that_loads_the_round_agrees_on_the_next_job():
     table = alone("doudizhu")
     table.deal()
     loaded = TableState(table.state.family)
@@ -227,6 +231,6 @@ def test_a_replica_that_loads_the_round_agrees_on_the_next_chore():
         for entry in table.entries[known:]:
             loaded.apply(entry, stored=True)
         known = len(table.entries)
-        assert chores.next_chore(loaded) == table.chore
-        table.do_next_chore()
+        assert schedule.next_job(loaded) == table.job
+        table.do_next_job()
     assert table.state.seating.bot_count == 2

@@ -4,16 +4,16 @@ import pytest
 
 from teahouse.dice.games import FAMILY
 from teahouse.internal.v1.log_pb2 import RoundArchive
-from teahouse.rules.errors import Refusal
-from teahouse.rules.records import read_records
-from teahouse.rules.referee import as_expected, referee
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.rules.records.reading import read_records
+from teahouse.rules.records.referee import as_expected, referee
 from teahouse.rules.round import Round
-from teahouse.table.chores import Job
-from teahouse.table.rooms import read_rooms
+from teahouse.table.model.schedule import JobKind
+from teahouse.table.rooms.parse import read_rooms
 from teahouse.v1.dice_pb2 import DiceMove, DogBet, DogPair
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.table.simulated import SimulatedTable
+from tests.table.folded import SimulatedTable
 from tests.table.toy import room_file
 
 
@@ -26,14 +26,14 @@ def bet(gold, given=b""):
 def betting(*stacks_gold, **options):
     table = SimulatedTable(FAMILY, read_rooms(room_file("dog_race").encode(), FAMILY)[0], **options)
     table.arrive(*stacks_gold)
-    assert table.do_next_chore().job is Job.DEAL
+    assert table.do_next_job().kind is JobKind.DEAL
     return table
 
 
 def finish(table, absent=False):
     while table.state.playing:
-        table.do_next_chore(absent)
-    table.do_due_chores()
+        table.do_next_job(absent)
+    table.do_due_jobs()
 
 
 def test_a_latecomer_bets_at_once_and_the_record_has_its_seat_and_its_bytes():
@@ -41,7 +41,7 @@ def test_a_latecomer_bets_at_once_and_the_record_has_its_seat_and_its_bytes():
     table.arrive(300)
     table.request(2, move=bet(30, b"first"))
     table.request(2, move=bet(10, b"second"))
-    table.do_next_chore()
+    table.do_next_job()
     table.arrive(400)
     assert not table.latest(3).table.HasField("seat")
     finish(table)
@@ -61,7 +61,7 @@ def test_one_who_only_watched_pays_no_fee_even_under_rules_that_give_it_points(m
     rooms = read_rooms((room_file("dog_race") + "fee = 7").encode(), FAMILY)
     table = SimulatedTable(FAMILY, rooms[0])
     table.arrive(500, 500)
-    table.do_next_chore()
+    table.do_next_job()
     table.request(2, move=bet(10))
     finish(table)
     assert [seat.fee_gold for seat in table.notices[0].round_ended.seats] == [0, 7]
@@ -94,7 +94,7 @@ def test_a_seat_that_lets_races_go_by_is_stood_up(absent, races):
     """A race takes 37 seconds, against limits of 60 and 300."""
     table = betting(500)
     while not table.state.seating.closed:
-        table.do_next_chore(absent)
+        table.do_next_job(absent)
     assert table.state.round.number == races
     assert table.state.seating.departed == {1: StandUpReason.STAND_UP_REASON_IDLE}
 
@@ -108,14 +108,14 @@ def test_a_short_seat_tops_up_in_the_pause_or_is_stood_up():
     table.ready(1)
     table.hold(1, 100)
     while not table.state.playing:
-        table.do_next_chore()
+        table.do_next_job()
     assert table.state.round.arrivals == [1, 3]
     assert table.notices[-1].seat_freed.reason == StandUpReason.STAND_UP_REASON_CANNOT_AFFORD
 
 
 def test_bets_that_keep_coming_cannot_hold_the_betting_open():
     table = betting(500)
-    table.now_ms = table.chore.due_ms + 1001
+    table.now_ms = table.job.due_ms + 1001
     with pytest.raises(Refusal) as refused:
         table.request(1, move=bet(10))
     assert refused.value.reason == Reason.REASON_LATE

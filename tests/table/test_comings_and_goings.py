@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import pytest
 
-from teahouse.rules.errors import Refusal
-from teahouse.table import chores
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model import schedule
 from tests.table.shipped import private_table, public_table
 
 pytestmark = pytest.mark.usefixtures("no_fault_is_survived")
-MOST_CHORES = 3000
+MAX_JOBS = 3000
 
 
 def anything(table):
@@ -22,11 +22,11 @@ def anything(table):
             table.arrive(gold, waited=rng.random() < 0.3)
 
     def answer_a_hold():
-        for hold in chores.pending_holds(table.state)[:1]:
+        for hold in schedule.pending_holds(table.state)[:1]:
             table.hold(hold.arrival, rng.choice([0, hold.min_gold, hold.max_gold]))
 
     weights = {
-        lambda: table.chore and table.do_next_chore(): 8,
+        lambda: table.job and table.do_next_job(): 8,
         lambda: table.ready(who): 6,
         answer_a_hold: 3,
         arrive: 2,
@@ -58,12 +58,12 @@ def test_whatever_has_happened_a_table_whose_people_have_gone_frees_every_seat(g
                     anything(table)()
             chairs = table.state.round.chairs if table.state.playing else []
             assert len(set(chairs)) == len(chairs), seed
-        for _ in range(MOST_CHORES):
-            for hold in chores.pending_holds(table.state):
+        for _ in range(MAX_JOBS):
+            for hold in schedule.pending_holds(table.state):
                 table.hold(hold.arrival, hold.max_gold)
-            if table.chore is None:
+            if table.job is None:
                 break
-            table.do_next_chore(absent=True)
+            table.do_next_job(absent=True)
         seating = table.state.seating
         assert len(table.news("table_closed")) == 1, seed
         assert len(table.news("seat_freed")) == seating.last_arrival + seating.bot_count, seed

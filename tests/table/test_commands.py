@@ -2,11 +2,11 @@
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest
 from teahouse.rules.game import Family
-from teahouse.table.requests import seat_entry
-from teahouse.table.state import TableState
+from teahouse.table.model.requests import seat_entry
+from teahouse.table.model.state import TableState
 from teahouse.v1.table_pb2 import StandUpReason
+from tests.table.folded import SimulatedTable
 from tests.table.shipped import FAMILIES, public_table
-from tests.table.simulated import SimulatedTable
 
 CLOSED, VOIDED = StandUpReason.STAND_UP_REASON_CLOSED, StandUpReason.STAND_UP_REASON_VOIDED
 
@@ -19,7 +19,7 @@ def playing():
 
 
 def how_it_ended(table):
-    table.do_due_chores()
+    table.do_due_jobs()
     assert table.notices[-1].HasField("table_closed")
     voids = [ended.void for ended in table.news("round_ended")]
     return voids, {freed.reason for freed in table.news("seat_freed")}

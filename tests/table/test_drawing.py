@@ -2,9 +2,9 @@
 
 import pytest
 
-from teahouse.table.rooms import read_rooms
-from teahouse.table.updates import SPECTATOR
-from tests.table.simulated import SimulatedTable
+from teahouse.table.rooms.parse import read_rooms
+from teahouse.table.views.updates import SPECTATOR
+from tests.table.folded import SimulatedTable
 from tests.table.toy import Toy, ToyRound, room_file, toy_family
 
 
@@ -23,7 +23,7 @@ def test_a_fault_in_drawing_one_seat_leaves_the_others_their_views_and_choices(p
     table = SimulatedTable(family, settings, watched=[SPECTATOR, 1, 2, 3])
     table.arrive(100, 100, 100)
     table.deal()
-    table.do_next_chore()  # which asks everybody to bid
+    table.do_next_job()  # which asks everybody to bid
 
     for arrival, seat in table.state.round.seats.items():
         if seat != faulty_seat:

@@ -1,10 +1,10 @@
 """The table fee, at a simulated table."""
 
 from teahouse.internal.v1.log_pb2 import RoundArchive
-from teahouse.rules.records import read_records
-from teahouse.table.rooms import read_rooms
+from teahouse.rules.records.reading import read_records
+from teahouse.table.rooms.parse import read_rooms
+from tests.table.folded import SimulatedTable
 from tests.table.shipped import FAMILIES, shipped_rooms
-from tests.table.simulated import SimulatedTable
 from tests.table.toy import PASS, bid, room_file, toy_family
 
 
@@ -13,7 +13,7 @@ def after_bids(stacks_gold, moves, keys):
     table = SimulatedTable(family, read_rooms((room_file() + keys).encode(), family)[0])
     table.arrive(*stacks_gold, waited=True)
     table.deal()
-    table.do_next_chore()
+    table.do_next_job()
     for arrival, move in enumerate(moves, start=1):
         table.request(arrival, move=move)
     table.finish_round()

@@ -6,20 +6,20 @@ from collections import Counter
 import pytest
 from nats.js.errors import ServiceUnavailableError
 
-from teahouse.platform import subjects
-from teahouse.platform.log_calls import LogCalls
-from teahouse.platform.settings import Settings
-from teahouse.platform.streams import declare_streams
-from teahouse.platform.tasks import Tasks
-from teahouse.table.host import Host
-from teahouse.table.log import MOST_READ_SINGLY, TableLog
-from teahouse.table.savepoint import MOST_TO_REFOLD
-from teahouse.table.state import TableState
-from teahouse.table.table_copy import FOLDED_AT_ONCE, TableCopy
-from tests.halls import first_epoch
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.log_client import LogClient
+from teahouse.platform.nats.streams import declare_streams
+from teahouse.table.model.savepoint import MOST_TO_REFOLD
+from teahouse.table.model.state import TableState
+from teahouse.table.replica.follower import FOLDED_AT_ONCE, TableFollower
+from teahouse.table.replica.registry import TableRegistry
+from teahouse.table.replica.table_log import MOST_READ_SINGLY, TableLog
+from tests.support.halls import first_epoch
+from tests.support.waiting import eventually
 from tests.table.long_rounds import UNSYNCED, drop, long_jigsaw, write_among_others
 from tests.table.shipped import FAMILIES
-from tests.waiting import eventually
 
 DROPS = 1300
 FAMILY = FAMILIES["jigsaw"]
@@ -40,7 +40,7 @@ def counting(monkeypatch):
 
     def start():
         counts = Counter()
-        for owner, name in (TableState, "apply"), (LogCalls, "read"):
+        for owner, name in (TableState, "apply"), (LogClient, "read"):
 
             def counted(*arguments, real=getattr(owner, name), name=name, **keywords):  # noqa: B008
                 counts[name] += 1
@@ -53,21 +53,21 @@ def counting(monkeypatch):
 
 
 def new_copy(bus, replica_id="a"):
-    return TableCopy(TableLog(bus, FAMILY.name, "t"), FAMILY, replica_id, lambda *_: None)
+    return TableFollower(TableLog(bus, FAMILY.name, "t"), FAMILY, replica_id, lambda *_: None)
 
 
 @pytest.mark.parametrize("as_released", [False, True])
 async def test_a_long_round_is_read_in_bulk_and_folded_in_turns(bus, counting, as_released):
     entries = long_jigsaw(DROPS)
     await write_among_others(bus, entries, others=2, as_released=as_released)
-    copy, counts, seen = new_copy(bus), counting(), [0]
-    loading = asyncio.create_task(copy.refresh())
+    follower, counts, seen = new_copy(bus), counting(), [0]
+    loading = asyncio.create_task(follower.refresh())
     while not loading.done():
         await asyncio.sleep(0)
         if counts["apply"] != seen[-1]:
             assert counts["apply"] - seen[-1] <= FOLDED_AT_ONCE
             seen.append(counts["apply"])
-    assert list(copy.state.round.entries) == entries[-DROPS - 1 :]
+    assert list(follower.state.round.entries) == entries[-DROPS - 1 :]
     assert counts == {"apply": DROPS + 1, "read": MOST_READ_SINGLY - 1}
     assert await bus.jetstream.consumers_info(subjects.LOG_STREAM) == []
 
@@ -85,11 +85,11 @@ async def test_a_load_outlives_its_caller(bus, counting):
     await write_among_others(bus, long_jigsaw(DROPS), others=0)
     tasks, counts = Tasks(), counting()
     bus.hall.push_async_callback(tasks.close)
-    host = Host(bus, tasks, await first_epoch(bus), FAMILY)
+    registry = TableRegistry(bus, tasks, await first_epoch(bus), FAMILY)
 
     async def visit():
-        async with host.table("t") as table:
-            return len(table.copy.state.round.entries)
+        async with registry.table("t") as table:
+            return len(table.follower.state.round.entries)
 
     impatient = asyncio.create_task(visit())
     while not counts["read"]:
@@ -102,8 +102,8 @@ async def test_a_load_outlives_its_caller(bus, counting):
 async def test_losing_a_race_to_append_does_not_fold_the_round_again(bus, counting):
     await write_among_others(bus, long_jigsaw(DROPS), others=0)
     copies = new_copy(bus, "a"), new_copy(bus, "b")
-    for copy in copies:
-        await copy.refresh()
+    for follower in copies:
+        await follower.refresh()
     counts = counting()
     # Neither follows the log, so each is behind at each of its turns.
     for number in range(DROPS, DROPS + 4):

@@ -6,19 +6,19 @@ from contextlib import suppress
 import pytest
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest
-from teahouse.platform import subjects
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.log_calls import LogCalls
-from teahouse.platform.settings import Settings
-from teahouse.platform.streams import declare_streams
-from teahouse.platform.tasks import Tasks
-from teahouse.table.host import Host
-from teahouse.table.requests import seat_entry
-from teahouse.table.rooms import read_rooms
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.log_client import LogClient
+from teahouse.platform.nats.streams import declare_streams
+from teahouse.table.model.requests import seat_entry
+from teahouse.table.replica.registry import TableRegistry
+from teahouse.table.rooms.parse import read_rooms
 from teahouse.v1.accounts_pb2 import Player
-from tests.halls import first_epoch
+from tests.support.halls import first_epoch
+from tests.support.waiting import eventually
 from tests.table.toy import room_file, toy_family
-from tests.waiting import eventually
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "timed out"])
@@ -31,11 +31,13 @@ async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(
     arrival = Arrival(number=1, player=Player(id="p"))
     request = SeatRequest(table_id="t", settings=settings, arrivals=[arrival])
 
-    async with Host(bus, tasks, await first_epoch(bus), family).table("t") as table:
+    async with TableRegistry(bus, tasks, await first_epoch(bus), family).table("t") as table:
         echoes = await bus.client.subscribe(subjects.table_live(family.name, "t", "entry"))
         # It is never started, so it hears no answer.
-        bus.log = LogCalls(bus.client, tasks, 3600 if ending == "cancelled" else 0.05)
-        opening = asyncio.create_task(table.copy.submit(lambda state: seat_entry(state, request)))
+        bus.log = LogClient(bus.client, tasks, 3600 if ending == "cancelled" else 0.05)
+        opening = asyncio.create_task(
+            table.follower.submit(lambda state: seat_entry(state, request))
+        )
         echo = await echoes.next_msg(timeout=60)
         if ending == "cancelled":  # as when the mover's stream breaks
             await bus.client.flush()
@@ -43,5 +45,5 @@ async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(
         with suppress(asyncio.CancelledError, Unavailable):
             await opening
 
-        await eventually(lambda: table.copy.sequence >= int(echo.headers["Nats-Sequence"]))
-        assert table.copy.state.seating.find("p")
+        await eventually(lambda: table.follower.sequence >= int(echo.headers["Nats-Sequence"]))
+        assert table.follower.state.seating.find("p")

@@ -3,10 +3,10 @@
 import pytest
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest
-from teahouse.rules.errors import Refusal
-from teahouse.table.chores import Job, pending_holds
-from teahouse.table.requests import seat_entry
-from teahouse.table.state import TableState
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.requests import seat_entry
+from teahouse.table.model.schedule import JobKind, pending_holds
+from teahouse.table.model.state import TableState
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.conformance.informed import INFORMED_MOVES
@@ -33,16 +33,16 @@ def play_round(table):
             stream = round_.chance.stream(f"test-{len(table.entries)}")
             move = round_.game.bot_move(update.view, update.choices, stream)
         if move is None:
-            table.do_next_chore()
+            table.do_next_job()
         else:
             table.request(1, move=move)
-    table.do_due_chores()
+    table.do_due_jobs()
     if round_.outcome.void:
         play_round(table)
 
 
 def why_it_ended(table):
-    table.do_due_chores()
+    table.do_due_jobs()
     assert table.state.seating.closed
     [reason] = {freed.reason for freed in table.news("seat_freed")}
     return StandUpReason.Name(reason).removeprefix("STAND_UP_REASON_")
@@ -55,7 +55,7 @@ def test_friends_play_their_rounds_for_score_and_end_with_the_sheet(game_id):
     table = private_table(game_id, people=1 if bots else 2, bots=bots, rounds=2, watched=[1])
     while not table.state.seating.closed:
         assert not pending_holds(table.state)
-        assert {s.stack_gold for s in table.state.seating.sitters.values()} == {
+        assert {s.stack_gold for s in table.state.seating.occupants.values()} == {
             settings.room.max_stack_gold
         }
         play_round(table)
@@ -83,13 +83,13 @@ def test_an_absent_friend_keeps_its_seat_and_can_take_it_back():
     table = private_table("doudizhu", people=3, rounds=5)
     table.now_ms += 120_000
     table.ready(1, 2)
-    assert table.chore[:3] == (table.now_ms + 30_000, Job.KEEP_SEAT, 3), "from the first Ready"
+    assert table.job[:3] == (table.now_ms + 30_000, JobKind.KEEP_SEAT, 3), "from the first Ready"
     while not table.state.playing:
-        table.do_next_chore()
+        table.do_next_job()
     assert [p.auto_play for p in table.latest(1).table.players] == [False, False, True]
     table.finish_round()
     table.ready(1, 2)
-    assert table.chore[:3] == (table.now_ms + 5000, Job.KEEP_SEAT, 3), "not so long again"
+    assert table.job[:3] == (table.now_ms + 5000, JobKind.KEEP_SEAT, 3), "not so long again"
     table.deal()
     assert not any(p.auto_play for p in table.latest(1).table.players)
 
@@ -99,7 +99,7 @@ def test_a_table_that_nobody_returns_to_deals_no_more_and_ends():
     play_round(table)
     rested_ms = table.now_ms
     assert table.latest(1).prompt.deadline.ToMilliseconds() == rested_ms + 600_000
-    assert table.do_next_chore()[:2] == (rested_ms + 600_000, Job.ABANDON)
+    assert table.do_next_job()[:2] == (rested_ms + 600_000, JobKind.ABANDON)
     assert why_it_ended(table) == "ABANDONED"
     sheet = table.news("seat_freed")[0].score_sheet
     assert (sheet.is_final, sheet.rounds_played) == (True, 1)
@@ -107,8 +107,8 @@ def test_a_table_that_nobody_returns_to_deals_no_more_and_ends():
 
 def test_absent_friends_stay_for_every_race():
     table = private_table("dog_race", people=2, rounds=12)
-    while table.chore:
-        table.do_next_chore(absent=True)
+    while table.job:
+        table.do_next_job(absent=True)
     assert why_it_ended(table) == "ROUNDS_PLAYED"
 
 
@@ -150,8 +150,8 @@ def test_at_a_votes_deadline_the_silent_do_not_count(refusers, passes):
     table.vote(1)
     for arrival in refusers:
         table.vote(arrival, agree=False)
-    assert table.do_next_chore().job is Job.END_VOTE
-    table.do_due_chores()
+    assert table.do_next_job().kind is JobKind.END_VOTE
+    table.do_due_jobs()
     assert table.state.seating.closed == passes
     assert not table.state.seating.vote_called_ms
 
@@ -180,7 +180,7 @@ def test_a_friend_who_leaves_keeps_its_line_and_a_bot_makes_up_the_number():
     table = private_table("doudizhu", people=3, rounds=2)
     play_round(table)
     table.leave(3)
-    table.do_due_chores()
+    table.do_due_jobs()
     assert not table.news("seat_freed")[0].score_sheet.is_final
     play_round(table)
     lines = {line.player.name: line for line in table.news("seat_freed")[1].score_sheet.lines}

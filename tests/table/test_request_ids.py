@@ -1,11 +1,11 @@
 import pytest
 
 from teahouse.internal.v1.log_pb2 import Entry
-from teahouse.platform.idle import IdleWatch
-from teahouse.rules.errors import Refusal
-from teahouse.table.connection import Connection
-from teahouse.table.request_ids import KEPT_AT_A_DEAL
-from teahouse.table.state import TableState
+from teahouse.platform.base.idle import IdleWatch
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.request_ids import KEPT_AT_A_DEAL
+from teahouse.table.model.state import TableState
+from teahouse.table.replica.send_queue import SendQueue
 from teahouse.v1.table_pb2 import Leave, TableAction
 from tests.table.test_state import bidding
 from tests.table.toy import bid
@@ -23,7 +23,7 @@ def after_a_bid():
 
 def deal_again_and_reload(table, edit=lambda dealt: None):
     table.request(2, move=bid(1))
-    table.do_due_chores()
+    table.do_due_jobs()
     table.deal()
     edit(table.entries[-1].dealt)
     table.state = TableState(table.state.family)
@@ -55,15 +55,15 @@ def test_an_id_that_has_been_forgotten_is_carried_out_as_new():
     for _ in range(KEPT_AT_A_DEAL):
         table.set_auto_play(1, False)
     deal_again_and_reload(table)
-    assert len(table.state.snapshot().sitters[0].past_requests) == KEPT_AT_A_DEAL
+    assert len(table.state.snapshot().occupants[0].past_requests) == KEPT_AT_A_DEAL
     table.request(1, request_id="x", **LEAVE)
     assert table.entries[-1].HasField("leave")
 
 
 def test_a_repeat_is_known_in_a_log_that_kept_only_the_id():
     def as_released(dealt):
-        dealt.snapshot.sitters[0].ClearField("past_requests")
-        dealt.snapshot.sitters[0].last_request_id = "x"
+        dealt.snapshot.occupants[0].ClearField("past_requests")
+        dealt.snapshot.occupants[0].last_request_id = "x"
 
     table, first = after_a_bid()
     deal_again_and_reload(table, as_released)
@@ -72,7 +72,7 @@ def test_a_repeat_is_known_in_a_log_that_kept_only_the_id():
 
 
 async def test_catching_up_with_the_first_request_does_not_acknowledge_another_with_its_id():
-    connection = Connection(1, IdleWatch(3, Connection.beat))
-    connection.unanswered_request_id, connection.unanswered_digest = "x", 7
-    assert connection.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=7))
-    assert not connection.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=8))
+    queue = SendQueue(1, IdleWatch(3, SendQueue.beat))
+    queue.unanswered_request_id, queue.unanswered_digest = "x", 7
+    assert queue.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=7))
+    assert not queue.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=8))

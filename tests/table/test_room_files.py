@@ -1,7 +1,7 @@
 import pytest
 
-from teahouse.rules.errors import Unreadable
-from teahouse.table.room_files import room_file
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.table.rooms.locate import room_file
 
 SHIPPED = object()
 

@@ -1,7 +1,7 @@
 import pytest
 
-from teahouse.rules.errors import Unreadable
-from teahouse.table.rooms import read_rooms
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.table.rooms.parse import read_rooms
 from tests.table.shipped import FAMILIES
 from tests.table.toy import room_file, toy_family
 

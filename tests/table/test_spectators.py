@@ -2,7 +2,7 @@
 
 import pytest
 
-from teahouse.table.updates import SPECTATOR
+from teahouse.table.views.updates import SPECTATOR
 from tests.conformance.leaks import compare_other_deal
 from tests.conformance.random_play import offers
 from tests.table.shipped import FAMILIES, public_table
@@ -29,7 +29,7 @@ def test_a_spectator_is_sent_the_same_bytes_whatever_is_hidden(game_id):
                 table.now_ms += 1000
                 table.request(arrival, move=move)
             else:
-                table.do_next_chore()
+                table.do_next_job()
         for update in table.updates[SPECTATOR]:
             assert not (update.HasField("prompt") or update.HasField("choices"))
             assert not update.table.HasField("seat")

@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from teahouse.climbing import moves, narration, notation
 from teahouse.rules import cards
-from teahouse.rules.errors import move_not_allowed
 from teahouse.rules.game import Deadline, Family, Game
+from teahouse.rules.parsing.errors import move_not_allowed
 from teahouse.rules.positions import reshuffle
 from teahouse.rules.round import Round
 from teahouse.v1 import climbing_pb2 as pb

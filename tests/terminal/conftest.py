@@ -14,7 +14,7 @@ async def hall(tmp_path_factory):
 
 
 @pytest.fixture
-def visit(hall, tmp_path):
+def session(hall, tmp_path):
     """Opens the client. Within a test it is the same player each time."""
     return partial(person_at, hall.address, tmp_path / "profile.json")
 

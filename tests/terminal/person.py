@@ -12,16 +12,16 @@ from teahouse.terminal.app import TeahouseApp
 from teahouse.terminal.profile import Profile
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.table import TableScreen
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import say
-from teahouse.terminal.visit import Visit
-from tests.waiting import PATIENCE_SECONDS
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 class Person:
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
-        self.client = pilot.app.visit.client
+        self.client = pilot.app.session.client
 
     @property
     def screen(self):
@@ -155,6 +155,6 @@ async def person_at(address, profile_path, game_id="", language="en", size=(80, 
     profile = Profile.load(profile_path)
     profile.language = language or profile.language
     async with Client(address, platform="terminal", retry_seconds=math.inf) as client:
-        app = TeahouseApp(Visit(client, profile), game_id)
+        app = TeahouseApp(Session(client, profile), game_id)
         async with app.run_test(size=size, notifications=True) as pilot:
             yield Person(pilot)

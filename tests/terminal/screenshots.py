@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from teahouse.platform.logs import configure_logs
+from teahouse.platform.telemetry.logging_setup import configure_logs
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.screens.chat import ChatScreen
 from teahouse.terminal.screens.lobby import LobbyScreen
@@ -73,50 +73,50 @@ async def tour_game(person, prefix):
 
 
 async def tour_hall(person, prefix):
-    async def visit(name, *keys, back=1):
+    async def session(name, *keys, back=1):
         await person.press(*keys)
         await take(person, f"{prefix}-{name}.png")
         await person.press(*["escape"] * back)
 
     await person.sits()
-    await visit("rules", "question_mark")
+    await session("rules", "question_mark")
     await person.press("t")
     await person.reaches(ChatScreen)
     await person.type("大家好 [bold]hello[/bold]")
     await person.press("enter")
     await person.reaches(TableScreen)
-    await visit("chat", "t")
+    await session("chat", "t")
     await person.play_round()
     await person.leave()
-    await visit("lobby", back=0)
+    await session("lobby", back=0)
     # Here the bots come too quickly for this screen to be seen otherwise.
-    person.app.push_screen(WaitingScreen(person.app.visit, "doudizhu", asyncio.Event().wait))
-    await visit("waiting")
+    person.app.push_screen(WaitingScreen(person.app.session, "doudizhu", asyncio.Event().wait))
+    await session("waiting")
     await person.reaches(LobbyScreen)
-    await visit("wallet", "g")
-    await visit("history", "h", back=0)
+    await session("wallet", "g")
+    await session("history", "h", back=0)
     await person.press("enter")
     await person.sees("Home")
-    await visit("replay", *["right"] * 8, back=2)
-    await visit("leaders", "l")
-    await visit("account", "a", back=0)
+    await session("replay", *["right"] * 8, back=2)
+    await session("leaders", "l")
+    await session("account", "a", back=0)
     await person.press("o")
     await person.sees(say("as_guest"))
-    await visit("door", back=0)
+    await session("door", back=0)
     await person.press("g")
     await person.reaches(LobbyScreen)
-    await visit("code", "c", "enter")
-    await visit("private-options", *["down"] * 5, "p", back=0)
+    await session("code", "c", "enter")
+    await session("private-options", *["down"] * 5, "p", back=0)
     await person.press("enter")
     await person.sees(say("add_bot"))
-    await visit("friends", "b", back=0)
+    await session("friends", "b", back=0)
     for _ in range(2):
         await person.press("b")
         await person.pilot.pause(_SETTLE_SECONDS)
     await person.press("enter")
     await person.sits()
     await person.play_round()
-    await visit("score-sheet", "v", "v", back=0)
+    await session("score-sheet", "v", "v", back=0)
 
 
 async def main(folder=None, *only):
@@ -124,20 +124,20 @@ async def main(folder=None, *only):
     with tempfile.TemporaryDirectory() as data:
         async with whole_hall(Path(data), _SECONDS, hurry=False) as hall:
 
-            def visit(name, game_id, language):
+            def session(name, game_id, language):
                 return person_at(hall.address, Path(data, f"{name}.json"), game_id, language)
 
             if folder is None:
                 README_PICTURES.mkdir(exist_ok=True)
                 for game_id, language in ("doudizhu", "en"), ("xuezhan", "zh"):
-                    async with visit(game_id, game_id, language) as person:
+                    async with session(game_id, game_id, language) as person:
                         await pose(person, README_PICTURES / f"{game_id}.png")
                 return
             Path(folder).mkdir(parents=True, exist_ok=True)
             for name in only or [*GAMES, "hall"]:
                 for language in LANGUAGES:
                     game_id, tour = (name, tour_game) if name in GAMES else ("doudizhu", tour_hall)
-                    async with visit(name + language, game_id, language) as person:
+                    async with session(name + language, game_id, language) as person:
                         await tour(person, f"{folder}/{name}-{language}")
                         if name in GAMES:
                             await person.leave()

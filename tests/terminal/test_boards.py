@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from textual.geometry import Offset
 
-from teahouse.mahjong.tiles import read_tiles
+from teahouse.mahjong.hands.tiles import read_tiles
 from teahouse.rules.cards import read_cards
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.boards.climbing import ClimbingBoard
@@ -20,6 +20,8 @@ from teahouse.v1.betting_pb2 import BettingUpdate
 from teahouse.v1.dice_pb2 import DiceUpdate
 from teahouse.v1.mahjong_pb2 import MahjongUpdate
 from tests.conformance.random_play import dealt_table, entrants, play_out
+
+pytestmark = pytest.mark.terminal
 
 [TILE] = read_tiles("1m")
 KEYS = ["left", "right", "up", "down", "space", "backspace", "plus", "minus", "1", "5", "0", "k"]

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -5,6 +6,8 @@ from textual.geometry import Region
 
 from teahouse.terminal.drawing.canvas import Canvas
 from teahouse.terminal.drawing.ring import ring
+
+pytestmark = pytest.mark.terminal
 
 WRITES = st.lists(st.tuples(st.integers(-4, 12), st.text("a王万é\u0301♠🐕\x1b", max_size=8)))
 

@@ -11,13 +11,15 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 
 import pytest
 
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.local_hall import local_hall
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.local_hall import local_hall
 from teahouse.terminal.profile import Profile, UnusableProfile
 from teahouse.terminal.texts import CATALOGUE
-from tests.halls import TEAHOUSE, teahouse
-from tests.ports import free_port
-from tests.waiting import PATIENCE_SECONDS, eventually
+from tests.support.halls import TEAHOUSE, teahouse
+from tests.support.ports import free_port
+from tests.support.waiting import PATIENCE_SECONDS, eventually
+
+pytestmark = pytest.mark.terminal
 
 
 class Terminal:

@@ -1,10 +1,12 @@
 import pytest
 
-from teahouse.cli.catalog import find_game, game_ids
+from teahouse.cli.base.catalog import find_game, game_ids
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.texts import game_name, say
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER
-from tests.waiting import eventually
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.terminal
 
 
 def test_the_sixteen_games_have_boards():
@@ -13,9 +15,9 @@ def test_the_sixteen_games_have_boards():
 
 
 @pytest.mark.parametrize("game_id", GAMES)
-async def test_a_round_is_played_by_keys_and_then_replayed(visit, game_id):
+async def test_a_round_is_played_by_keys_and_then_replayed(session, game_id):
     language = ("en", "zh")[list(GAMES).index(game_id) % 2]
-    async with visit(game_id, language) as person:
+    async with session(game_id, language) as person:
         await person.sits()
         table = await person.play_round()
         [own] = (share for share in table.result.seats if share.seat == table.seat)

@@ -1,6 +1,9 @@
+import pytest
 from textual.app import App
 
 from teahouse.terminal.widgets.listing import Listing
+
+pytestmark = pytest.mark.terminal
 
 
 async def test_a_frame_that_is_drawn_at_once_has_whole_cells():

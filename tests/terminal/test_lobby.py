@@ -12,8 +12,10 @@ from teahouse.terminal.screens.form import FormScreen
 from teahouse.terminal.screens.friends import FriendsScreen
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.v1.table_pb2 import PHRASE_HURRY_UP
+from tests.support.waiting import eventually
 from tests.terminal.person import person_at
-from tests.waiting import eventually
+
+pytestmark = pytest.mark.terminal
 
 MARKUP = "[b]x[/b][/] {0}"
 
@@ -33,17 +35,17 @@ async def fill_in(person, key, *values):
     await person.press("enter")
 
 
-async def test_the_player_is_remembered_and_returns_to_its_table(visit):
-    async with visit("xuezhan") as person:
+async def test_the_player_is_remembered_and_returns_to_its_table(session):
+    async with session("xuezhan") as person:
         await person.sits()
-        player, table_id = person.app.visit.player, person.update.table.table_id
-    async with visit() as person:
+        player, table_id = person.app.session.player, person.update.table.table_id
+    async with session() as person:
         await person.sits()
-        assert (person.app.visit.player, person.update.table.table_id) == (player, table_id)
+        assert (person.app.session.player, person.update.table.table_id) == (player, table_id)
 
 
-async def test_a_room_is_chosen_with_the_mouse_and_one_out_of_reach_says_why(visit):
-    async with visit() as person:
+async def test_a_room_is_chosen_with_the_mouse_and_one_out_of_reach_says_why(session):
+    async with session() as person:
         await choose_game(person, "Ma Gu")
         await person.click("Rotating bank, high")
         await person.click("Sit down here")
@@ -54,8 +56,8 @@ async def test_a_room_is_chosen_with_the_mouse_and_one_out_of_reach_says_why(vis
         assert person.update.table.room_id == "magu-rotate"
 
 
-async def test_keys_that_arrive_together_act_in_their_order(visit):
-    async with visit() as person:
+async def test_keys_that_arrive_together_act_in_their_order(session):
+    async with session() as person:
         await choose_game(person, "Gan Deng Yan")
         for key in "down", "down", "up", "enter":
             person.app.post_message(events.Key(key, None))
@@ -63,8 +65,8 @@ async def test_keys_that_arrive_together_act_in_their_order(visit):
         assert person.update.table.game_id == "xuezhan"
 
 
-async def test_a_count_of_rounds_that_can_not_be_played_is_refused(visit):
-    async with visit() as person:
+async def test_a_count_of_rounds_that_can_not_be_played_is_refused(session):
+    async with session() as person:
         await choose_game(person, "Niu Niu")
         for rounds in "1000000008", "101", "0":
             await fill_in(person, "p", rounds)
@@ -73,8 +75,8 @@ async def test_a_count_of_rounds_that_can_not_be_played_is_refused(visit):
             await person.reaches(LobbyScreen)
 
 
-async def test_an_answer_that_comes_as_a_page_closes_draws_nothing(visit):
-    async with visit() as person:
+async def test_an_answer_that_comes_as_a_page_closes_draws_nothing(session):
+    async with session() as person:
         await choose_game(person, "Niu Niu")
         lobby = person.screen
         await person.press("c")
@@ -87,10 +89,10 @@ async def test_an_answer_that_comes_as_a_page_closes_draws_nothing(visit):
         assert lobby.is_open and not form.is_open
 
 
-async def test_a_broke_player_claims_relief_and_sees_it_on_the_statement(visit, hall):
-    async with visit() as person:
+async def test_a_broke_player_claims_relief_and_sees_it_on_the_statement(session, hall):
+    async with session() as person:
         await person.sees("10,000 gold")
-        await hall.operator().adjust_gold(person.app.visit.player.id, -9_995, "test", note=MARKUP)
+        await hall.operator().adjust_gold(person.app.session.player.id, -9_995, "test", note=MARKUP)
         await person.sees(" 5 gold")
         await person.press("g")
         await person.sees("-9,995", MARKUP)
@@ -98,9 +100,9 @@ async def test_a_broke_player_claims_relief_and_sees_it_on_the_statement(visit, 
         await person.sees("2,005 gold to hand", "+2,000", "Relief")
 
 
-async def test_a_password_takes_the_player_to_another_computer(visit, hall, tmp_path):
+async def test_a_password_takes_the_player_to_another_computer(session, hall, tmp_path):
     login_name = uuid.uuid4().hex
-    async with visit() as person:
+    async with session() as person:
         await person.reaches(LobbyScreen)
         await person.press("a")
         await person.sees("You are a guest")
@@ -124,16 +126,16 @@ async def test_a_password_takes_the_player_to_another_computer(visit, hall, tmp_
         await person.sees("Teahouse · 老王" + MARKUP)
 
 
-async def test_a_ban_takes_the_player_from_the_table_to_the_door(visit, hall):
-    async with visit("xuezhan") as person:
+async def test_a_ban_takes_the_player_from_the_table_to_the_door(session, hall):
+    async with session("xuezhan") as person:
         await person.sits()
         await person.press("question_mark")
-        await hall.operator().ban(person.app.visit.player.id, "test")
+        await hall.operator().ban(person.app.session.player.id, "test")
         await person.sees("This account is banned.", "Sign up")
 
 
-async def test_the_leaderboard_has_the_player_after_a_round(visit):
-    async with visit("liars_dice") as person:
+async def test_the_leaderboard_has_the_player_after_a_round(session):
+    async with session("liars_dice") as person:
         await person.sits()
         await person.play_round()
         await person.leave()
@@ -146,13 +148,13 @@ async def test_the_leaderboard_has_the_player_after_a_round(visit):
         await person.click("Dog race")
         await person.sees("You are not on this board yet.")
         await person.press("up", "m", "p")
-        await person.sees("Points", "This week", "You are number", person.app.visit.player.name)
+        await person.sees("Points", "This week", "You are number", person.app.session.player.name)
 
 
-async def test_friends_meet_by_a_code_chat_and_get_a_score_sheet(visit, hall):
+async def test_friends_meet_by_a_code_chat_and_get_a_score_sheet(session, hall):
     friend = await hall.guest()
     await friend.set_nickname(MARKUP)
-    async with visit() as person:
+    async with session() as person:
         await choose_game(person, "Liar's dice")
         await fill_in(person, "p", "2", "3")
         await person.reaches(FriendsScreen)
@@ -174,7 +176,9 @@ async def test_friends_meet_by_a_code_chat_and_get_a_score_sheet(visit, hall):
             await person.reaches(ChatScreen)
             await person.click("Mute [b]")
             await person.sees("[x] Mute [b]")
-            assert person.app.screen_stack[-2].sitting.view.muted.player_ids == [friend.player.id]
+            assert person.app.screen_stack[-2].table_session.view.muted.player_ids == [
+                friend.player.id
+            ]
             await person.press("tab")
             await person.type("你好")
             await person.press("enter")
@@ -193,10 +197,10 @@ async def test_friends_meet_by_a_code_chat_and_get_a_score_sheet(visit, hall):
         await person.sees("Quick start", "10,000 gold")
 
 
-async def test_a_code_is_typed_on_a_chinese_keyboard_and_the_host_removes_the_guest(visit, hall):
+async def test_a_code_is_typed_on_a_chinese_keyboard_and_the_host_removes_the_guest(session, hall):
     host = await hall.guest()
     code = (await host.create_private_table("doudizhu")).code
-    async with visit() as person:
+    async with session() as person:
         await person.reaches(LobbyScreen)
         await fill_in(person, "c", f"{(int(code) + 1) % 10**6:06}")
         await person.sees("No table has this code.")
@@ -204,20 +208,20 @@ async def test_a_code_is_typed_on_a_chinese_keyboard_and_the_host_removes_the_gu
         await fill_in(person, "c", "".join(chr(ord("０") + int(digit)) for digit in code))
         await person.sees(f"{host.player.name} (host)")
         assert person.buttons() == {}
-        await host.remove_player(code, person.app.visit.player.id)
+        await host.remove_player(code, person.app.session.player.id)
         await person.sees("The host has removed you.", "Quick start")
 
 
 @pytest.mark.parametrize(
     "game_id", ["doudizhu", "xuezhan", "chexuan", "liars_dice", "dog_race", "jigsaw"]
 )
-async def test_the_code_of_a_table_in_play_is_for_watching(visit, hall, game_id):
+async def test_the_code_of_a_table_in_play_is_for_watching(session, hall, game_id):
     host = await hall.guest()
     private = await host.create_private_table(game_id)
     await host.set_bots(private.code, private.room.min_seats - 1)
     await host.start_private_table(private.code)
     seat = await host.wait_for_seat()
-    async with host.table(GAMES[game_id].family, seat) as table, visit() as person:
+    async with host.table(GAMES[game_id].family, seat) as table, session() as person:
         await eventually(
             lambda: table.latest.prompt.HasField("ready") or table.latest.table.playing
         )

@@ -5,13 +5,17 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from teahouse.cli.children import child
+import pytest
+
+from teahouse.cli.local.children import child
 from teahouse.terminal.screens.form import FormScreen
 from teahouse.terminal.screens.lobby import LobbyScreen
-from tests.halls import TEAHOUSE
-from tests.ports import free_port
+from tests.support.halls import TEAHOUSE
+from tests.support.ports import free_port
 from tests.terminal.person import person_at
 from tests.terminal.whole_hall import whole_hall, write_rooms
+
+pytestmark = pytest.mark.terminal
 
 
 @contextmanager

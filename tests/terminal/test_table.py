@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from teahouse.rules.cards import rank_of
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.screens.lobby import LobbyScreen
@@ -10,6 +12,8 @@ from teahouse.terminal.screens.table import TableScreen
 from teahouse.terminal.shuffle_verdict import verdict_afterwards
 from teahouse.v1.climbing_pb2 import CLIMBING_PHASE_PLAYING
 from teahouse.v1.mahjong_pb2 import MAHJONG_SUIT_DOTS
+
+pytestmark = pytest.mark.terminal
 
 
 async def become_landlord(person):
@@ -32,8 +36,8 @@ def targets(person):
     return [tuple(area.offset + felt.region.offset + (1, 1)) for area, _ in felt._canvas._targets]
 
 
-async def test_cards_are_picked_and_played_with_the_mouse(visit):
-    async with visit("doudizhu") as person:
+async def test_cards_are_picked_and_played_with_the_mouse(session):
+    async with session("doudizhu") as person:
         await become_landlord(person)
         countdown = await person.until(lambda: re.search(r"Your turn (\d+)s", person.text))
         assert 0 < int(countdown[1]) <= 120
@@ -46,16 +50,16 @@ async def test_cards_are_picked_and_played_with_the_mouse(visit):
         assert set(hand) - set(person.update.view.hand) == set(wanted)
 
 
-async def test_a_play_that_is_refused_says_why_in_the_player_s_language(visit):
-    async with visit("doudizhu", "zh") as person:
+async def test_a_play_that_is_refused_says_why_in_the_player_s_language(session):
+    async with session("doudizhu", "zh") as person:
         await become_landlord(person)
         ranks = sorted({rank for rank in map(rank_of, person.update.view.hand) if rank < 15})
         await person.press(*("..234567890jqka"[rank] for rank in ranks[:2]), "enter")
         await person.sees("这些牌不成牌型。")
 
 
-async def test_auto_play_finishes_the_round_and_the_result_says_how(visit):
-    async with visit("liars_dice") as person:
+async def test_auto_play_finishes_the_round_and_the_result_says_how(session):
+    async with session("liars_dice") as person:
         await person.sits()
         await person.until(lambda: person.update.prompt.HasField("deadline"))
         if not person.update.table.playing:
@@ -66,8 +70,8 @@ async def test_auto_play_finishes_the_round_and_the_result_says_how(visit):
         await person.until(lambda: "Result ─" not in person.text)
 
 
-async def test_a_tile_is_thrown_by_clicking_it_twice(visit):
-    async with visit("xuezhan") as person:
+async def test_a_tile_is_thrown_by_clicking_it_twice(session):
+    async with session("xuezhan") as person:
         await person.sits()
         while not person.update.choices.discards:
             await person.until(lambda: person.update.HasField("choices"))
@@ -83,9 +87,9 @@ async def test_a_tile_is_thrown_by_clicking_it_twice(visit):
         assert list(view.hand).count(lowest) - (view.drawn == lowest) == held - 1
 
 
-async def test_a_link_made_with_the_mouse_shows_its_path(visit, monkeypatch):
+async def test_a_link_made_with_the_mouse_shows_its_path(session, monkeypatch):
     monkeypatch.setattr("teahouse.terminal.boards.lianliankan._PATH_SECONDS", 60)
-    async with visit("lianliankan") as person:
+    async with session("lianliankan") as person:
         await person.sits()
         while not re.search("[━┃]", person.text):  # neighbours have no path between them
             view = person.update.view
@@ -100,8 +104,8 @@ async def test_a_link_made_with_the_mouse_shows_its_path(visit, monkeypatch):
             await person.sees(f" {view.seats[view.seat].done + 1}/{view.goal}")
 
 
-async def test_a_jigsaw_piece_is_dragged_to_its_cell(visit):
-    async with visit("jigsaw") as person:
+async def test_a_jigsaw_piece_is_dragged_to_its_cell(session):
+    async with session("jigsaw") as person:
         await person.sits()
         await person.sees("Next piece")
         await person.press("h")
@@ -115,12 +119,12 @@ async def test_a_jigsaw_piece_is_dragged_to_its_cell(visit):
         await person.sees("It snaps in", f" 1/{view.goal}")
 
 
-async def test_a_typed_stake_goes_on_the_clicked_pair_and_the_dogs_run(visit):
+async def test_a_typed_stake_goes_on_the_clicked_pair_and_the_dogs_run(session):
     def own_bets():
         markets = person.update.view.dog_race.markets
         return {(m.pair.first_dog, m.pair.second_dog): m.own_gold for m in markets if m.own_gold}
 
-    async with visit("dog_race") as person:
+    async with session("dog_race") as person:
         await person.sits()
         while not own_bets():  # again if the betting closes first
             await person.until(lambda: person.buttons().get("enter"))
@@ -135,8 +139,8 @@ async def test_a_typed_stake_goes_on_the_clicked_pair_and_the_dogs_run(visit):
         await person.sees("70 on 3-5 at ×", "▀▄")
 
 
-async def test_the_rules_and_the_language_are_a_key_away_and_the_clock_stays_in_sight(visit):
-    async with visit("niuniu") as person:
+async def test_the_rules_and_the_language_are_a_key_away_and_the_clock_stays_in_sight(session):
+    async with session("niuniu") as person:
         await person.sits()
         await person.press("question_mark")
         await person.reaches(RulesScreen)
@@ -145,43 +149,43 @@ async def test_the_rules_and_the_language_are_a_key_away_and_the_clock_stays_in_
         await person.sees("牛牛3倍", "下注上限：10")
         await person.press("escape")
         await person.sees("斗牛 初级场", "Esc 离开")
-    async with visit(language=None) as person:
+    async with session(language=None) as person:
         await person.sees("斗牛 初级场")
 
 
-async def test_leaving_in_mid_round_warns_first(visit):
-    async with visit("showhand") as person:
+async def test_leaving_in_mid_round_warns_first(session):
+    async with session("showhand") as person:
         await person.sits()
         await person.until(lambda: "f" in person.buttons())
         await person.press("escape")
         await person.sees("Press Esc again to fold and leave.")
-        assert not person.screen.sitting.own.leaving
+        assert not person.screen.table_session.own.leaving
         await person.press("escape")
         await person.reaches(LobbyScreen)
 
 
-async def test_changing_table_leads_to_another(visit):
-    async with visit("liars_dice") as person:
+async def test_changing_table_leads_to_another(session):
+    async with session("liars_dice") as person:
         await person.sits()
         table_id = (await person.play_round()).table_id
         await person.click("Change table")
         await person.until(
             lambda: (
                 isinstance(person.screen, TableScreen)
-                and person.screen.sitting.view.table_id not in ("", table_id)
+                and person.screen.table_session.view.table_id not in ("", table_id)
             )
         )
 
 
-async def test_a_window_that_is_too_small_says_so(visit):
-    async with visit("xuezhan", size=(60, 15)) as person:
+async def test_a_window_that_is_too_small_says_so(session):
+    async with session("xuezhan", size=(60, 15)) as person:
         await person.sees("at least 80×24")
         await person.pilot.resize_terminal(130, 40)
         await person.sees("Wall ")
 
 
-async def test_three_tiles_are_swapped_and_a_void_suit_is_named(visit):
-    async with visit() as person:
+async def test_three_tiles_are_swapped_and_a_void_suit_is_named(session):
+    async with session() as person:
         await person.sees("Quick start")
         await person.press(*["down"] * list(GAMES).index("xuezhan"))
         await person.click("Modern, beginners")
@@ -195,11 +199,13 @@ async def test_three_tiles_are_swapped_and_a_void_suit_is_named(visit):
         assert person.update.view.void_suit == MAHJONG_SUIT_DOTS
 
 
-async def test_a_deal_that_fails_its_check_is_marked_and_play_goes_on(visit, monkeypatch):
-    monkeypatch.setattr("teahouse.sdk.shuffle_check.shuffle.commitment", lambda secret: b"other")
-    async with visit("liars_dice") as person:
+async def test_a_deal_that_fails_its_check_is_marked_and_play_goes_on(session, monkeypatch):
+    monkeypatch.setattr(
+        "teahouse.sdk._table.shuffle_check.shuffle.commitment", lambda secret: b"other"
+    )
+    async with session("liars_dice") as person:
         await person.sits()
         await person.play_round()
         await person.sees("✗ The deal failed its check", "Ready")
         round_id = person.update.table.round_id
-        assert await verdict_afterwards(person.app.visit, round_id) == "shuffle_mismatch"
+        assert await verdict_afterwards(person.app.session, round_id) == "shuffle_mismatch"

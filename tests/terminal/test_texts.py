@@ -10,13 +10,15 @@ import pytest
 from rich.cells import cell_len
 
 import teahouse.v1
-from teahouse.cli.catalog import families, find_game
+from teahouse.cli.base.catalog import families, find_game
 from teahouse.rules.options import read_options, write_options
 from teahouse.sdk import Refused
 from teahouse.terminal import texts
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.texts import CATALOGUE, explain, plain, term, use_language
 from teahouse.v1.errors_pb2 import Reason
+
+pytestmark = pytest.mark.terminal
 
 SOURCE = Path(texts.__file__).parents[1]
 CALLS = [

@@ -5,10 +5,16 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import tomli_w
 
-from teahouse.cli.catalog import families, find_game, find_service, service_names, shipped_rooms
+from teahouse.cli.base.catalog import (
+    families,
+    find_game,
+    find_service,
+    service_names,
+    shipped_rooms,
+)
+from teahouse.platform.base.settings import Settings
 from teahouse.platform.process import serving
-from teahouse.platform.settings import Settings
-from tests.halls import Hall
+from tests.support.halls import Hall
 
 _PATIENT_SECONDS = 120
 

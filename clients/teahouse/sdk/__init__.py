@@ -1,6 +1,6 @@
 """The Python client of a Teahouse hall. docs/sdk.md shows how to use it."""
 
-from teahouse.sdk.accounts import new_device_secret
+from teahouse.sdk._player.accounts import new_device_secret
 from teahouse.sdk.client import Client
 from teahouse.sdk.errors import NoSeat, Refused, ShuffleMismatch, TeahouseError, Unreachable
 from teahouse.sdk.family import Family

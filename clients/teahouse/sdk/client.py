@@ -1,11 +1,11 @@
 """One player's client."""
 
-from teahouse.sdk.accounts import AccountCalls
+from teahouse.sdk._player.accounts import AccountCalls
+from teahouse.sdk._player.private_tables import PrivateTableCalls
+from teahouse.sdk._player.ranking import RankingCalls
+from teahouse.sdk._player.tables import TableCalls
+from teahouse.sdk._player.wallet import WalletCalls
 from teahouse.sdk.history import HistoryCalls
-from teahouse.sdk.private_tables import PrivateTableCalls
-from teahouse.sdk.ranking import RankingCalls
-from teahouse.sdk.tables import TableCalls
-from teahouse.sdk.wallet import WalletCalls
 
 
 class Client(AccountCalls, PrivateTableCalls, TableCalls, WalletCalls, RankingCalls, HistoryCalls):

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from teahouse.sdk.base import ClientBase
-from teahouse.sdk.ids import new_request_id
-from teahouse.sdk.pages import every_item
+from teahouse.sdk._player.base import ClientBase
+from teahouse.sdk._rpc.ids import new_request_id
+from teahouse.sdk._rpc.pages import every_item
 from teahouse.v1 import history_pb2 as pb
 from teahouse.v1.history_pb2_grpc import HistoryServiceStub
 

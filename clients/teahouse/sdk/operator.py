@@ -1,12 +1,12 @@
 """An operator's client."""
 
-from teahouse.sdk.action_log import ActionLogCalls
-from teahouse.sdk.hall_admin import HallAdminCalls
-from teahouse.sdk.history_admin import HistoryAdminCalls
-from teahouse.sdk.ledger_admin import LedgerAdminCalls
-from teahouse.sdk.player_admin import PlayerAdminCalls
-from teahouse.sdk.recovery import RecoveryCalls
-from teahouse.sdk.studio import StudioCalls
+from teahouse.sdk._operator.action_log import ActionLogCalls
+from teahouse.sdk._operator.hall_admin import HallAdminCalls
+from teahouse.sdk._operator.history_admin import HistoryAdminCalls
+from teahouse.sdk._operator.ledger_admin import LedgerAdminCalls
+from teahouse.sdk._operator.player_admin import PlayerAdminCalls
+from teahouse.sdk._operator.recovery import RecoveryCalls
+from teahouse.sdk._operator.studio import StudioCalls
 
 
 class Operator(

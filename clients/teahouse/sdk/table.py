@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Literal
 
+from teahouse.sdk._rpc.ids import listed_ids
+from teahouse.sdk._table.followed_table import FollowedTable
 from teahouse.sdk.errors import Refused
 from teahouse.sdk.family import MoveT, UpdateT
-from teahouse.sdk.followed_table import FollowedTable
-from teahouse.sdk.ids import listed_ids
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import (
     Leave,

@@ -10,7 +10,7 @@ from teahouse.sdk import TeahouseError
 from teahouse.terminal import texts
 from teahouse.terminal.screens.lobby import LobbyScreen
 from teahouse.terminal.screens.sign_in import SignInScreen
-from teahouse.terminal.visit import Visit
+from teahouse.terminal.session import Session
 from teahouse.v1.wallet_pb2 import Wallet
 
 _THEME = Theme(
@@ -33,14 +33,14 @@ class TeahouseApp(App[None]):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, visit: Visit, game_id: str = "") -> None:
+    def __init__(self, session: Session, game_id: str = "") -> None:
         """With a game, it goes straight to a table."""
         super().__init__()
-        self.visit = visit
+        self.session = session
         self._game_id = game_id
         self.register_theme(_THEME)
         self.theme = _THEME.name
-        texts.use_language(visit.profile.language)
+        texts.use_language(session.profile.language)
 
     def on_mount(self) -> None:
         self.run_worker(self._run_visits())
@@ -49,21 +49,21 @@ class TeahouseApp(App[None]):
         """One after another: each ends when the player signs out, or is signed out."""
         why_not_signed_in = ""
         while True:
-            await self.push_screen_wait(SignInScreen(self.visit, why_not_signed_in))
-            lobby = LobbyScreen(self.visit, self._game_id)
+            await self.push_screen_wait(SignInScreen(self.session, why_not_signed_in))
+            lobby = LobbyScreen(self.session, self._game_id)
             self._game_id = ""
             news = self.run_worker(self._follow_news(lobby))
             why_ended = await self.push_screen_wait(lobby)
             why_not_signed_in = why_ended or texts.say("who_are_you")
             news.cancel()
-            self.visit.wallet = None
+            self.session.wallet = None
 
     async def _follow_news(self, lobby: LobbyScreen) -> None:
         """This stream outlasts any outage. It fails when the session is ended, or banned."""
         try:
-            async for news in self.visit.client.watch_news():
+            async for news in self.session.client.watch_news():
                 if isinstance(news, Wallet):
-                    self.visit.wallet = news
+                    self.session.wallet = news
                 else:
                     title, text = texts.say("announcement"), texts.plain(news.text)
                     self.notify(text, title=title, timeout=_ANNOUNCEMENT_SECONDS, markup=False)

@@ -1,19 +1,19 @@
 """How the check of a round's shuffle came out. A verdict is the key of the text that says so."""
 
 from teahouse.sdk import Refused, ShuffleMismatch, TeahouseError
-from teahouse.terminal.visit import Visit
+from teahouse.terminal.session import Session
 from teahouse.v1.errors_pb2 import Reason
 
 
-async def verdict_afterwards(visit: Visit, round_id: str) -> str:
+async def verdict_afterwards(session: Session, round_id: str) -> str:
     """A sealed round's secret can be had once its table has closed."""
-    if round_id in visit.failed_round_ids:
+    if round_id in session.failed_round_ids:
         return "shuffle_mismatch"
-    if (table := visit.witnesses.get(round_id)) is None:
+    if (table := session.witnesses.get(round_id)) is None:
         return "shuffle_unchecked"
     try:
         if not table.is_verified(round_id):
-            table.check_sealed(round_id, (await visit.client.export_round(round_id)).proof)
+            table.check_sealed(round_id, (await session.client.export_round(round_id)).proof)
     except ShuffleMismatch:
         return "shuffle_mismatch"
     except Refused as refused:

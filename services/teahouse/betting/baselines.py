@@ -20,19 +20,19 @@ from teahouse.betting.moves import (
     offered_moves,
 )
 from teahouse.rules.cards import rank_of, suit_of
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.rules.strategy import Strategy
 from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingView
 
 _STAYING_IN = CHECK, REST, CALL, COMPARE, ALL_IN, BASKET, PASS, BET, SHOW, SPLIT
 
 
-def calling(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove:
+def calling(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove:
     """Never folds or raises, and stakes the least that it may."""
     return _first_offered(choices, *_STAYING_IN)
 
 
-def raising(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove:
+def raising(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove:
     """Stakes the most that it may whatever it holds, and always wants the bank."""
     for verb in RAISE, BET, BASKET:
         if verb in choices.verbs:
@@ -40,7 +40,7 @@ def raising(view: BettingView, choices: BettingChoices, stream: Stream) -> Betti
     return _first_offered(choices, GRAB, *_STAYING_IN)
 
 
-def tight(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove:
+def tight(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove:
     """Raises with a pair, or with a flush in Zha Jin Hua. With less, it folds to any bet."""
     if LOOK in choices.verbs:
         return BettingMove(verb=LOOK)

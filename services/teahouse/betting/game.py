@@ -7,12 +7,12 @@ from typing import ClassVar
 from teahouse.betting import moves, narration, notation
 from teahouse.betting.hands import Cards, Hand, kind_word
 from teahouse.rules import cards
-from teahouse.rules.card_notation import read_deal
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields
 from teahouse.rules.game import Game, Verdict
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields
+from teahouse.rules.parsing.text import quoted
+from teahouse.rules.records.card_notation import read_deal
 from teahouse.rules.round import Position
-from teahouse.rules.text import quoted
 from teahouse.v1.betting_pb2 import (
     BettingChoices,
     BettingEvent,

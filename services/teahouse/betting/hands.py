@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from teahouse.rules.cards import rank_of, write_cards
-from teahouse.rules.errors import Refusal, malformed_move
-from teahouse.rules.text import enum_word
+from teahouse.rules.parsing.errors import Refusal, malformed_move
+from teahouse.rules.parsing.text import enum_word
 from teahouse.v1.betting_pb2 import BettingHand, BettingHandKind
 from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.errors_pb2 import Reason

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from teahouse.betting.hands import Cards
 from teahouse.betting.moves import ALL_IN, CALL, CHECK, RAISE, REST, SHOW_HAND
 from teahouse.betting.pot_round import STILL_IN
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.betting_pb2 import BettingSeat, BettingView
 from teahouse.v1.cards_pb2 import Card
 
@@ -23,12 +23,12 @@ def unseen_cards(view: BettingView, deck: Iterable[Card.ValueType]) -> list[Card
     return [card for card in deck if card not in seen]
 
 
-def holdings_to_choose_from(rival: BettingSeat, view: BettingView, stream: Stream) -> int:
+def holdings_to_choose_from(rival: BettingSeat, view: BettingView, stream: RandomStream) -> int:
     if not stream.below(_BLUFF_ONE_IN):
         return 1
     return _HOLDINGS.get(rival.last_move.verb, 1 if view.betting_number == 1 else 2)
 
 
-def filled(held: Cards, size: int, left: list[Card.ValueType], stream: Stream) -> Cards:
+def filled(held: Cards, size: int, left: list[Card.ValueType], stream: RandomStream) -> Cards:
     """Takes the cards that the hand lacks out of `left`."""
     return [*held, *[left.pop(stream.below(len(left))) for _ in range(size - len(held))]]

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from teahouse.betting.moves import ALL_IN, CALL, CHECK, FOLD, LEAVE, RAISE, REST, SHOW_HAND, Verb
 from teahouse.betting.pot_round import PotRound
-from teahouse.rules.errors import Refusal, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, move_not_allowed
 from teahouse.rules.round import Position, Setup
 from teahouse.v1 import betting_pb2 as pb
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from teahouse.rules.amounts import some_amounts
-from teahouse.rules.errors import Refusal, check_amount, malformed_move
-from teahouse.rules.text import enum_word
+from teahouse.rules.parsing.errors import Refusal, check_amount, malformed_move
+from teahouse.rules.parsing.text import enum_word
 from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingVerb
 from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.errors_pb2 import Reason

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from teahouse.betting.moves import AMOUNT_NAMES, COMPARE, SPLIT, TOO_MUCH_GOLD, Verb, verb_word
 from teahouse.rules import cards
-from teahouse.rules.card_notation import with_suit
-from teahouse.rules.fields import within
-from teahouse.rules.text import check_no_arguments, unknown, whole_number
+from teahouse.rules.parsing.fields import within
+from teahouse.rules.parsing.text import check_no_arguments, unknown, whole_number
+from teahouse.rules.records.card_notation import with_suit
 from teahouse.v1.betting_pb2 import BettingMove
 
 _LAST_SEAT = 5

@@ -4,9 +4,9 @@ from abc import abstractmethod
 
 from teahouse.betting.moves import FOLD, LEAVE, Verb
 from teahouse.betting.round import BettingRound
-from teahouse.rules.errors import Refusal
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import out_of_turn, round_over
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.rules.turns import seats_from
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
@@ -41,7 +41,7 @@ class PotRound(BettingRound):
         """A leave that would change nothing is accepted, but is no choice to put to a player."""
         return super().offers(seat, verb) and (verb != LEAVE or self.leaving_folds(seat))
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.BettingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.BettingMove:
         return pb.BettingMove(verb=FOLD)
 
     def leave_move(self, seat: int) -> pb.BettingMove | None:

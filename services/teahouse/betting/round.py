@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from teahouse.betting.hands import Cards
 from teahouse.betting.moves import AMOUNT_NAMES, Verb, check_form, check_range, verb_word
-from teahouse.rules.errors import Refusal, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, move_not_allowed
 from teahouse.rules.positions import reshuffle
 from teahouse.rules.round import Position, Round, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.table_pb2 import Transfer
@@ -98,7 +98,7 @@ class BettingRound(Round[pb.BettingMove, pb.BettingEvent, pb.BettingView, pb.Bet
         self.fill_view(view)
         return view
 
-    def resample(self, seat: int | None, stream: Stream) -> Position:
+    def resample(self, seat: int | None, stream: RandomStream) -> Position:
         known = set() if seat is None else set(self.players[seat].seen)
         for player in self.players:
             known.update(player.public.face_up, player.public.shown_hand.cards)

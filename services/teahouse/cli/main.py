@@ -6,10 +6,10 @@ import sys
 
 import typer
 
+from teahouse.cli.base.errors import CommandError
 from teahouse.cli.commands import clients, rules, servers
-from teahouse.cli.errors import CommandError
-from teahouse.platform.errors import StartupError
-from teahouse.rules.errors import Unreadable
+from teahouse.platform.base.errors import StartupError
+from teahouse.rules.parsing.errors import Unreadable
 
 app = typer.Typer(
     help="A hall of Sichuan table games.",

@@ -1,12 +1,12 @@
 """Simple players for `teahouse arena` to measure the bots against."""
 
 from teahouse.climbing.moves import BID, CALL, GRAB, LOOK, PASS, PLAY, playing
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.rules.strategy import Strategy
 from teahouse.v1.climbing_pb2 import ClimbingChoices, ClimbingMove, ClimbingView
 
 
-def lowest(view: ClimbingView, choices: ClimbingChoices, stream: Stream) -> ClimbingMove:
+def lowest(view: ClimbingView, choices: ClimbingChoices, stream: RandomStream) -> ClimbingMove:
     """Its lowest play, with as many cards as it can. It opens the bidding, and never raises."""
     if PLAY in choices.verbs and choices.hints:
         rank = choices.hints[0].rank

@@ -9,11 +9,11 @@ from teahouse.climbing.phase import Phase
 from teahouse.climbing.round import ClimbingRound
 from teahouse.climbing.rulebook import Play, Rulebook, kind_word
 from teahouse.rules import cards
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields
 from teahouse.rules.game import Game, Verdict
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields
+from teahouse.rules.parsing.text import quoted
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.text import quoted
 from teahouse.v1.climbing_pb2 import (
     ClimbingChoices,
     ClimbingEvent,

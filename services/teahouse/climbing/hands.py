@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from teahouse.rules import cards
-from teahouse.rules.errors import Refusal, malformed_move
+from teahouse.rules.parsing.errors import Refusal, malformed_move
 from teahouse.v1.cards_pb2 import Card, Rank
 from teahouse.v1.errors_pb2 import Reason
 

@@ -1,7 +1,7 @@
 """The moves of the climbing games: their form, and those that a prompt offers."""
 
-from teahouse.rules.errors import malformed_move
-from teahouse.rules.text import enum_word
+from teahouse.rules.parsing.errors import malformed_move
+from teahouse.rules.parsing.text import enum_word
 from teahouse.v1.climbing_pb2 import ClimbingChoices, ClimbingMove, ClimbingVerb, Combination
 
 PASS = ClimbingVerb.CLIMBING_VERB_PASS

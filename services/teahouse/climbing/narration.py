@@ -4,8 +4,8 @@ from teahouse.climbing.hands import in_order
 from teahouse.climbing.notation import write_move, write_play
 from teahouse.climbing.rulebook import kind_word
 from teahouse.rules.cards import write_ranks
+from teahouse.rules.parsing.text import enum_word
 from teahouse.rules.payments import narrate_transfer
-from teahouse.rules.text import enum_word
 from teahouse.v1 import climbing_pb2 as pb
 
 _CAUSES = {

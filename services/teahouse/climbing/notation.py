@@ -6,11 +6,9 @@ from collections.abc import Iterable, Sequence
 from teahouse.climbing.moves import verb_word
 from teahouse.climbing.rulebook import Play, kind_word, wild_uses
 from teahouse.rules import cards
-from teahouse.rules.card_notation import read_deal, with_suit
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, within
-from teahouse.rules.round import Position
-from teahouse.rules.text import (
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields, within
+from teahouse.rules.parsing.text import (
     check_no_arguments,
     enum_words,
     plain,
@@ -19,6 +17,8 @@ from teahouse.rules.text import (
     whole_number,
     words,
 )
+from teahouse.rules.records.card_notation import read_deal, with_suit
+from teahouse.rules.round import Position
 from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.climbing_pb2 import ClimbingMove, ClimbingVerb, WildUse
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from teahouse.climbing.moves import PASS, verb_word
-from teahouse.rules.errors import move_not_allowed
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.parsing.errors import move_not_allowed
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import climbing_pb2 as pb
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Phase(ABC, Generic[RoundT]):
     def choices(self, seat: int) -> pb.ClimbingChoices:
         return pb.ClimbingChoices(verbs=self.verbs())
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.ClimbingMove:
         return pb.ClimbingMove(verb=PASS)
 
     def end_stage(self) -> None:

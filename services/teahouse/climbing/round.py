@@ -11,7 +11,7 @@ from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor, Rulebook
 from teahouse.rules.positions import reshuffle
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.rules.turns import seats_from
 from teahouse.rules.two_part_round import TwoPartRound
 from teahouse.v1 import climbing_pb2 as pb
@@ -69,7 +69,7 @@ class ClimbingRound(
     def choices(self, seat: int) -> pb.ClimbingChoices | None:
         return self.phase.choices(seat) if not self.outcome and self.phase.may_move(seat) else None
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.ClimbingMove:
         return self.phase.default_move(seat, stream)
 
     # What the phases do
@@ -160,7 +160,7 @@ class ClimbingRound(
         played: set[int] = {card for public in self.board.seats for card in public.played}
         return played.union(*(self.hands[seat].cards for seat in self.shown))
 
-    def resample(self, seat: int | None, stream: Stream) -> Position:
+    def resample(self, seat: int | None, stream: RandomStream) -> Position:
         known = self.public_cards().union(() if seat is None else self.seen_hand(seat))
         piles = *self.position.hands, self.position.stock
         return reshuffle(self.position, [set(pile) - known for pile in piles], stream)

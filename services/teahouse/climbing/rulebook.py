@@ -8,8 +8,8 @@ from typing import ClassVar, NamedTuple, TypeAlias, cast
 
 from teahouse.climbing.hands import Hand, in_order, rank_with, strength, strength_of_rank
 from teahouse.rules.cards import RANK_NAMES, WILD, rank_of
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.text import enum_word
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.text import enum_word
 from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.climbing_pb2 import ClimbingFactorKind, Combination, CombinationKind, WildUse
 

@@ -8,7 +8,7 @@ from teahouse.climbing.moves import PASS, PLAY
 from teahouse.climbing.notation import write_play, write_reading, write_readings
 from teahouse.climbing.phase import Phase, RoundT
 from teahouse.climbing.rulebook import Play
-from teahouse.rules.errors import Refusal, Unreadable, malformed_move
+from teahouse.rules.parsing.errors import Refusal, Unreadable, malformed_move
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 

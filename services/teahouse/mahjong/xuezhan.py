@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from teahouse.mahjong import bot, moves, narration, notation, tiles, verdicts
-from teahouse.mahjong.deal import Deal, draw_swap_offset
-from teahouse.mahjong.round import XuezhanRound
-from teahouse.rules.fields import Fields
+from teahouse.mahjong.bots import bot
+from teahouse.mahjong.hands import tiles
+from teahouse.mahjong.round import moves
+from teahouse.mahjong.round.deal import WallDeal, draw_swap_offset
+from teahouse.mahjong.round.round import XuezhanRound
+from teahouse.mahjong.text import narration, notation, verdicts
 from teahouse.rules.game import Carry, Deadline, Game, Verdict
+from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.mahjong_pb2 import (
     MahjongChoices,
     MahjongEvent,
@@ -44,21 +47,23 @@ class Xuezhan(Game[MahjongOptions, MahjongMove, MahjongEvent, MahjongView, Mahjo
     def plan(self, options: MahjongOptions) -> DealPlan:
         return DealPlan(deck=tiles.DECK, hand_size=self.hand_size)
 
-    def deal(self, setup: Setup[MahjongOptions], carry: Carry) -> Deal:
+    def deal(self, setup: Setup[MahjongOptions], carry: Carry) -> WallDeal:
         position = super().deal(setup, carry)
         offset = None
         if setup.options.swap_three:
             offset = draw_swap_offset(position.seats, setup.chance.stream("swap"))
-        return Deal(**vars(position), swap_offset=offset)
+        return WallDeal(**vars(position), swap_offset=offset)
 
     def start(self, setup: Setup[MahjongOptions], position: Position) -> XuezhanRound:
-        assert isinstance(position, Deal)
+        assert isinstance(position, WallDeal)
         return XuezhanRound(setup, position)
 
-    def bot_move(self, view: MahjongView, choices: MahjongChoices, stream: Stream) -> MahjongMove:
+    def bot_move(
+        self, view: MahjongView, choices: MahjongChoices, stream: RandomStream
+    ) -> MahjongMove:
         return bot.choose(view, choices)
 
-    def read_position(self, fields: Fields, options: MahjongOptions) -> Deal:
+    def read_position(self, fields: Fields, options: MahjongOptions) -> WallDeal:
         return notation.read_deal(fields, self.seats[0], self.hand_size, options.swap_three)
 
     offered_moves = staticmethod(moves.offered_moves)

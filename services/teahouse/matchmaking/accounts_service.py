@@ -2,18 +2,18 @@
 
 from collections.abc import Awaitable, Callable
 
-from teahouse.matchmaking import expiry
-from teahouse.matchmaking.account_servicer import AccountServicer
-from teahouse.matchmaking.passwords import Passwords
-from teahouse.matchmaking.player_admin_servicer import PlayerAdminServicer
-from teahouse.matchmaking.revocation_sender import RevocationSender
-from teahouse.matchmaking.studio_tokens import StudioTokens
-from teahouse.platform.database import Database
-from teahouse.platform.errors import StartupError
-from teahouse.platform.key_ring import key_bytes, read_verifying_keys
+from teahouse.matchmaking.accounts.passwords import Passwords
+from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
+from teahouse.matchmaking.accounts.servicer import AccountServicer
+from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
+from teahouse.matchmaking.admin.player_servicer import PlayerAdminServicer
+from teahouse.matchmaking.store import expiry
+from teahouse.platform.auth.key_ring import key_bytes, read_verifying_keys
+from teahouse.platform.auth.tokens import Signer
+from teahouse.platform.base.errors import StartupError
+from teahouse.platform.base.settings import Settings
 from teahouse.platform.process import Process
-from teahouse.platform.settings import Settings
-from teahouse.platform.tokens import Signer
+from teahouse.platform.sql.database import Database
 from teahouse.v1 import accounts_pb2, key_admin_pb2, player_admin_pb2
 
 

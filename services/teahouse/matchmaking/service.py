@@ -5,28 +5,29 @@ from functools import partial
 from pathlib import Path
 
 from teahouse.internal.v1.checks_pb2 import SeatsRequest
-from teahouse.matchmaking import outbox, seat_repair
-from teahouse.matchmaking.account_journal import login_cipher
 from teahouse.matchmaking.accounts_service import prepare_accounts
-from teahouse.matchmaking.courier import Courier
-from teahouse.matchmaking.follower import LobbyFollower
-from teahouse.matchmaking.hall_admin_servicer import HallAdminServicer
-from teahouse.matchmaking.lobby_servicer import LobbyServicer
-from teahouse.matchmaking.matcher import Matcher
-from teahouse.matchmaking.notices import take_notices
-from teahouse.matchmaking.private_table_servicer import PrivateTableServicer
-from teahouse.matchmaking.recovery import SeatReconciler, SeatRecoveryServicer
-from teahouse.matchmaking.rooms import Rooms
-from teahouse.matchmaking.sweeper import Sweeper
-from teahouse.platform import subjects
-from teahouse.platform.catch_up import CatchUp
-from teahouse.platform.consumer import consume_batches
-from teahouse.platform.database import Database
-from teahouse.platform.journaled_database import JournaledDatabase
-from teahouse.platform.nudges import Nudges
+from teahouse.matchmaking.admin.hall_servicer import HallAdminServicer
+from teahouse.matchmaking.lobby.matcher import Matcher
+from teahouse.matchmaking.lobby.servicer import LobbyServicer
+from teahouse.matchmaking.private_tables.servicer import PrivateTableServicer
+from teahouse.matchmaking.private_tables.sweeper import Sweeper
+from teahouse.matchmaking.recovery import seat_repair
+from teahouse.matchmaking.recovery.account_journal import login_cipher
+from teahouse.matchmaking.recovery.applier import LobbyApplier
+from teahouse.matchmaking.recovery.reconciler import SeatReconciler, SeatRecoveryServicer
+from teahouse.matchmaking.seating.notices import take_notices
+from teahouse.matchmaking.seating.order_sender import OrderSender
+from teahouse.matchmaking.seating.rooms import Rooms
+from teahouse.matchmaking.store import outbox
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import patiently
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.consumer import consume_batches
+from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.process import Process
-from teahouse.platform.settings import Settings
-from teahouse.platform.tasks import patiently
+from teahouse.platform.recovery.catch_up import CatchUp
+from teahouse.platform.recovery.journaled_database import JournaledDatabase
+from teahouse.platform.sql.database import Database
 from teahouse.v1 import hall_admin_pb2, lobby_pb2, private_tables_pb2, recovery_pb2
 
 NAME = "matchmaking"
@@ -39,24 +40,24 @@ def _prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
 
     async def start(process: Process) -> None:
         await process.use_database(database, MIGRATIONS)
-        nudges = Nudges(process.bus, subjects.PLACE_CHANGED)
-        await nudges.start()
-        reconciler = await _start_recovery(process, database, nudges)
+        wakeups = Wakeups(process.bus, subjects.PLACE_CHANGED)
+        await wakeups.start()
+        reconciler = await _start_recovery(process, database, wakeups)
         process.tasks.repeat(lambda: outbox.send_some(process.bus, database))
         await start_accounts(process)
-        await _start_lobby(process, database, nudges, reconciler)
+        await _start_lobby(process, database, wakeups, reconciler)
 
     return start
 
 
 async def _start_recovery(
-    process: Process, database: JournaledDatabase, nudges: Nudges
+    process: Process, database: JournaledDatabase, wakeups: Wakeups
 ) -> SeatReconciler:
     """Returns once the database has caught up."""
     bus, tasks, settings = process.bus, process.tasks, process.settings
     cipher = await patiently(lambda: database.transact_in_doubt(login_cipher))
-    catch_up = CatchUp(bus, tasks, database, LobbyFollower(database, nudges, cipher))
-    reconciler = SeatReconciler(bus, database, catch_up, nudges)
+    catch_up = CatchUp(bus, tasks, database, LobbyApplier(database, wakeups, cipher))
+    reconciler = SeatReconciler(bus, database, catch_up, wakeups)
     await catch_up.start()
     await reconciler.start(tasks, settings.patrol_seconds)
     await bus.answer(
@@ -70,11 +71,11 @@ async def _start_recovery(
 
 
 async def _start_lobby(
-    process: Process, database: Database, nudges: Nudges, reconciler: SeatReconciler
+    process: Process, database: Database, wakeups: Wakeups, reconciler: SeatReconciler
 ) -> None:
     bus = process.bus
     rooms = Rooms(bus, process.rooms_bucket)
-    matcher = Matcher(process, database, rooms, nudges)
+    matcher = Matcher(process, database, rooms, wakeups)
 
     async def match() -> None:
         await reconciler.wait_while_mending()
@@ -82,17 +83,17 @@ async def _start_lobby(
 
     await rooms.start(process.tasks)
     process.tasks.repeat(match)
-    process.tasks.repeat(Courier(bus, database, reconciler.doubt).deliver_all)
-    process.tasks.repeat(Sweeper(database, nudges, process.settings.private_table_seconds).sweep)
-    take = partial(take_notices, database, nudges)
+    process.tasks.repeat(OrderSender(bus, database, reconciler.doubt).deliver_all)
+    process.tasks.repeat(Sweeper(database, wakeups, process.settings.private_table_seconds).sweep)
+    take = partial(take_notices, database, wakeups)
     await consume_batches(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take)
     process.server.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
-        LobbyServicer(process, database, rooms, nudges),
+        LobbyServicer(process, database, rooms, wakeups),
     )
     process.server.add(
         private_tables_pb2.DESCRIPTOR.services_by_name["PrivateTableService"],
-        PrivateTableServicer(process, database, rooms, nudges),
+        PrivateTableServicer(process, database, rooms, wakeups),
     )
     process.server.add(
         hall_admin_pb2.DESCRIPTOR.services_by_name["HallAdminService"],

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from teahouse.rules.errors import malformed_move
+from teahouse.rules.parsing.errors import malformed_move
 from teahouse.v1.puzzle_pb2 import PuzzleCell, TilePair
 
 

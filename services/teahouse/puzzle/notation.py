@@ -3,8 +3,8 @@
 import re
 
 from teahouse.puzzle.grid import write_cell
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.text import enum_word, plain, quoted, unknown
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.text import enum_word, plain, quoted, unknown
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_LEAVE,
     PUZZLE_VERB_LINK,

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from teahouse.puzzle import narration, notation
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import within
 from teahouse.rules.game import Deadline, Game
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import within
 from teahouse.v1.puzzle_pb2 import PuzzleChoices, PuzzleEvent, PuzzleMove, PuzzleOptions, PuzzleView
 
 

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from typing import ClassVar, Literal
 
 from teahouse.puzzle.grid import Grid
-from teahouse.rules.errors import malformed_move, move_not_allowed
+from teahouse.rules.parsing.errors import malformed_move, move_not_allowed
+from teahouse.rules.parsing.text import enum_word
 from teahouse.rules.round import Round, Setup
-from teahouse.rules.shuffle import Stream
-from teahouse.rules.text import enum_word
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_LEAVE,
     PUZZLE_VERB_LINK,
@@ -94,7 +94,7 @@ class Race(Round[PuzzleMove, PuzzleEvent, PuzzleView, PuzzleChoices]):
     def choices(self, seat: int) -> PuzzleChoices | None:
         return self.choices_in_race(seat) if self._is_racing(seat) else None
 
-    def default_move(self, seat: int, stream: Stream | None) -> PuzzleMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> PuzzleMove:
         raise AssertionError("a race waits for no seat")
 
     def leave_move(self, seat: int) -> PuzzleMove | None:

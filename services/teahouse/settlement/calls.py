@@ -6,32 +6,34 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletAnswer, WalletRequest
 from teahouse.internal.v1.news_pb2 import NewsAnswer, NewsRequest
-from teahouse.platform import journal, subjects
-from teahouse.platform.database import Database
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.gatherer import MOST_AT_ONCE, Gatherer
-from teahouse.platform.notices import NEWS_FORMAT_VERSION
-from teahouse.platform.nudges import Nudges
+from teahouse.platform.base.batcher import MOST_AT_ONCE, Batcher
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.notices import NEWS_FORMAT_VERSION
+from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.process import Process
-from teahouse.settlement import actions, days, holds, profiles, wallets
+from teahouse.platform.recovery import journal
+from teahouse.platform.sql.database import Database
 from teahouse.settlement.ranking import records
 from teahouse.settlement.ranking.ratings import FIRST_RATING
+from teahouse.settlement.store import actions, days
+from teahouse.settlement.wallets import holds, profiles, wallets
 
 
-async def answer_calls(process: Process, database: Database, nudges: Nudges) -> None:
+async def answer_calls(process: Process, database: Database, wakeups: Wakeups) -> None:
     bus, settings = process.bus, process.settings
 
     async def hold(requests: Sequence[HoldRequest]) -> list[HoldAnswer]:
         answers = await database.transact(holds.hold, requests, settings)
         asked = zip(requests, answers, strict=True)
-        await nudges.send(r.player_id for r, answer in asked if answer.held_gold and not r.bot)
+        await wakeups.send(r.player_id for r, answer in asked if answer.held_gold and not r.bot)
         return answers
 
     async def read_wallets(requests: Sequence[WalletRequest]) -> list[WalletAnswer]:
         player_ids = [request.player_id for request in requests]
         return await database.transact(_wallets, player_ids, settings.starting_gold)
 
-    holding, reading = Gatherer(process.tasks, hold), Gatherer(process.tasks, read_wallets)
+    holding, reading = Batcher(process.tasks, hold), Batcher(process.tasks, read_wallets)
     await bus.answer(subjects.HOLD, HoldRequest, holding.ask, MOST_AT_ONCE)
     await bus.answer(subjects.WALLET, WalletRequest, reading.ask, MOST_AT_ONCE)
     await bus.answer(subjects.NEWS, NewsRequest, lambda news: database.transact(_take_news, news))

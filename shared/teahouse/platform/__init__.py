@@ -1,1 +1,1 @@
-"""What every service stands on: settings, logs, tokens, gRPC, NATS and SQL."""
+"""What every service stands on. `process` runs services with the rest."""

@@ -8,23 +8,24 @@ from pathlib import Path
 
 from nats.js.kv import KeyValue
 
-from teahouse.platform import metrics, tls
-from teahouse.platform.addresses import Addresses
-from teahouse.platform.bus import Bus
-from teahouse.platform.database import Database
-from teahouse.platform.epoch import Epoch
-from teahouse.platform.gate import Gate
-from teahouse.platform.health import Health, Needs
-from teahouse.platform.nats_watch import NatsWatch
-from teahouse.platform.revocation_reader import RevocationReader
-from teahouse.platform.serving import Server, check_can_listen
-from teahouse.platform.settings import Address, Settings, variable
-from teahouse.platform.streams import declare_streams, measure_backlog
-from teahouse.platform.table_logs import LogWatch
-from teahouse.platform.tasks import Tasks
-from teahouse.platform.tokens import Verifier
-from teahouse.platform.tracing import exporting_traces
-from teahouse.platform.word_list import WordList
+from teahouse.platform.auth.revocation_reader import RevocationReader
+from teahouse.platform.auth.tokens import Verifier
+from teahouse.platform.base import tls
+from teahouse.platform.base.addresses import Addresses
+from teahouse.platform.base.settings import Address, Settings, variable
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.input.word_list import WordList
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.log_watch import LogWatch
+from teahouse.platform.nats.storage_watch import NatsWatch
+from teahouse.platform.nats.streams import declare_streams, measure_backlog
+from teahouse.platform.recovery.epoch import Epoch
+from teahouse.platform.rpc.health import Health, Needs
+from teahouse.platform.rpc.limits import CallLimits
+from teahouse.platform.rpc.server import Server, check_can_listen
+from teahouse.platform.sql.database import Database
+from teahouse.platform.telemetry import metrics
+from teahouse.platform.telemetry.tracing import exporting_traces
 
 _GRACE_SECONDS = 1
 _MEASURE_SECONDS = 120
@@ -79,7 +80,7 @@ async def serving(
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
     addresses = Addresses(settings.trusted_proxies, settings.exempt_addresses)
-    gate = Gate(settings, verifier, addresses)
+    limits = CallLimits(settings, verifier, addresses)
     words = WordList.read(settings.word_list_file)
     credentials = tls.server_credentials(settings)
     starters = {name: service(settings) for name, service in services.items()}
@@ -88,7 +89,7 @@ async def serving(
             check_can_listen(Address.parse(address), variable(name))
 
     async with AsyncExitStack() as closing_last, AsyncExitStack() as stack:
-        await _start_watching(settings, "+".join(services), tasks, health, gate, closing_last)
+        await _start_watching(settings, "+".join(services), tasks, health, limits, closing_last)
         stack.push_async_callback(bus.close)
         stack.push_async_callback(tasks.close)
         await bus.connect()
@@ -101,8 +102,8 @@ async def serving(
         await RevocationReader(bus, verifier.revoked).start(tasks)
         epoch = Epoch(bus)
         await epoch.start(tasks)
-        tasks.repeat(gate.drop_stalled_streams)
-        server = Server(health, gate)
+        tasks.repeat(limits.drop_stalled_streams)
+        server = Server(health, limits)
         process = Process(
             settings,
             verifier,
@@ -131,7 +132,12 @@ async def serving(
 
 
 async def _start_watching(
-    settings: Settings, name: str, tasks: Tasks, health: Health, gate: Gate, stack: AsyncExitStack
+    settings: Settings,
+    name: str,
+    tasks: Tasks,
+    health: Health,
+    limits: CallLimits,
+    stack: AsyncExitStack,
 ) -> None:
     """Before anything is waited for, so that a replica that is waiting is seen to be alive."""
     await health.set_in_service(False)
@@ -140,7 +146,7 @@ async def _start_watching(
     if settings.metrics_listen:
         stack.enter_context(metrics.serving_metrics(Address.parse(settings.metrics_listen)))
     if settings.probe_listen:  # apart, since Kubernetes' gRPC probes can't do TLS
-        probes = Server(health, gate)
+        probes = Server(health, limits)
         await probes.start(Address.parse(settings.probe_listen))
         stack.push_async_callback(probes.stop, 0)
     if settings.metrics_listen:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.text import quoted, words
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.text import quoted, words
 from teahouse.v1.cards_pb2 import Card, Rank
 
 JACK, QUEEN, KING, ACE = 11, 12, 13, 14

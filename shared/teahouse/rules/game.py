@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from teahouse.rules import shuffle
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.round import (
     ChoicesT,
     EventT,
@@ -18,7 +18,7 @@ from teahouse.rules.round import (
     Setup,
     ViewT,
 )
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.table_pb2 import DealPlan
 
 
@@ -109,7 +109,7 @@ class Game(ABC, Generic[OptionsT, MoveT, EventT, ViewT, ChoicesT]):
         """The moves that the choices offer; of a range of amounts, both ends and some between."""
 
     @abstractmethod
-    def bot_move(self, view: ViewT, choices: ChoicesT, stream: Stream) -> MoveT | None:
+    def bot_move(self, view: ViewT, choices: ChoicesT, stream: RandomStream) -> MoveT | None:
         """None only when the seat is not being waited for, and does best to wait."""
 
     # Notation. The readers raise Unreadable.

@@ -7,11 +7,11 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import by_plain_key, typed, within
 from teahouse.rules.game import AnyGame
-from teahouse.rules.text import enum_word, enum_words, plain, quoted, unknown
-from teahouse.rules.toml import read_toml
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import by_plain_key, typed, within
+from teahouse.rules.parsing.text import enum_word, enum_words, plain, quoted, unknown
+from teahouse.rules.parsing.toml import read_toml
 
 MAX_OPTION = 1_000_000
 

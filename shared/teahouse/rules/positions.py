@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.round import Position
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 
 PositionT = TypeVar("PositionT", bound=Position)
 
@@ -21,7 +21,9 @@ def read_hands(fields: Fields, read: Callable[[str], Sequence[int]]) -> list[Seq
     return hands
 
 
-def reshuffle(position: PositionT, hidden: Sequence[Iterable[int]], stream: Stream) -> PositionT:
+def reshuffle(
+    position: PositionT, hidden: Sequence[Iterable[int]], stream: RandomStream
+) -> PositionT:
     """Deals the hidden pieces afresh among their places.
 
     `hidden` lists them for each hand and then for the stock. Of equal pieces, a pile's last count.

@@ -7,9 +7,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from google.protobuf.message import Message
 
-from teahouse.rules.errors import Refusal
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.payments import Stacks
-from teahouse.rules.shuffle import Chance, Stream
+from teahouse.rules.shuffle import Chance, RandomStream
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import DealPlan
 
@@ -98,14 +98,14 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         """What the seat may do now, in turn or out of it."""
 
     @abstractmethod
-    def default_move(self, seat: int, stream: Stream | None) -> MoveT:
+    def default_move(self, seat: int, stream: RandomStream | None) -> MoveT:
         """For a seat that is being waited for; asked again if it still is afterwards.
 
         A record gives no stream, so a random default must then raise `random_default()`.
         """
 
     @abstractmethod
-    def resample(self, seat: int | None, stream: Stream) -> Position:
+    def resample(self, seat: int | None, stream: RandomStream) -> Position:
         """This round's position, with all that the seat may not yet know dealt afresh.
 
         The conformance suite replays the round from there, and expects the same bytes.

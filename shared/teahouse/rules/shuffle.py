@@ -20,7 +20,7 @@ def commitment(secret: bytes) -> bytes:
     return hashlib.sha256(secret).digest()
 
 
-class Stream:
+class RandomStream:
     """Random numbers that anybody with the key can draw again."""
 
     def __init__(self, key: bytes, label: str) -> None:
@@ -78,8 +78,8 @@ class Chance(NamedTuple):
         given = b"".join(bytes([len(part)]) + part for part in self.seat_bytes)
         return hashlib.sha256(self.secret + given).digest()
 
-    def stream(self, label: str) -> Stream:
-        return Stream(self.key, label)
+    def stream(self, label: str) -> RandomStream:
+        return RandomStream(self.key, label)
 
 
 class Deal(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 
 # From the seat's view, its choices and its own luck, to a move.
-Strategy: TypeAlias = Callable[[Any, Any, Stream], Any]
+Strategy: TypeAlias = Callable[[Any, Any, RandomStream], Any]

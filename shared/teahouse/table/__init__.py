@@ -1,1 +1,1 @@
-"""The one table runtime, which every game service runs. docs/architecture.md explains it."""
+"""The table runtime that every game service runs. `service` puts its parts together."""

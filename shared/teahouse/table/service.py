@@ -9,20 +9,20 @@ from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, Tab
 from teahouse.internal.v1.checks_pb2 import TableReportRequest
 from teahouse.internal.v1.replays_pb2 import ReplayRequest
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement
-from teahouse.platform import streams, subjects
-from teahouse.platform.bus import reaching_nats
-from teahouse.platform.consumer import consume
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import patiently
+from teahouse.platform.nats import streams, subjects
+from teahouse.platform.nats.bus import reaching_nats
+from teahouse.platform.nats.consumer import consume
 from teahouse.platform.process import Process, Service
-from teahouse.platform.settings import Settings
-from teahouse.platform.tasks import patiently
 from teahouse.rules.game import Family
-from teahouse.table.host import Host
-from teahouse.table.patrol import Patrol
-from teahouse.table.play import PlayServicer
-from teahouse.table.private_terms import PrivateRooms
-from teahouse.table.replays import Replays
-from teahouse.table.room_files import room_file
-from teahouse.table.rooms import load_rooms
+from teahouse.table.play.servicer import PlayServicer
+from teahouse.table.replay.pages import Replays
+from teahouse.table.replica.patrol import Patrol
+from teahouse.table.replica.registry import TableRegistry
+from teahouse.table.rooms.locate import room_file
+from teahouse.table.rooms.parse import load_rooms
+from teahouse.table.rooms.private_terms import PrivateRooms
 
 
 def game_service(
@@ -47,22 +47,22 @@ async def _start(
     servicer_type: type[PlayServicer],
 ) -> None:
     bus, settings, name = process.bus, process.settings, family.name
-    host = Host(bus, process.tasks, process.epoch, family)
-    process.server.add(contract, servicer_type(process, host))
-    process.sample(host.measure)
+    registry = TableRegistry(bus, process.tasks, process.epoch, family)
+    process.server.add(contract, servicer_type(process, registry))
+    process.sample(registry.measure)
     process.health.checks.append(process.epoch.check)
-    process.on_stopping.append(host.send_clients_away)
+    process.on_stopping.append(registry.send_clients_away)
     # Or its heartbeats would keep them here, where they hear nothing of their turns.
-    process.health.on_unready.append(host.send_clients_away)
+    process.health.on_unready.append(registry.send_clients_away)
 
     await patiently(
         lambda: streams.declare_consumer(bus, subjects.PATROL_STREAM, name, subjects.patrol(name))
     )
-    patrol = Patrol(bus, host, settings.patrol_seconds)
+    patrol = Patrol(bus, registry, settings.patrol_seconds)
     await consume(bus, process.tasks, subjects.PATROL_STREAM, name, patrol.visit)
-    await bus.answer(subjects.seat(name), SeatRequest, host.seat)
-    await bus.answer(subjects.table_command(name), TableCommand, host.command)
-    await bus.answer(subjects.table_report(name), TableReportRequest, host.report)
+    await bus.answer(subjects.seat(name), SeatRequest, registry.seat)
+    await bus.answer(subjects.table_command(name), TableCommand, registry.command)
+    await bus.answer(subjects.table_report(name), TableReportRequest, registry.report)
     await bus.answer(subjects.replay(name), ReplayRequest, Replays(family).answer)
     private_rooms = PrivateRooms(family, rooms)
     await bus.answer(subjects.private_terms(name), PrivateTermsRequest, private_rooms.answer)

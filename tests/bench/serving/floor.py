@@ -11,8 +11,8 @@ import grpc
 import nats
 import uvloop
 
-from teahouse.platform.collector import calm_collector
-from teahouse.platform.serving import OPTIONS
+from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.rpc.server import OPTIONS
 
 SERVICE, METHOD = "bench.Floor", "Play"
 

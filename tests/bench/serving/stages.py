@@ -12,12 +12,12 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from teahouse.cli.children import child
+from teahouse.cli.local.children import child
 from tests.bench.serving import floor
 from tests.bench.serving.pace import Pace
 from tests.bench.serving.seats import FloorSeat, Table
 from tests.bench.serving.usage import cpu_seconds, resident_bytes, stolen_seconds
-from tests.halls import Hall
+from tests.support.halls import Hall
 
 _BELOW = "NATS", "PostgreSQL"  # which are not the services
 _SETTLING_DOWN_SECONDS = 2

@@ -7,14 +7,14 @@ from collections import defaultdict
 
 import asyncpg
 
-from teahouse.cli.catalog import families, find_game, sdk_family
-from teahouse.platform.collector import calm_collector
-from teahouse.platform.subjects import LOG_STREAM
+from teahouse.cli.base.catalog import families, find_game, sdk_family
+from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.nats.subjects import LOG_STREAM
 from teahouse.sdk import Client, new_device_secret
 from tests.bench.serving import quick_play
 from tests.bench.serving.seats import Seat, Table
 from tests.bench.serving.stages import Stage
-from tests.ports import free_port
+from tests.support.ports import free_port
 
 _SEATING_AT_ONCE = 150
 _STARTING_AT_ONCE = 30

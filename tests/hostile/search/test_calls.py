@@ -21,7 +21,9 @@ from tests.hostile.arbitrary import (
 )
 from tests.hostile.rpcs import ENTRIES, METHODS, good_request
 from tests.hostile.wire import is_too_large, shown
-from tests.waiting import eventually
+from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.search, pytest.mark.hostile]
 
 # Apart from other text, such as an earlier test's reason, which may still be on its way to a table.
 _ID_TRACER = f"{TRACER}-id"

@@ -8,13 +8,15 @@ from contextlib import ExitStack
 import pytest
 
 from teahouse.internal.v1.log_pb2 import Entry
-from teahouse.platform import subjects
+from teahouse.platform.nats import subjects
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Ready, TableAction
 from tests.hostile.arbitrary import EFFORT, play_alterations
 from tests.hostile.rpcs import good_request
 from tests.hostile.wire import is_too_large, shown
 from tests.table.shipped import FAMILIES
+
+pytestmark = [pytest.mark.search, pytest.mark.hostile]
 
 _MOST_RECONNECTS = 3
 

@@ -9,14 +9,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from teahouse.rules.errors import malformed_move
-from teahouse.rules.fields import Fields, within
 from teahouse.rules.game import Deadline, Game
+from teahouse.rules.parsing.errors import malformed_move
+from teahouse.rules.parsing.fields import Fields, within
+from teahouse.rules.parsing.text import check_no_arguments, plain, unknown, whole_number
 from teahouse.rules.payments import narrate_transfer
 from teahouse.rules.positions import read_hands
 from teahouse.rules.round import Position, Round, Setup
-from teahouse.rules.shuffle import Stream
-from teahouse.rules.text import check_no_arguments, plain, unknown, whole_number
+from teahouse.rules.shuffle import RandomStream
 from teahouse.rules.turns import seats_from
 from teahouse.v1 import dice_pb2 as pb
 from teahouse.v1.table_pb2 import DealPlan
@@ -75,10 +75,10 @@ class OneDieRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices])
         stay_gold = self.rate_gold * self.options.stay_cost
         return pb.DiceChoices(one_die=pb.OneDieChoices(stay_gold=stay_gold))
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.DiceMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.DiceMove:
         return _move(stays=False)
 
-    def resample(self, seat: int | None, stream: Stream) -> Position:
+    def resample(self, seat: int | None, stream: RandomStream) -> Position:
         dice = [die if own == seat else stream.choice(FACES) for own, die in enumerate(self.dice)]
         return replace(self.position, hands=tuple((die,) for die in dice))
 
@@ -103,7 +103,9 @@ class OneDie(Game[pb.DiceOptions, pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.Dic
     def offered_moves(self, view: pb.DiceView, choices: pb.DiceChoices) -> list[pb.DiceMove]:
         return [_move(stays=True), _move(stays=False)]
 
-    def bot_move(self, view: pb.DiceView, choices: pb.DiceChoices, stream: Stream) -> pb.DiceMove:
+    def bot_move(
+        self, view: pb.DiceView, choices: pb.DiceChoices, stream: RandomStream
+    ) -> pb.DiceMove:
         return _move(stays=view.one_die.die >= 4)
 
     def read_position(self, fields: Fields, options: pb.DiceOptions) -> Position:

@@ -137,7 +137,7 @@ class Board(ABC, Generic[UpdateT, MoveT]):
 
     def nameplate(self, seat: int, in_turn: bool, *badges: str, staked_gold: int = 0) -> Text:
         table = self.update.table
-        sitter = next((p for p in table.players if p.HasField("seat") and p.seat == seat), None)
+        occupant = next((p for p in table.players if p.HasField("seat") and p.seat == seat), None)
         name = Text(self.name(seat))
         name.truncate(_NAME_COLUMNS, overflow="ellipsis")
         parts = [
@@ -146,9 +146,9 @@ class Board(ABC, Generic[UpdateT, MoveT]):
         ]
         if share := next((each for each in table.result.seats if each.seat == seat), None):
             parts.append(Text(f"{share.gold:+,}", palette.gain_or_loss(share.gold)))
-        elif sitter:
-            parts.append(Text(f"{sitter.stack_gold - staked_gold:,}", palette.GOLD))
-        parts.append(Text(state_of(sitter) if sitter else say("state_gone"), palette.FAINT))
+        elif occupant:
+            parts.append(Text(f"{occupant.stack_gold - staked_gold:,}", palette.GOLD))
+        parts.append(Text(state_of(occupant) if occupant else say("state_gone"), palette.FAINT))
         return Text(" ").join(part for part in parts if part)
 
     def payment(self, transfer: Transfer) -> str:
@@ -161,12 +161,12 @@ class Board(ABC, Generic[UpdateT, MoveT]):
         )
 
 
-def state_of(sitter: TablePlayer) -> str:
+def state_of(occupant: TablePlayer) -> str:
     states = {
-        "state_bot": sitter.player.bot,
-        "state_leaving": sitter.leaving,
-        "state_auto_play": sitter.auto_play,
-        "state_ready": sitter.ready,
+        "state_bot": occupant.player.bot,
+        "state_leaving": occupant.leaving,
+        "state_auto_play": occupant.auto_play,
+        "state_ready": occupant.ready,
     }
     return next((say(key) for key, holds in states.items() if holds), "")
 

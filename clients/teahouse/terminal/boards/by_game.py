@@ -18,26 +18,26 @@ from teahouse.terminal.boards.liars_dice import LiarsDiceBoard
 from teahouse.terminal.boards.mahjong import MahjongBoard
 
 
-class Game(NamedTuple):
+class GameBoard(NamedTuple):
     family: Family[Any, Any]
     board: type[AnyBoard]
 
 
 GAMES = {
-    "doudizhu": Game(CLIMBING, ClimbingBoard),
-    "doudizhu_chengdu": Game(CLIMBING, ClimbingBoard),
-    "doudizhu_zigong": Game(CLIMBING, ClimbingBoard),
-    "doudizhu_happy": Game(CLIMBING, ClimbingBoard),
-    "gandengyan": Game(CLIMBING, ClimbingBoard),
-    "xuezhan": Game(MAHJONG, MahjongBoard),
-    "xuezhan_six": Game(MAHJONG, MahjongBoard),
-    "zhajinhua": Game(BETTING, ComparingBoard),
-    "showhand": Game(BETTING, BettingBoard),
-    "chexuan": Game(BETTING, SplittingBoard),
-    "niuniu": Game(BETTING, SplittingBoard),
-    "magu": Game(BETTING, SplittingBoard),
-    "liars_dice": Game(DICE, LiarsDiceBoard),
-    "dog_race": Game(DICE, DogRaceBoard),
-    "lianliankan": Game(PUZZLE, LianliankanBoard),
-    "jigsaw": Game(PUZZLE, JigsawBoard),
+    "doudizhu": GameBoard(CLIMBING, ClimbingBoard),
+    "doudizhu_chengdu": GameBoard(CLIMBING, ClimbingBoard),
+    "doudizhu_zigong": GameBoard(CLIMBING, ClimbingBoard),
+    "doudizhu_happy": GameBoard(CLIMBING, ClimbingBoard),
+    "gandengyan": GameBoard(CLIMBING, ClimbingBoard),
+    "xuezhan": GameBoard(MAHJONG, MahjongBoard),
+    "xuezhan_six": GameBoard(MAHJONG, MahjongBoard),
+    "zhajinhua": GameBoard(BETTING, ComparingBoard),
+    "showhand": GameBoard(BETTING, BettingBoard),
+    "chexuan": GameBoard(BETTING, SplittingBoard),
+    "niuniu": GameBoard(BETTING, SplittingBoard),
+    "magu": GameBoard(BETTING, SplittingBoard),
+    "liars_dice": GameBoard(DICE, LiarsDiceBoard),
+    "dog_race": GameBoard(DICE, DogRaceBoard),
+    "lianliankan": GameBoard(PUZZLE, LianliankanBoard),
+    "jigsaw": GameBoard(PUZZLE, JigsawBoard),
 }

@@ -32,7 +32,7 @@ class AccountScreen(Page[bool]):
 
     async def _show(self, asking: Awaitable[Account]) -> None:
         self._account = await asking
-        self.visit.player = self._account.player
+        self.session.player = self._account.player
         self.redraw()
 
     def fill(self) -> None:
@@ -64,7 +64,7 @@ class AccountScreen(Page[bool]):
         call: Callable[..., Awaitable[Account]],
     ) -> Action:
         def open_form() -> None:
-            self.app.push_screen(FormScreen(self.visit, heading_key, fields, submit))
+            self.app.push_screen(FormScreen(self.session, heading_key, fields, submit))
 
         submit = partial(self._change, call)
         return Action(key, say(heading_key), open_form)

@@ -12,8 +12,8 @@ from textual.widgets import Input, OptionList, Static
 from teahouse.sdk import Table
 from teahouse.terminal.action import Action
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import player_name, say, term
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
 from teahouse.terminal.widgets.log import chat_line
 from teahouse.v1.accounts_pb2 import Player
@@ -26,8 +26,10 @@ _MOST_CHARACTERS = 200
 class ChatScreen(Page[None]):
     AUTO_FOCUS = "#speech"
 
-    def __init__(self, visit: Visit, table: Table[Any, Any], said: Sequence[ChatMessage]) -> None:
-        super().__init__(visit)
+    def __init__(
+        self, session: Session, table: Table[Any, Any], said: Sequence[ChatMessage]
+    ) -> None:
+        super().__init__(session)
         self._table, self._said = table, said
         self._speakers: list[Player] = []
 
@@ -49,7 +51,7 @@ class ChatScreen(Page[None]):
     def fill(self) -> None:
         view = self._table.latest.table
         people = [*(p.player for p in view.players), *(message.player for message in self._said)]
-        others = {p.id: p for p in people if not p.bot and p.id != self.visit.player.id}
+        others = {p.id: p for p in people if not p.bot and p.id != self.session.player.id}
         self._speakers = list(others.values())
         mutes = [_box(view.muted.everybody, say("mute_everybody"))] + [
             _box(p.id in view.muted.player_ids, say("mute", name=player_name(p)))

@@ -10,8 +10,8 @@ from textual.widgets import Checkbox, Input, Label, Static
 
 from teahouse.terminal.action import Action
 from teahouse.terminal.screens.page import Page, ResultT
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import option_name, option_value, say
-from teahouse.terminal.visit import Visit
 
 
 class Field(NamedTuple):
@@ -23,13 +23,13 @@ class Field(NamedTuple):
 class FormScreen(Page[ResultT]):
     def __init__(
         self,
-        visit: Visit,
+        session: Session,
         heading_key: str,
         fields: Sequence[Field],
         submit: Callable[..., Awaitable[ResultT]],
     ) -> None:
         """`submit` is given the fields' values, in order, and its answer is the page's result."""
-        super().__init__(visit)
+        super().__init__(session)
         self._heading_key, self._fields, self._submit = heading_key, fields, submit
         self._inputs = [_input(field) for field in fields]
         self._sending = False

@@ -12,16 +12,16 @@ from teahouse.sdk import NoSeat
 from teahouse.terminal.action import Action
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import explain, game_name, player_name, say
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
 from teahouse.terminal.widgets.rooms import room_options, seat_range
 from teahouse.v1.lobby_pb2 import TICKET_END_CANCELLED, PrivateTable, Seat
 
 
 class FriendsScreen(Page[Seat]):
-    def __init__(self, visit: Visit, table: PrivateTable) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, table: PrivateTable) -> None:
+        super().__init__(session)
         self._table = table
 
     def heading(self) -> str:
@@ -62,7 +62,7 @@ class FriendsScreen(Page[Seat]):
 
     def buttons(self) -> Iterator[Action]:
         table, client = self._table, self.client
-        if table.host_player_id != self.visit.player.id or table.started:
+        if table.host_player_id != self.session.player.id or table.started:
             return
         yield Action(
             "enter", say("start"), lambda: self.attempt(client.start_private_table(table.code))

@@ -10,16 +10,16 @@ from teahouse.terminal.action import Action
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.screens.page import Page
 from teahouse.terminal.screens.replay import ReplayScreen
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import game_name, say
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.listing import Listing, Value, change, local_time
 from teahouse.terminal.widgets.scrolled import Scrolled
 from teahouse.v1.history_pb2 import FinishedRound
 
 
 class HistoryScreen(Page[None]):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._rounds = Scrolled(self.client.rounds())
         self._listing = Listing("rounds")
 
@@ -57,7 +57,7 @@ class HistoryScreen(Page[None]):
     def _replay(self) -> None:
         finished = self._rounds.items[self._listing.cursor_row]
         if finished.game_id in GAMES:
-            self.app.push_screen(ReplayScreen(self.visit, finished))
+            self.app.push_screen(ReplayScreen(self.session, finished))
         else:
             self.warn(say("unknown_game"))
 

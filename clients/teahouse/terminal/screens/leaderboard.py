@@ -11,8 +11,8 @@ from teahouse.terminal.action import Action
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import game_name, plain, say, term
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
 from teahouse.terminal.widgets.listing import Listing, Value
 from teahouse.v1 import ranking_pb2 as pb
@@ -23,8 +23,8 @@ _PERIODS = pb.PERIOD_ALL_TIME, pb.PERIOD_THIS_WEEK, pb.PERIOD_LAST_WEEK
 
 
 class LeaderboardScreen(Page[None]):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._games, self._listing = OptionList(id="games"), Listing("standings")
         self._measure_turns = self._period_turns = 0
         self._game_id: str | None = None
@@ -89,7 +89,7 @@ class LeaderboardScreen(Page[None]):
         self.query_one("#own", Static).update(Text(own if board.own.place else say("no_place")))
 
     def _row(self, standing: pb.Standing) -> list[Value]:
-        own = standing.player_id == self.visit.player.id
+        own = standing.player_id == self.session.player.id
         name = Text(plain(standing.name), f"bold {palette.GOLD}" if own else "")
         name.truncate(28, overflow="ellipsis", pad=True)
         return [standing.place, name, standing.score]

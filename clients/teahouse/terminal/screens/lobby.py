@@ -11,15 +11,15 @@ from textual.widgets import OptionList, Static
 
 from teahouse.terminal.action import Action
 from teahouse.terminal.boards.by_game import GAMES
-from teahouse.terminal.outings import Outings
+from teahouse.terminal.navigation import Navigation
 from teahouse.terminal.screens.account import AccountScreen
 from teahouse.terminal.screens.history import HistoryScreen
 from teahouse.terminal.screens.leaderboard import LeaderboardScreen
 from teahouse.terminal.screens.page import Page
 from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.screens.wallet import WalletScreen
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import game_name, player_name, say
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.choices import set_choices
 from teahouse.terminal.widgets.listing import Listing
 from teahouse.terminal.widgets.rooms import about_room, room_row
@@ -32,14 +32,14 @@ _GAME_IDS = list(GAMES)
 class LobbyScreen(Page[str]):
     """It closes when the session ends, with the reason if that was not the player's doing."""
 
-    def __init__(self, visit: Visit, first_game_id: str) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, first_game_id: str) -> None:
+        super().__init__(session)
         self._first_game_id = first_game_id
         self._games, self._listing = OptionList(id="games"), Listing("rooms")
-        self._outings = Outings(self)
+        self._navigation = Navigation(self)
 
     def heading(self) -> str:
-        return f"{say('teahouse')} · {player_name(self.visit.player)}"
+        return f"{say('teahouse')} · {player_name(self.session.player)}"
 
     def body(self) -> ComposeResult:
         with Horizontal(classes="body"):
@@ -56,9 +56,9 @@ class LobbyScreen(Page[str]):
         if self._first_game_id in GAMES:
             self._games.highlighted = _GAME_IDS.index(self._first_game_id)
         if place.WhichOneof("current"):
-            self._outings.return_to(place)
+            self._navigation.return_to(place)
         elif self._first_game_id:
-            self._outings.quick_start(self._first_game_id)
+            self._navigation.quick_start(self._first_game_id)
         while True:
             await asyncio.sleep(_ROOMS_SECONDS)
             if self.is_active:
@@ -66,8 +66,8 @@ class LobbyScreen(Page[str]):
 
     async def _list_rooms(self) -> None:
         rooms = {room.id: room for room in await self.client.rooms()}
-        if rooms != self.visit.rooms:
-            self.visit.rooms = rooms
+        if rooms != self.session.rooms:
+            self.session.rooms = rooms
             self.redraw()
 
     @property
@@ -76,7 +76,7 @@ class LobbyScreen(Page[str]):
 
     @property
     def _rooms(self) -> list[Room]:
-        return [room for room in self.visit.rooms.values() if room.game_id == self._game_id]
+        return [room for room in self.session.rooms.values() if room.game_id == self._game_id]
 
     @property
     def _room(self) -> Room | None:
@@ -114,10 +114,10 @@ class LobbyScreen(Page[str]):
                 yield Action("enter", say("sit_here"), self._sit)
             else:
                 yield Action("enter", say("quick_start"), self._quick_start)
-            yield Action("p", say("private_table"), partial(self._outings.invite, room))
-        yield Action("c", say("enter_code"), self._outings.ask_for_code)
+            yield Action("p", say("private_table"), partial(self._navigation.invite, room))
+        yield Action("c", say("enter_code"), self._navigation.ask_for_code)
         if room:
-            yield Action("w", say("watch"), partial(self._outings.watch, room))
+            yield Action("w", say("watch"), partial(self._navigation.watch, room))
 
     def keys(self) -> Iterator[Action]:
         room_id = self._room.id if self._room else None
@@ -130,15 +130,15 @@ class LobbyScreen(Page[str]):
 
     def _link(self, key: str, label_key: str, page: type[Page[Any]], *arguments: object) -> Action:
         return Action(
-            key, say(label_key), lambda: self.app.push_screen(page(self.visit, *arguments))
+            key, say(label_key), lambda: self.app.push_screen(page(self.session, *arguments))
         )
 
     def _open_account(self) -> None:
-        self.app.push_screen(AccountScreen(self.visit), lambda out: self.close() if out else None)
+        self.app.push_screen(AccountScreen(self.session), lambda out: self.close() if out else None)
 
     def _quick_start(self) -> None:
-        self._outings.quick_start(self._game_id)
+        self._navigation.quick_start(self._game_id)
 
     def _sit(self) -> None:
         if room := self._room:
-            self._outings.sit(room)
+            self._navigation.sit(room)

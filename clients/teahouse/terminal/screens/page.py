@@ -17,8 +17,8 @@ from teahouse.terminal.action import Action
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.drawing.buttons import draw_buttons
 from teahouse.terminal.drawing.canvas import Canvas
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import say
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.painted import Painted
 
 ResultT = TypeVar("ResultT")
@@ -29,10 +29,10 @@ _TICK_SECONDS = 0.25
 class Page(Screen[ResultT | None]):
     """A subclass gives its `heading`, `body`, `buttons` and `keys`, and `fill`s the body."""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.visit = visit
-        self.client = visit.client
+        self.session = session
+        self.client = session.client
 
     def heading(self) -> str:
         raise NotImplementedError
@@ -144,7 +144,7 @@ class Page(Screen[ResultT | None]):
         yield Action("f2", say("other_language"), self._switch_language)
 
     def _switch_language(self) -> None:
-        profile = self.visit.profile
+        profile = self.session.profile
         profile.language = "zh" if profile.language == "en" else "en"
         with suppress(OSError):  # it is only not remembered
             profile.save()
@@ -153,7 +153,7 @@ class Page(Screen[ResultT | None]):
 
     def _draw_title(self, canvas: Canvas) -> None:
         right = self.status() if self.is_connected() else Text(say("reconnecting"), palette.ALARM)
-        if wallet := self.visit.wallet:
+        if wallet := self.session.wallet:
             gold = say("gold_amount", gold=wallet.available_gold + wallet.held_gold)
             right = Text.assemble(right, "  ", (gold, palette.GOLD))
         area = canvas.area.shrink((0, 1, 0, 1))

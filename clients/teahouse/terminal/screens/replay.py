@@ -12,9 +12,9 @@ from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.drawing.canvas import Canvas
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.shuffle_verdict import verdict_afterwards
 from teahouse.terminal.texts import game_name, say, term
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.listing import local_time
 from teahouse.terminal.widgets.log import draw_log
 from teahouse.terminal.widgets.painted import Painted
@@ -30,8 +30,8 @@ class ReplayScreen(Page[None]):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, visit: Visit, finished: FinishedRound) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, finished: FinishedRound) -> None:
+        super().__init__(session)
         self._finished = finished
         self.board = GAMES[finished.game_id].board()
         self._top = TableTop(self.board)
@@ -60,7 +60,7 @@ class ReplayScreen(Page[None]):
     async def _load(self) -> None:
         self._steps = [step async for step in self.client.replay(self._finished.id)]
         self._go_to(0)
-        self.board.shuffle = await verdict_afterwards(self.visit, self._finished.id)
+        self.board.shuffle = await verdict_afterwards(self.session, self._finished.id)
         self.redraw()
 
     def warn(self, text: str) -> None:

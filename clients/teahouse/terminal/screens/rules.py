@@ -8,16 +8,16 @@ from textual.widgets import Static
 from teahouse.terminal.boards.by_game import GAMES
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import game_name, name_of, say
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.rooms import room_options
 
 
 class RulesScreen(Page[None]):
-    def __init__(self, visit: Visit, game_id: str, room_id: str | None) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, game_id: str, room_id: str | None) -> None:
+        super().__init__(session)
         self._game_id = game_id
-        self._room = visit.rooms.get(room_id or "")
+        self._room = session.rooms.get(room_id or "")
 
     def heading(self) -> str:
         return f"{game_name(self._game_id)} · {say('rules')}"

@@ -11,14 +11,14 @@ from textual.widgets import Static
 from teahouse.terminal.action import Action
 from teahouse.terminal.screens.form import Field, FormScreen
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import say
-from teahouse.terminal.visit import Visit
 from teahouse.v1.accounts_pb2 import Player
 
 
 class SignInScreen(Page[None]):
-    def __init__(self, visit: Visit, why_not_signed_in: str) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, why_not_signed_in: str) -> None:
+        super().__init__(session)
         self._why = why_not_signed_in
 
     def heading(self) -> str:
@@ -29,7 +29,7 @@ class SignInScreen(Page[None]):
 
     def on_mount(self) -> None:
         if not self._why:
-            self._enter(self.visit.sign_in_as_before)
+            self._enter(self.session.sign_in_as_before)
 
     def fill(self) -> None:
         text = Text(f"\n{self._why or say('signing_in')}\n", justify="center")
@@ -41,7 +41,7 @@ class SignInScreen(Page[None]):
 
     def buttons(self) -> Iterator[Action]:
         if self._why:
-            yield Action("g", say("as_guest"), partial(self._enter, self.visit.sign_in_as_guest))
+            yield Action("g", say("as_guest"), partial(self._enter, self.session.sign_in_as_guest))
             yield Action("s", say("sign_in"), partial(self._ask, "sign_in", self.client.sign_in))
             yield Action("n", say("sign_up"), partial(self._ask, "sign_up", self.client.sign_up))
 
@@ -57,8 +57,10 @@ class SignInScreen(Page[None]):
 
     def _ask(self, heading_key: str, call: Callable[[str, str], Awaitable[Player]]) -> None:
         async def submit(login_name: str, password: str) -> bool:
-            await self.visit.sign_in_to_account(call(login_name.strip(), password))
+            await self.session.sign_in_to_account(call(login_name.strip(), password))
             return True
 
-        form = FormScreen(self.visit, heading_key, [Field("login_name"), Field("password")], submit)
+        form = FormScreen(
+            self.session, heading_key, [Field("login_name"), Field("password")], submit
+        )
         self.app.push_screen(form, lambda signed_in: self.close() if signed_in else None)

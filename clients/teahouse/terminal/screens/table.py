@@ -14,9 +14,9 @@ from teahouse.terminal.drawing.canvas import Canvas
 from teahouse.terminal.screens.chat import ChatScreen
 from teahouse.terminal.screens.page import Page
 from teahouse.terminal.screens.rules import RulesScreen
-from teahouse.terminal.sitting import Sitting
+from teahouse.terminal.session import Session
+from teahouse.terminal.table_session import TableSession
 from teahouse.terminal.texts import game_name, name_of, say
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.log import draw_log
 from teahouse.terminal.widgets.painted import Painted
 from teahouse.terminal.widgets.result import result_parts, score_sheet
@@ -33,11 +33,11 @@ _LAST_MOVE_SECONDS = 2  # to look at the table before the result covers it
 class TableScreen(Page[Parting]):
     AUTO_FOCUS = ""
 
-    def __init__(self, visit: Visit, place: Seat | OpenTable) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, place: Seat | OpenTable) -> None:
+        super().__init__(session)
         self._place = place
-        self.sitting = Sitting(visit, place, self.attempt, self._note_change)
-        self.table, self.board = self.sitting.table, self.sitting.board
+        self.table_session = TableSession(session, place, self.attempt, self._note_change)
+        self.table, self.board = self.table_session.table, self.table_session.board
         self._top = TableTop(self.board)
         self._result_wanted = self._stale = False
         self._ended_round_id = ""
@@ -54,13 +54,13 @@ class TableScreen(Page[Parting]):
         self.set_interval(_FRAME_SECONDS, self._draw_frame)
 
     async def _stay(self) -> None:
-        await self.sitting.follow()
+        await self.table_session.follow()
         self._result_wanted = True
-        if self._parting and not self.sitting.is_private:
+        if self._parting and not self.table_session.is_private:
             self.close(self._parting)
 
     def _note_change(self) -> None:
-        view = self.sitting.view
+        view = self.table_session.view
         if view.playing:
             self._result_wanted = False
         elif view.round_id != self._ended_round_id:
@@ -77,36 +77,36 @@ class TableScreen(Page[Parting]):
             self.repaint()
 
     def buttons(self) -> Iterator[Action]:
-        sitting = self.sitting
-        if sitting.farewell:
+        table_session = self.table_session
+        if table_session.farewell:
             yield Action("enter", say("to_the_lobby"), self.close)
-        if not sitting.is_seated:
+        if not table_session.is_seated:
             return
-        if sitting.is_asked_if_ready:
-            yield Action("enter", say("ready"), sitting.ready)
-            if not sitting.is_private:
+        if table_session.is_asked_if_ready:
+            yield Action("enter", say("ready"), table_session.ready)
+            if not table_session.is_private:
                 yield Action("n", say("change_table"), partial(self._leave, "change table"))
         if self.board.update.HasField("view"):
             yield from self.board.actions()
-        spare_gold = self.visit.wallet.available_gold if self.visit.wallet else 0
-        if gold := min(spare_gold, sitting.prompt.ready.max_top_up_gold):
-            yield Action("m", say("top_up", gold=gold), partial(sitting.ready, gold))
+        spare_gold = self.session.wallet.available_gold if self.session.wallet else 0
+        if gold := min(spare_gold, table_session.prompt.ready.max_top_up_gold):
+            yield Action("m", say("top_up", gold=gold), partial(table_session.ready, gold))
 
     def keys(self) -> Iterator[Action]:
-        sitting, table = self.sitting, self.table
-        if sitting.is_in_round:
+        table_session, table = self.table_session, self.table
+        if table_session.is_in_round:
             yield Action("h", say("hint"), self._hint)
-        if sitting.is_in_round and self.board.takes_turns:
-            auto_play = sitting.own.auto_play
+        if table_session.is_in_round and self.board.takes_turns:
+            auto_play = table_session.own.auto_play
             label = say("take_back" if auto_play else "auto_play")
             yield Action("u", label, lambda: self.attempt(table.set_auto_play(not auto_play)))
-        if sitting.view.HasField("result"):
+        if table_session.view.HasField("result"):
             yield Action("tab", say("see_table" if self._result_wanted else "result"), self._flip)
-        if sitting.is_seated:
-            chat = partial(ChatScreen, self.visit, table, sitting.chat)
+        if table_session.is_seated:
+            chat = partial(ChatScreen, self.session, table, table_session.chat)
             yield Action("t", say("chat"), lambda: self.app.push_screen(chat()))
-        if sitting.is_seated and sitting.is_private:
-            is_open = sitting.view.private_table.HasField("vote")
+        if table_session.is_seated and table_session.is_private:
+            is_open = table_session.view.private_table.HasField("vote")
             label = say("vote_yes" if is_open else "call_vote")
             yield Action("v", label, partial(self._vote, True))
             if is_open:
@@ -115,7 +115,7 @@ class TableScreen(Page[Parting]):
         yield Action("escape", say("leave"), self._leave)
 
     def press(self, key: str) -> bool:
-        if not self._top.press(key) and self.sitting.is_in_round:
+        if not self._top.press(key) and self.table_session.is_in_round:
             self.board.press(key)
         return True
 
@@ -128,15 +128,15 @@ class TableScreen(Page[Parting]):
             self.board.hint()
 
     def _leave(self, parting: Parting = "leave") -> None:
-        sitting = self.sitting
-        if not sitting.is_seated:
+        table_session = self.table_session
+        if not table_session.is_seated:
             self.close()
         elif self._is_meant(self._cost_of_leaving()):
             self._parting = parting
             self.attempt(self.table.leave())
 
     def _vote(self, agree: bool) -> None:
-        is_open = self.sitting.view.private_table.HasField("vote")
+        is_open = self.table_session.view.private_table.HasField("vote")
         if is_open or self._is_meant(say("calling_vote")):
             self.attempt(self.table.vote_to_end(agree))
 
@@ -147,16 +147,16 @@ class TableScreen(Page[Parting]):
         return is_meant
 
     def _cost_of_leaving(self) -> str:
-        if self.sitting.is_in_round:
+        if self.table_session.is_in_round:
             return self.board.leaving_warning()
-        return say("leaving_friends") if self.sitting.is_private else ""
+        return say("leaving_friends") if self.table_session.is_private else ""
 
     def _open_rules(self) -> None:
-        room_id = None if self.sitting.is_private else self._place.room_id
-        self.app.push_screen(RulesScreen(self.visit, self._place.game_id, room_id))
+        room_id = None if self.table_session.is_private else self._place.room_id
+        self.app.push_screen(RulesScreen(self.session, self._place.game_id, room_id))
 
     def _show_result(self, round_id: str) -> None:
-        if round_id == self.sitting.view.round_id:
+        if round_id == self.table_session.view.round_id:
             self._result_wanted = self._stale = True
 
     def _flip(self) -> None:
@@ -164,33 +164,35 @@ class TableScreen(Page[Parting]):
         self.redraw()
 
     def heading(self) -> str:
-        private = self.sitting.view.private_table
-        room = self.visit.rooms.get(self._place.room_id)
+        private = self.table_session.view.private_table
+        room = self.session.rooms.get(self._place.room_id)
         title = name_of(room) if room and not private.code else game_name(self._place.game_id)
         if private.code:
-            number = max(1, private.rounds_played + self.sitting.view.playing)
+            number = max(1, private.rounds_played + self.table_session.view.playing)
             title += say("private_heading", code=private.code, number=number, of=private.rounds)
-        return title + say("watching") * self.sitting.is_watching
+        return title + say("watching") * self.table_session.is_watching
 
     def is_connected(self) -> bool:
-        following = self.board.is_open and not self.sitting.farewell
+        following = self.board.is_open and not self.table_session.farewell
         return self.table.connected if following else super().is_connected()
 
     def status(self) -> Text:
-        return countdown(self.sitting)
+        return countdown(self.table_session)
 
     def fill(self) -> None:
-        sitting = self.sitting
+        table_session = self.table_session
         if not self._result_wanted:
             self._top.uncover()
             return
         parts: list[RenderableType] = []
-        if sitting.score_sheet.lines:
-            parts += score_sheet(sitting.score_sheet), Text()
-        if has_result := sitting.view.HasField("result"):
+        if table_session.score_sheet.lines:
+            parts += score_sheet(table_session.score_sheet), Text()
+        if has_result := table_session.view.HasField("result"):
             parts += result_parts(self.board)
         mark = self.board.shuffle_mark() if has_result else Text()
-        self._top.cover(sitting.farewell or say("result"), parts or [Text(sitting.farewell)], mark)
+        self._top.cover(
+            table_session.farewell or say("result"), parts or [Text(table_session.farewell)], mark
+        )
 
     def _draw_log(self, canvas: Canvas) -> None:
-        draw_log(canvas, self.board, list(self.sitting.chat), advice(self.sitting))
+        draw_log(canvas, self.board, list(self.table_session.chat), advice(self.table_session))

@@ -12,15 +12,15 @@ from teahouse.sdk import Refused
 from teahouse.terminal.action import Action
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import game_name, say
-from teahouse.terminal.visit import Visit
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import Seat
 
 
 class WaitingScreen(Page[Seat]):
-    def __init__(self, visit: Visit, game_id: str, find: Callable[[], Awaitable[Seat]]) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session, game_id: str, find: Callable[[], Awaitable[Seat]]) -> None:
+        super().__init__(session)
         self._game_id, self._find = game_id, find
         self._since = time.monotonic()
 

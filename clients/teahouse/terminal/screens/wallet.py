@@ -9,16 +9,16 @@ from textual.widgets import Static
 from teahouse.sdk import Refused
 from teahouse.terminal.action import Action
 from teahouse.terminal.screens.page import Page
+from teahouse.terminal.session import Session
 from teahouse.terminal.texts import explain, game_name, plain, say, term
-from teahouse.terminal.visit import Visit
 from teahouse.terminal.widgets.listing import Listing, Value, change, local_time
 from teahouse.terminal.widgets.scrolled import Scrolled
 from teahouse.v1 import wallet_pb2 as pb
 
 
 class WalletScreen(Page[None]):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._lines = Scrolled(self.client.statement())
         self._relief = pb.GetReliefResponse()
         self._listing = Listing("statement")
@@ -45,7 +45,7 @@ class WalletScreen(Page[None]):
             self.redraw()
 
     def fill(self) -> None:
-        wallet, refusal = self.visit.wallet or pb.Wallet(), self._relief.refusal
+        wallet, refusal = self.session.wallet or pb.Wallet(), self._relief.refusal
         summary = say("wallet_is", available=wallet.available_gold, held=wallet.held_gold)
         if refusal.reason and self._relief.below_gold:
             summary += "\n" + explain(Refused(refusal.reason, refusal.message, refusal.parameters))
@@ -59,7 +59,7 @@ class WalletScreen(Page[None]):
 
     async def _claim(self) -> None:
         await self.client.claim_relief()
-        self.visit.wallet = await self.client.wallet()
+        self.session.wallet = await self.client.wallet()
         self._lines = Scrolled(self.client.statement())
         await self._load()
 

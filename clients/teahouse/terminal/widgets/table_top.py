@@ -62,6 +62,6 @@ class TableTop(Widget):
 def _draw_gathering(canvas: Canvas, table: TableView) -> None:
     area = below(canvas.area, (canvas.area.height - len(table.players)) // 2 - 2)
     canvas.write(area, Text(say("before_the_deal"), f"bold {palette.GOLD}"))
-    for number, sitter in enumerate(table.players, start=2):
-        line = Text.assemble(player_name(sitter.player), " ", (state_of(sitter), palette.FAINT))
+    for number, occupant in enumerate(table.players, start=2):
+        line = Text.assemble(player_name(occupant.player), " ", (state_of(occupant), palette.FAINT))
         canvas.write(below(area, number), line)

@@ -4,11 +4,11 @@ So the bank is the only edge: it asks for the bank, and bets the least when it h
 """
 
 from teahouse.betting.moves import BET, GRAB, SHOW, SPLIT
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingView
 
 
-def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
+def choose(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
     if GRAB in choices.verbs:

@@ -8,8 +8,8 @@ from teahouse.betting.banker.round import HAND_SIZE, BankerRound, ContestedBank
 from teahouse.betting.banker.scoring import Scoring
 from teahouse.betting.game import BettingGame, check_at_least
 from teahouse.betting.hands import Cards, Hand
-from teahouse.rules.fields import Fields
 from teahouse.rules.game import Carry, Deadline
+from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.round import Position, Setup
 from teahouse.v1.betting_pb2 import BETTING_BANK_RULE_GRAB, BettingOptions
 

@@ -9,8 +9,8 @@ from teahouse.betting.banker.scoring import Scoring
 from teahouse.betting.game import check_at_least
 from teahouse.betting.hands import Cards, Hand, Kind, Ladder, kind_word
 from teahouse.rules.cards import DECK_52
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.text import unknown
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.text import unknown
 from teahouse.v1 import betting_pb2 as pb
 
 MA_GU = pb.BETTING_HAND_KIND_MA_GU

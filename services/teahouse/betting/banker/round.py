@@ -9,9 +9,9 @@ from teahouse.betting.hands import Cards, take_named
 from teahouse.betting.moves import BET, GRAB, PASS, RESIGN, SHOW, SPLIT, Verb
 from teahouse.betting.round import BettingRound, wrong_phase
 from teahouse.rules.cards import write_cards
-from teahouse.rules.errors import Refusal, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, move_not_allowed
 from teahouse.rules.round import Position, Setup, out_of_turn, round_over
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 
@@ -66,7 +66,7 @@ class BankerRound(BettingRound):
     def amounts(self, seat: int) -> tuple[int, int]:
         return self.rate_gold, min(self.rate_gold * self.options.max_bet, self.stacks.gold[seat])
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.BettingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.BettingMove:
         if self.phase == pb.BETTING_PHASE_BETTING:
             return pb.BettingMove(verb=BET, amount_gold=self.rate_gold)
         return pb.BettingMove(verb=PASS if self.phase == pb.BETTING_PHASE_GRABBING else SHOW)

@@ -17,7 +17,7 @@ from teahouse.betting.moves import (
     Verb,
     amount_move,
 )
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingSeat, BettingView
 from teahouse.v1.cards_pb2 import Card
 
@@ -35,7 +35,7 @@ class _Prospects(NamedTuple):
     collects_first: float  # the chance, which is also that of taking what folded seats left
 
 
-def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
+def choose(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
     if BASKET in choices.verbs:
@@ -69,7 +69,7 @@ def _raise(view: BettingView, choices: BettingChoices) -> BettingMove:
     return amount_move(RAISE, view.pot_gold, choices)
 
 
-def _prospects(view: BettingView, stream: Stream) -> _Prospects:
+def _prospects(view: BettingView, stream: RandomStream) -> _Prospects:
     unseen, others = unseen_cards(view, DECK), rivals(view)
     deals, gain, firsts = _HANDS_IMAGINED // (1 + len(others)), 0, 0
     for _ in range(deals):
@@ -85,7 +85,7 @@ def _prospects(view: BettingView, stream: Stream) -> _Prospects:
 
 
 def _imagine(
-    rival: BettingSeat, view: BettingView, left: list[Card.ValueType], stream: Stream
+    rival: BettingSeat, view: BettingView, left: list[Card.ValueType], stream: RandomStream
 ) -> Split:
     tries = min(_MOST_HOLDINGS, holdings_to_choose_from(rival, view, stream))
     face_up = list(rival.face_up)

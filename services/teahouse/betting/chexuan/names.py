@@ -2,7 +2,7 @@
 
 from teahouse.betting.chexuan.halves import LADDER, Flowers, classify, face
 from teahouse.betting.hands import Cards
-from teahouse.rules.text import enum_word
+from teahouse.rules.parsing.text import enum_word
 from teahouse.v1 import betting_pb2 as pb
 
 # By the half's faces, in sorted order.

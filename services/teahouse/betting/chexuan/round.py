@@ -21,9 +21,9 @@ from teahouse.betting.moves import (
     Verb,
 )
 from teahouse.betting.round import wrong_phase
-from teahouse.rules.errors import Refusal, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, move_not_allowed
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import betting_pb2 as pb
 
 BETTINGS = 3
@@ -87,7 +87,7 @@ class ChexuanRound(MatchingRound):
             for arranged in halves.arrangements(self.players[seat].cards):
                 choices.splits.add(cards=arranged[:2], hand=named_split(arranged))
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.BettingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.BettingMove:
         if self.phase == pb.BETTING_PHASE_BASKETS:
             return pb.BettingMove(verb=BASKET, amount_gold=self.amounts(seat)[0])
         if self.phase == pb.BETTING_PHASE_SPLITTING:

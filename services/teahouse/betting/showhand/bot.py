@@ -3,7 +3,7 @@
 from teahouse.betting.imagining import filled, holdings_to_choose_from, rivals, unseen_cards
 from teahouse.betting.moves import CALL, CHECK, FOLD, RAISE, SHOW_HAND, amount_move
 from teahouse.betting.showhand.hands import DECK, classify
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingView
 
 _HAND_SIZE = 5
@@ -15,7 +15,7 @@ _MARGIN_FOR_EACH_CARD = 0.035  # a call now invites more bets later
 _BLUFF_ONE_IN = 5
 
 
-def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
+def choose(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
     if CHECK in choices.verbs and RAISE not in choices.verbs:
@@ -36,14 +36,14 @@ def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> Bettin
     return BettingMove(verb=CALL if chance >= odds + margin else FOLD)
 
 
-def _bluffs(view: BettingView, stream: Stream) -> bool:
+def _bluffs(view: BettingView, stream: RandomStream) -> bool:
     """Now and then, against one rival, when its face-up cards look the better."""
     rival, *more = rivals(view)
     looks_better = classify(view.seats[view.seat].face_up) > classify(rival.face_up)
     return not more and looks_better and not stream.below(_BLUFF_ONE_IN)
 
 
-def _chance_to_win(view: BettingView, stream: Stream) -> float:
+def _chance_to_win(view: BettingView, stream: RandomStream) -> float:
     unseen, own_cards = unseen_cards(view, DECK), list(view.cards)
     others = [(rival, list(rival.face_up)) for rival in rivals(view)]
     hands_now = [{card: classify([card, *face_up]) for card in unseen} for _, face_up in others]

@@ -7,8 +7,8 @@ from teahouse.betting.game import BettingGame, check_at_least
 from teahouse.betting.hands import Cards, Hand
 from teahouse.betting.showhand import bot, hands
 from teahouse.betting.showhand.round import BETTINGS, ShowhandRound
-from teahouse.rules.errors import Unreadable
 from teahouse.rules.game import Carry, Deadline
+from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.round import Position, Setup
 from teahouse.v1.betting_pb2 import BettingOptions
 

@@ -4,9 +4,9 @@ from teahouse.betting.matching_round import MatchingRound
 from teahouse.betting.moves import CALL, CHECK, FOLD, LEAVE, RAISE, SHOW_HAND, Verb
 from teahouse.betting.pot_round import cap_reached
 from teahouse.betting.showhand.hands import LADDER, classify
-from teahouse.rules.errors import Refusal, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, move_not_allowed
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import betting_pb2 as pb
 
 BETTINGS = 4
@@ -43,7 +43,7 @@ class ShowhandRound(MatchingRound):
         to_cap_gold = self.cap_gold - self.highest_gold()
         return min(self.rate_gold * self.options.min_bet, to_cap_gold), to_cap_gold
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.BettingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.BettingMove:
         return pb.BettingMove(verb=FOLD if self.lacks_gold(seat) else CHECK)
 
     def end_betting(self) -> None:

@@ -5,7 +5,7 @@ from math import comb, prod
 from teahouse.betting.hands import Hand
 from teahouse.betting.moves import CALL, COMPARE, FOLD, LOOK, RAISE, amount_move
 from teahouse.betting.zhajinhua import hands
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.betting_pb2 import BETTING_STATUS_IN, BettingChoices, BettingMove, BettingView
 
 # How many of the 22,100 hands are of each kind, from low to high.
@@ -26,7 +26,7 @@ _TO_BUILD_THE_POT = 0.35
 _TO_RAISE = 0.55
 
 
-def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> BettingMove | None:
+def choose(view: BettingView, choices: BettingChoices, stream: RandomStream) -> BettingMove | None:
     if view.seat not in view.waiting:
         return None
     rivals = [
@@ -54,7 +54,7 @@ def choose(view: BettingView, choices: BettingChoices, stream: Stream) -> Bettin
 
 
 def _stays_blind(
-    view: BettingView, choices: BettingChoices, rivals: list[int], stream: Stream
+    view: BettingView, choices: BettingChoices, rivals: list[int], stream: RandomStream
 ) -> bool:
     """Half of the time, while it is cheap and nobody has bet on cards that it has seen."""
     antes = _in_antes(view, view.seats[view.seat].stake_gold + choices.call_gold)

@@ -8,8 +8,8 @@ from teahouse.betting.hands import Hand
 from teahouse.betting.zhajinhua import bot, hands
 from teahouse.betting.zhajinhua.round import ZhajinhuaRound
 from teahouse.rules.cards import DECK_52
-from teahouse.rules.errors import Unreadable
 from teahouse.rules.game import Deadline
+from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.round import Position, Setup
 from teahouse.v1.betting_pb2 import BettingOptions
 

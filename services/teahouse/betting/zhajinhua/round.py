@@ -6,7 +6,7 @@ from teahouse.betting.hands import Cards
 from teahouse.betting.moves import CALL, COMPARE, FOLD, LEAVE, LOOK, RAISE, Verb
 from teahouse.betting.pot_round import PotRound, cap_reached, seat_is_out
 from teahouse.betting.zhajinhua.hands import LADDER, beats, classify
-from teahouse.rules.errors import Refusal, malformed_move, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, malformed_move, move_not_allowed
 from teahouse.rules.round import Position, Setup
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason

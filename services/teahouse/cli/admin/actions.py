@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.listing import Last, listed
+from teahouse.cli.base.listing import Last, listed
 from teahouse.sdk import Operator
 
 

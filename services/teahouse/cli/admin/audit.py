@@ -4,12 +4,12 @@ import sys
 
 import typer
 
-from teahouse.cli import flags
 from teahouse.cli.admin.command import app
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.figures import print_figures
-from teahouse.cli.halls import Hall, Target
-from teahouse.cli.running import run
+from teahouse.cli.base import flags
+from teahouse.cli.base.figures import print_figures
+from teahouse.cli.base.running import run
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.halls import Hall, Target
 from teahouse.v1.ledger_admin_pb2 import AuditResponse
 
 

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 import typer
 
-from teahouse.cli import flags
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.errors import CommandError
-from teahouse.cli.figures import Figures, print_figures, print_rows
-from teahouse.cli.halls import Hall, Target
-from teahouse.cli.running import run
+from teahouse.cli.base import flags
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.figures import Figures, print_figures, print_rows
+from teahouse.cli.base.running import run
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.halls import Hall, Target
 
 Found = Figures | Sequence[Figures] | None
 Work = TypeVar("Work", bound=Callable[..., Awaitable[Found]])

@@ -3,31 +3,32 @@
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 
-from teahouse.cli.catalog import families
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.errors import CommandError
-from teahouse.cli.local_nats import local_nats
-from teahouse.cli.nats_binary import find_nats_server
+from teahouse.cli.base.catalog import families
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.local_nats import local_nats
+from teahouse.cli.local.nats_binary import find_nats_server
 from teahouse.internal.v1 import checks_pb2
 from teahouse.internal.v1.checks_pb2 import SeatsAnswer, SeatsRequest, TableReport
-from teahouse.matchmaking import seat_repair
 from teahouse.matchmaking import service as matchmaking
-from teahouse.matchmaking.follower import LobbyFollower
-from teahouse.platform import bookmarks, subjects
-from teahouse.platform.bus import Bus
-from teahouse.platform.database import Database
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.settings import load_settings
-from teahouse.platform.stream_reads import stream_info
-from teahouse.platform.table_reports import brief_report, last_entry, log_state
-from teahouse.platform.tasks import Tasks
+from teahouse.matchmaking.recovery import seat_repair
+from teahouse.matchmaking.recovery.applier import LobbyApplier
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.settings import load_settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.stream_reads import stream_info
+from teahouse.platform.recovery import bookmarks
+from teahouse.platform.recovery.table_reports import brief_report, last_entry, log_state
+from teahouse.platform.sql.database import Database
 from teahouse.settlement import service as settlement
-from teahouse.settlement.audit import audit
-from teahouse.settlement.follower import LedgerFollower
-from teahouse.settlement.table_audit import TableAudit
-from teahouse.table.log import LogLost, TableLog
-from teahouse.table.report import report
-from teahouse.table.state import TableState
+from teahouse.settlement.ledger.audit import audit
+from teahouse.settlement.recovery.applier import LedgerApplier
+from teahouse.settlement.recovery.table_audit import TableAudit
+from teahouse.table.model.state import TableState
+from teahouse.table.replica.table_log import LogLost, TableLog
+from teahouse.table.views.log_report import report
 from teahouse.v1.ledger_admin_pb2 import AuditResponse
 
 
@@ -65,9 +66,9 @@ async def _start_nats(folder: DataFolder, stack: AsyncExitStack) -> Bus:
 
 async def _rollbacks(bus: Bus, databases: Mapping[str, Database]) -> list[str]:
     faults, log = [], await stream_info(bus, subjects.LOG_STREAM)
-    for follower in LedgerFollower, LobbyFollower:
-        name = follower.name
-        own = await databases[name].transact(bookmarks.read, follower.bookmark_table)
+    for applier in LedgerApplier, LobbyApplier:
+        name = applier.name
+        own = await databases[name].transact(bookmarks.read, applier.bookmark_table)
         shorter = await bookmarks.log_is_behind(bus, own, log.state.last_seq)
         if shorter or bookmarks.log_is_new(own, log):
             faults.append(f"the log lacks entries that {name}'s database has seen")

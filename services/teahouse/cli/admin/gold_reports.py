@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.listing import Limit, listed
-from teahouse.rules.text import enum_word, enum_words
+from teahouse.cli.base.listing import Limit, listed
+from teahouse.rules.parsing.text import enum_word, enum_words
 from teahouse.sdk import Operator
 from teahouse.v1.ledger_admin_pb2 import GoldSource
 from teahouse.v1.ranking_pb2 import Measure, Period

@@ -6,11 +6,11 @@ import typer
 
 from teahouse.cli.admin.arguments import RequestId, repeatable
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.errors import CommandError
-from teahouse.cli.figures import Figures
-from teahouse.cli.flags import Why
-from teahouse.cli.listing import Limit, listed
-from teahouse.rules.text import enum_word
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.figures import Figures
+from teahouse.cli.base.flags import Why
+from teahouse.cli.base.listing import Limit, listed
+from teahouse.rules.parsing.text import enum_word
 from teahouse.sdk import Operator
 from teahouse.v1.hall_admin_pb2 import HallStatus, TableState, TableStatus
 

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli import flags
 from teahouse.cli.admin.command import Found, app, operator_command
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.errors import CommandError
-from teahouse.cli.figures import print_figures
-from teahouse.platform.errors import is_id
-from teahouse.platform.settings import load_settings
-from teahouse.platform.tokens import LONGEST_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
-from teahouse.rules.text import quoted, unknown, words
+from teahouse.cli.base import flags
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.figures import print_figures
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.platform.auth.tokens import LONGEST_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
+from teahouse.platform.base.errors import is_id
+from teahouse.platform.base.settings import load_settings
+from teahouse.rules.parsing.text import quoted, unknown, words
 from teahouse.sdk import Operator
 
 

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli import flags
 from teahouse.cli.admin.arguments import Player
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.figures import Figures
-from teahouse.cli.listing import Limit, listed
+from teahouse.cli.base import flags
+from teahouse.cli.base.figures import Figures
+from teahouse.cli.base.listing import Limit, listed
 from teahouse.sdk import Operator
 from teahouse.v1.player_admin_pb2 import PlayerStatus
 

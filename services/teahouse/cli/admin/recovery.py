@@ -1,7 +1,7 @@
 """Recovering from the loss of NATS's data."""
 
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.flags import Why
+from teahouse.cli.base.flags import Why
 from teahouse.sdk import Operator
 
 

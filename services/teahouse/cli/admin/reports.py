@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli import flags
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.figures import Figures
-from teahouse.cli.listing import Last, listed
-from teahouse.rules.text import enum_word
+from teahouse.cli.base import flags
+from teahouse.cli.base.figures import Figures
+from teahouse.cli.base.listing import Last, listed
+from teahouse.rules.parsing.text import enum_word
 from teahouse.sdk import Operator
 from teahouse.v1.history_admin_pb2 import RoundReport
 from teahouse.v1.history_pb2 import ReportKind

@@ -6,18 +6,18 @@ from typing import Annotated
 import typer
 
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.errors import CommandError
-from teahouse.cli.figures import print_figures, print_rows
-from teahouse.cli.listing import Last, listed
-from teahouse.cli.round_export import Exported, print_records
-from teahouse.cli.round_figures import (
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.figures import print_figures, print_rows
+from teahouse.cli.base.listing import Last, listed
+from teahouse.cli.base.round_export import Exported, print_records
+from teahouse.cli.base.round_figures import (
     all_hands_rows,
     round_notes,
     round_row,
     seat_replay_rows,
     share_row,
 )
-from teahouse.rules.records import COMMON_KEYS
+from teahouse.rules.records.reading import COMMON_KEYS
 from teahouse.sdk import Operator
 from teahouse.v1.history_admin_pb2 import GetRecordResponse
 

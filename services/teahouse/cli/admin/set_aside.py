@@ -6,23 +6,23 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli import flags
 from teahouse.cli.admin.command import app
-from teahouse.cli.data_folder import DataFolder
-from teahouse.cli.errors import CommandError
-from teahouse.cli.figures import Figures, print_rows
-from teahouse.cli.local_nats import running_url
-from teahouse.cli.running import run
+from teahouse.cli.base import flags
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.figures import Figures, print_rows
+from teahouse.cli.base.running import run
+from teahouse.cli.local.data_folder import DataFolder
+from teahouse.cli.local.local_nats import running_url
 from teahouse.internal.v1.news_pb2 import News, NewsAnswer, NewsRequest
-from teahouse.platform import set_aside, subjects
-from teahouse.platform.actions import operator_action
-from teahouse.platform.bus import Bus
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.logs import configure_logs
-from teahouse.platform.notices import NEWS_FORMAT_VERSION
-from teahouse.platform.settings import Settings, load_settings
-from teahouse.platform.tasks import Tasks
-from teahouse.rules.errors import Refusal
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.settings import Settings, load_settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.input.operator_action import operator_action
+from teahouse.platform.nats import set_aside, subjects
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.notices import NEWS_FORMAT_VERSION
+from teahouse.platform.telemetry.logging_setup import configure_logs
+from teahouse.rules.parsing.errors import Refusal
 
 _CONNECT_SECONDS = 5
 

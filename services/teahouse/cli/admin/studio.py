@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 from google.protobuf.json_format import MessageToDict
 
-from teahouse.cli import flags
 from teahouse.cli.admin.arguments import Gold, Note, Player, RequestId
 from teahouse.cli.admin.command import Found, operator_command
 from teahouse.cli.admin.wallets import line_row
-from teahouse.cli.listing import Limit, listed
-from teahouse.rules.text import enum_word
+from teahouse.cli.base import flags
+from teahouse.cli.base.listing import Limit, listed
+from teahouse.rules.parsing.text import enum_word
 from teahouse.sdk import Operator
 from teahouse.v1.studio_pb2 import FeedEvent, OperationKind
 

@@ -1,11 +1,11 @@
 """A player's gold: looking at it, granting and taking."""
 
-from teahouse.cli import flags
 from teahouse.cli.admin.arguments import Gold, Note, Player, RequestId, repeatable
 from teahouse.cli.admin.command import Found, operator_command
-from teahouse.cli.figures import Figures
-from teahouse.cli.listing import Last, listed
-from teahouse.rules.text import enum_word
+from teahouse.cli.base import flags
+from teahouse.cli.base.figures import Figures
+from teahouse.cli.base.listing import Last, listed
+from teahouse.rules.parsing.text import enum_word
 from teahouse.sdk import Operator
 from teahouse.v1.wallet_pb2 import PrizeCut, StatementKind, StatementLine
 

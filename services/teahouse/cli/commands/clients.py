@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli.flags import CaFile, Data, Json, Server, Tls, Token
+from teahouse.cli.base.flags import CaFile, Data, Json, Server, Tls, Token
 
 app = typer.Typer()
 Profile = Annotated[str, typer.Option(metavar="NAME", help="Another name is another player.")]
@@ -23,8 +23,8 @@ def play(
     ] = None,
 ) -> None:
     """Sit down and play: at --server, at the local `up`, or else in a hall that it starts."""
-    from teahouse.cli.halls import Target
-    from teahouse.cli.play import run_play
+    from teahouse.cli.local.halls import Target
+    from teahouse.cli.player.play import run_play
 
     raise typer.Exit(run_play(game, Target(data, server, None, tls, ca_file), profile, language))
 
@@ -57,8 +57,8 @@ def history(
     ca_file: CaFile = None,
 ) -> None:
     """List, replay, export or report your rounds: by default, as the player of `teahouse play`."""
-    from teahouse.cli.halls import Target
-    from teahouse.cli.history import Asked, Who, run_history
+    from teahouse.cli.local.halls import Target
+    from teahouse.cli.player.history import Asked, Who, run_history
 
     run_history(
         Asked(round_id, last, export, report, text, as_json),
@@ -70,7 +70,7 @@ def history(
 @app.command()
 def demo(game: Annotated[str, typer.Argument(help="The game to watch.")] = "doudizhu") -> None:
     """Watch real clients play a round in a throwaway hall."""
-    from teahouse.cli.demo import run_demo
+    from teahouse.cli.player.demo import run_demo
 
     run_demo(game)
 
@@ -92,8 +92,8 @@ def load(
     ca_file: CaFile = None,
 ) -> None:
     """Play many rounds through real clients: in a throwaway hall, unless one is named."""
-    from teahouse.cli.halls import Target
     from teahouse.cli.load.command import Plan, run_load
+    from teahouse.cli.local.halls import Target
 
     plan = Plan(tables, rounds, people, private)
     raise typer.Exit(run_load(game, plan, as_json, Target(data, server, token, tls, ca_file)))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli.flags import Json
+from teahouse.cli.base.flags import Json
 
 app = typer.Typer()
 rooms = typer.Typer(help="Work with room files.", no_args_is_help=True)
@@ -29,7 +29,7 @@ def arena(
     as_json: Json = False,
 ) -> None:
     """Play a game's bot against a baseline, with no server. Gold is in units of the rate."""
-    from teahouse.cli.arena.command import run_arena
+    from teahouse.cli.offline.arena.command import run_arena
 
     run_arena(
         game,
@@ -45,7 +45,7 @@ def arena(
 @app.command()
 def referee(files: Files, as_json: Json = False) -> None:
     """Replay records through the rules. Exits 1 if a result is not as expected."""
-    from teahouse.cli.referee import run_referee
+    from teahouse.cli.offline.referee import run_referee
 
     raise typer.Exit(run_referee(files, as_json))
 
@@ -53,7 +53,7 @@ def referee(files: Files, as_json: Json = False) -> None:
 @app.command()
 def verify(files: Files, as_json: Json = False) -> None:
     """Check records' deals against their commitments. Exits 1 unless every round passes."""
-    from teahouse.cli.verify import run_verify
+    from teahouse.cli.offline.verify import run_verify
 
     raise typer.Exit(run_verify(files, as_json))
 
@@ -69,7 +69,7 @@ def judge(
     as_json: Json = False,
 ) -> None:
     """Name a hand, or compare two."""
-    from teahouse.cli.judge import run_judge
+    from teahouse.cli.offline.judge import run_judge
 
     raise typer.Exit(run_judge(game, " ".join(hand), option or [], as_json))
 
@@ -79,7 +79,7 @@ def rooms_check(
     path: Annotated[Path, typer.Argument(metavar="FILE|FOLDER")], as_json: Json = False
 ) -> None:
     """Say which rooms would be added and removed. Exits 1 if a service would refuse a file."""
-    from teahouse.cli.rooms_check import run_rooms_check
+    from teahouse.cli.offline.rooms_check import run_rooms_check
 
     raise typer.Exit(run_rooms_check(path, as_json))
 
@@ -93,6 +93,6 @@ def words_check(
     as_json: Json = False,
 ) -> None:
     """Read a word list as a service would. Exits 1 if it would be refused, or has no word."""
-    from teahouse.cli.words_check import run_words_check
+    from teahouse.cli.offline.words_check import run_words_check
 
     raise typer.Exit(run_words_check(file, text or [], as_json))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli.flags import Data
+from teahouse.cli.base.flags import Data
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ def up(
     ] = None,
 ) -> None:
     """Run the whole hall on this machine, until Ctrl-C."""
-    from teahouse.cli.up import run_up
+    from teahouse.cli.server.up import run_up
 
     run_up(data, listen)
 
@@ -32,7 +32,7 @@ def up(
 @app.command()
 def serve(name: Annotated[str, typer.Argument(help="Such as matchmaking.")]) -> None:
     """Run one service, configured by TEAHOUSE_* variables."""
-    from teahouse.cli.serve import run_serve
+    from teahouse.cli.server.serve import run_serve
 
     run_serve(name)
 
@@ -44,7 +44,7 @@ def migrate(
     ] = None,
 ) -> None:
     """Bring TEAHOUSE_DATABASE_URL up to date. Safe to run from several places at once."""
-    from teahouse.cli.migrate import run_migrate
+    from teahouse.cli.server.migrate import run_migrate
 
     run_migrate(name)
 
@@ -55,7 +55,7 @@ def backup(
     data: Data = None,
 ) -> None:
     """Copy the accounts, gold and history of `teahouse up`, running or not."""
-    from teahouse.cli.backup import run_backup
+    from teahouse.cli.server.backup import run_backup
 
     run_backup(data, to)
 
@@ -63,7 +63,7 @@ def backup(
 @app.command()
 def keys() -> None:
     """Make the pair of keys that `serve` needs, as TEAHOUSE_* variables."""
-    from teahouse.platform.tokens import Signer, new_signing_key
+    from teahouse.platform.auth.tokens import Signer, new_signing_key
 
     signing_key = new_signing_key()
     print(f"TEAHOUSE_SIGNING_KEY={signing_key}")
@@ -80,7 +80,7 @@ def rotate_key(
     leaked: Annotated[bool, typer.Option("--leaked", help="Stop earlier tokens at once.")] = False,
 ) -> None:
     """Give `teahouse up` a new signing key, running or not. No player is signed out."""
-    from teahouse.cli.key_rotation import run_rotate_key
+    from teahouse.cli.server.key_rotation import run_rotate_key
 
     run_rotate_key(data, hours, leaked)
 

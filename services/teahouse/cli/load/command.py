@@ -8,17 +8,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from teahouse.cli.admin.audit import audit_hall
-from teahouse.cli.catalog import find_game, game_ids
-from teahouse.cli.errors import CommandError
-from teahouse.cli.figures import print_figures
-from teahouse.cli.halls import Hall, Target, throwaway_hall
+from teahouse.cli.base.catalog import find_game, game_ids
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.figures import print_figures
+from teahouse.cli.base.running import interrupt_on_stop_signals, run
 from teahouse.cli.load.crowd import Crowd
 from teahouse.cli.load.friends import Friends
 from teahouse.cli.load.party import Door
 from teahouse.cli.load.rooms import write_rooms
 from teahouse.cli.load.tally import Tally
-from teahouse.cli.running import interrupt_on_stop_signals, run
-from teahouse.platform.open_files import raise_open_files_limit
+from teahouse.cli.local.halls import Hall, Target, throwaway_hall
+from teahouse.platform.base.open_files import raise_open_files_limit
 from teahouse.rules.game import AnyGame
 from teahouse.sdk import TeahouseError
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
-from teahouse.cli.load.party import Party
+from teahouse.cli.load.party import ClientGroup
+from teahouse.cli.player.bot_client import BotClient, is_asked_if_ready, unless_late
 from teahouse.sdk import Client, NoSeat, Refused, Table, TeahouseError
 from teahouse.v1.lobby_pb2 import Room, Seat
 from teahouse.v1.table_pb2 import StandUpReason, TableView
@@ -17,7 +17,7 @@ _START_TOGETHER_SECONDS = 20
 
 
 @dataclass
-class Crowd(Party):
+class Crowd(ClientGroup):
     """Guests who queue in a public room. Each checks its deals, and at the end its wallet."""
 
     _played: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -25,7 +25,7 @@ class Crowd(Party):
 
     async def play(self, tables: int) -> None:
         async with self.hall.client() as client:
-            scout = Guest(client, self.game)
+            scout = BotClient(client, self.game)
             await scout.sign_in()
             room = await scout.cheapest_room()
         async with asyncio.TaskGroup() as chairs:
@@ -38,7 +38,7 @@ class Crowd(Party):
         try:
             while table_id is None or not self._finished[table_id].is_set():
                 async with self.hall.client() as client:
-                    guest = Guest(client, self.game)
+                    guest = BotClient(client, self.game)
                     async with self.door.letting_in:
                         await guest.sign_in()
                         await client.join_queue(room.id)
@@ -77,7 +77,7 @@ class Crowd(Party):
         self.tally.seated += 1
         self.door.count_one()
 
-    async def _visit(self, guest: Guest, seat: Seat) -> None:
+    async def _visit(self, guest: BotClient, seat: Seat) -> None:
         finished = self._finished[seat.table_id]
         # Tables start together, unless that would take so long that the first count as idle.
         with suppress(TimeoutError):
@@ -98,7 +98,7 @@ class Crowd(Party):
         if fault := await guest.wallet_fault():
             self.tally.error(f"{self.game.id}: {fault}")
 
-    async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
+    async def _answer(self, guest: BotClient, table: Table[Any, Any], update: Any) -> None:
         started = update.table.round_id or update.table.player_count >= self.people
         if is_asked_if_ready(table, update) and started:
             await unless_late(table.ready())

@@ -4,15 +4,15 @@ import asyncio
 from contextlib import AsyncExitStack
 from typing import Any
 
-from teahouse.cli.guest import Guest, is_asked_if_ready, unless_late
-from teahouse.cli.load.party import Party
+from teahouse.cli.load.party import ClientGroup
 from teahouse.cli.load.rooms import seats_to_fill
+from teahouse.cli.player.bot_client import BotClient, is_asked_if_ready, unless_late
 from teahouse.sdk import Refused, Table, TeahouseError
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import STAND_UP_REASON_ROUNDS_PLAYED, StandUpReason, StreamEnd
 
 
-class Friends(Party):
+class Friends(ClientGroup):
     """Each checks its deals, its line of the score sheet, and that its wallet has not changed."""
 
     async def play(self, tables: int) -> None:
@@ -21,7 +21,7 @@ class Friends(Party):
     async def _fill_table(self) -> None:
         async with AsyncExitStack() as stack:
             guests = [
-                Guest(await stack.enter_async_context(self.hall.client()), self.game)
+                BotClient(await stack.enter_async_context(self.hall.client()), self.game)
                 for _ in range(self.people)
             ]
             try:
@@ -32,7 +32,7 @@ class Friends(Party):
             else:
                 await asyncio.gather(*map(self._visit, guests))
 
-    async def _gather(self, host: Guest, *others: Guest) -> None:
+    async def _gather(self, host: BotClient, *others: BotClient) -> None:
         await host.sign_in()
         table = await host.client.create_private_table(self.game.id, rounds=self.rounds)
         for guest in others:
@@ -42,7 +42,7 @@ class Friends(Party):
             await host.client.set_bots(table.code, max(0, seats_to_fill(self.game) - self.people))
         await host.client.start_private_table(table.code)
 
-    async def _visit(self, guest: Guest) -> None:
+    async def _visit(self, guest: BotClient) -> None:
         try:
             seat = await guest.client.wait_for_seat()
             self.tally.seated += 1
@@ -59,7 +59,7 @@ class Friends(Party):
         except (TeahouseError, TimeoutError) as error:
             self.tally.failure(self.game.id, error)
 
-    async def _answer(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
+    async def _answer(self, guest: BotClient, table: Table[Any, Any], update: Any) -> None:
         try:
             if is_asked_if_ready(table, update):
                 await unless_late(table.ready())
@@ -70,7 +70,7 @@ class Friends(Party):
             if refused.reason != Reason.REASON_NOT_SEATED:
                 raise
 
-    async def _check_end(self, guest: Guest, end: StreamEnd) -> None:
+    async def _check_end(self, guest: BotClient, end: StreamEnd) -> None:
         if end.stand_up_reason != STAND_UP_REASON_ROUNDS_PLAYED:
             raise TeahouseError(f"a guest was stood up: {StandUpReason.Name(end.stand_up_reason)}")
         scores = [line.score for line in end.score_sheet.lines if line.player.id == guest.id]

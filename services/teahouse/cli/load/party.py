@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
-from teahouse.cli.halls import Hall
 from teahouse.cli.load.tally import Tally
+from teahouse.cli.local.halls import Hall
 from teahouse.rules.game import AnyGame
 
 _LET_IN_AT_ONCE = 32
@@ -25,7 +25,7 @@ class Door:
 
 
 @dataclass
-class Party:
+class ClientGroup:
     hall: Hall
     game: AnyGame
     people: int  # at each table

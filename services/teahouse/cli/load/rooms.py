@@ -4,13 +4,13 @@ from pathlib import Path
 
 import tomli_w
 
-from teahouse.cli.catalog import families, find_game, shipped_rooms
-from teahouse.platform.logs import configure_logs
-from teahouse.platform.settings import load_settings
+from teahouse.cli.base.catalog import families, find_game, shipped_rooms
+from teahouse.platform.base.settings import load_settings
+from teahouse.platform.telemetry.logging_setup import configure_logs
 from teahouse.rules.game import AnyGame
-from teahouse.rules.toml import read_toml
-from teahouse.table.room_files import room_file
-from teahouse.table.rooms import load_rooms
+from teahouse.rules.parsing.toml import read_toml
+from teahouse.table.rooms.locate import room_file
+from teahouse.table.rooms.parse import load_rooms
 
 _MOST_SEATS_FILLED = 10  # a crowded table's hundred bots would be most of the load
 

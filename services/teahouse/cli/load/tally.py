@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from teahouse.cli.guest import Guest
+from teahouse.cli.player.bot_client import BotClient
 from teahouse.sdk import Table
 from teahouse.v1.table_pb2 import TableView
 
@@ -32,7 +32,7 @@ class Tally:
         if view.result.proof.secret and not table.is_verified(view.round_id):
             self.error(f"the deal of round {view.round_id} was not verified")
 
-    async def time_move(self, guest: Guest, table: Table[Any, Any], update: Any) -> None:
+    async def time_move(self, guest: BotClient, table: Table[Any, Any], update: Any) -> None:
         """Has the guest move, if it has a move to make."""
         if (move := await guest.next_move(table, update)) is not None:
             sent = time.perf_counter()

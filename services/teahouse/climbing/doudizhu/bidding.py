@@ -6,7 +6,7 @@ from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.moves import BID, PASS
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
-from teahouse.rules.errors import Refusal, malformed_move
+from teahouse.rules.parsing.errors import Refusal, malformed_move
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 

@@ -13,7 +13,7 @@ from teahouse.climbing.game import ClimbingGame
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.round import ClimbingRound
 from teahouse.rules.game import Deadline
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import climbing_pb2 as pb
 
 TO_SPEAK = Deadline(15)
@@ -38,7 +38,7 @@ class Doudizhu(ClimbingGame):
         return _ALL_PLAYS if options.trio_with_pair else _NO_TRIO_PAIR
 
     def bot_move(
-        self, view: pb.ClimbingView, choices: pb.ClimbingChoices, stream: Stream
+        self, view: pb.ClimbingView, choices: pb.ClimbingChoices, stream: RandomStream
     ) -> pb.ClimbingMove | None:
         if view.phase == pb.CLIMBING_PHASE_PLAYING:
             return bot.choose_play(view, choices, self.rulebook(view.options))

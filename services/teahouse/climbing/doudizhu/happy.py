@@ -9,9 +9,9 @@ from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.moves import CALL, DOUBLE, PASS, ROB, SHOW
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
-from teahouse.rules.errors import Unreadable
 from teahouse.rules.game import Deadline
-from teahouse.rules.text import quoted
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.text import quoted
 from teahouse.v1 import climbing_pb2 as pb
 
 START = Factor(pb.CLIMBING_FACTOR_KIND_START, 3)

@@ -7,9 +7,9 @@ from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.moves import PASS, playing
 from teahouse.climbing.rulebook import Factor
 from teahouse.climbing.tricks import Tricks
-from teahouse.rules.errors import Refusal
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import random_default
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 
@@ -40,7 +40,7 @@ class Playing(Tricks[RoundT]):
         winners = [landlord] if seat == landlord else farmers
         round_.finish([(4 if spring else 2) if each in winners else 0 for each in round_.seats])
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.ClimbingMove:
         choices = self.choices(seat)
         if not choices.verbs:  # only a record's position can give the leader nothing but W
             raise Refusal(Reason.REASON_WILD_LEFT_ALONE, "the leader holds only W, and can't play")

@@ -16,10 +16,10 @@ from teahouse.climbing.moves import GRAB, LOOK, PASS
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
 from teahouse.rules.cards import BIG_JOKER, DECK_54, SMALL_JOKER
-from teahouse.rules.errors import Refusal, move_not_allowed
-from teahouse.rules.fields import within
 from teahouse.rules.game import Deadline
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.parsing.errors import Refusal, move_not_allowed
+from teahouse.rules.parsing.fields import within
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.cards_pb2 import Card
 from teahouse.v1.errors_pb2 import Reason
@@ -83,7 +83,7 @@ class Grabbing(Phase[ZigongRound]):
         verbs = [GRAB] if self._why_not_pass(seat) else self.verbs()
         return pb.ClimbingChoices(verbs=verbs, times=self._factor(seat).times)
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.ClimbingMove:
         if seat in self.round.blind:
             return pb.ClimbingMove(verb=LOOK)
         return pb.ClimbingMove(verb=GRAB if self._why_not_pass(seat) else PASS)

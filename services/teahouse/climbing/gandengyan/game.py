@@ -10,7 +10,7 @@ from teahouse.climbing.gandengyan.round import HAND_SIZE, GandengyanRound, Playi
 from teahouse.climbing.gandengyan.rulebook import GandengyanRulebook
 from teahouse.rules.game import Carry, Deadline
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.climbing_pb2 import ClimbingChoices, ClimbingMove, ClimbingOptions, ClimbingView
 
 
@@ -33,6 +33,6 @@ class Gandengyan(ClimbingGame):
         return replace(dealt, hands=tuple(hands), stock=dealt.stock[1:])
 
     def bot_move(
-        self, view: ClimbingView, choices: ClimbingChoices, stream: Stream
+        self, view: ClimbingView, choices: ClimbingChoices, stream: RandomStream
     ) -> ClimbingMove:
         return bot.choose(view, choices)

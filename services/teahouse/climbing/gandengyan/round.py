@@ -5,7 +5,7 @@ from teahouse.climbing.moves import PASS, PLAY
 from teahouse.climbing.round import ClimbingRound
 from teahouse.climbing.rulebook import Factor
 from teahouse.climbing.tricks import Tricks
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import climbing_pb2 as pb
 
 HAND_SIZE = 5
@@ -77,7 +77,7 @@ class Playing(Tricks[GandengyanRound]):
             round_.pay(loser, {seat: round_.rate_gold * round_.multiplier(loser)})
         round_.finish([1 if each == seat else -1 for each in round_.seats])
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.ClimbingMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.ClimbingMove:
         if self.last:
             return pb.ClimbingMove(verb=PASS)
         hand = self.round.hands[seat].cards

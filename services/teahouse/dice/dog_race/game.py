@@ -6,15 +6,15 @@ from typing import ClassVar
 
 from teahouse.dice.dog_race import notation, odds
 from teahouse.dice.dog_race.odds import DOGS
-from teahouse.dice.dog_race.round import Race, RacePosition
+from teahouse.dice.dog_race.round import DogRaceRound, RacePosition
 from teahouse.rules import shuffle
 from teahouse.rules.amounts import some_amounts
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import within
 from teahouse.rules.game import Carry, Deadline, Game
 from teahouse.rules.options import MAX_OPTION
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import within
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.dice_pb2 import (
     DiceChoices,
     DiceEvent,
@@ -55,7 +55,7 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
         return DealPlan(deck=DOGS)
 
     def deal(self, setup: Setup[DiceOptions], carry: Carry) -> Position:
-        strengths = odds.draw_strengths(Stream(carry.seed_apart, "strengths"))
+        strengths = odds.draw_strengths(RandomStream(carry.seed_apart, "strengths"))
         posted = odds.odds_hundredths(strengths, setup.options.return_rate)
         return RacePosition(seats=len(setup.stacks_gold), odds=posted, strengths=strengths)
 
@@ -68,9 +68,9 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
         finish = shuffle.deal(DealPlan(deck=DOGS, weights=strengths), setup.chance).stock
         return replace(recorded, odds=posted, finish=finish)
 
-    def start(self, setup: Setup[DiceOptions], position: Position) -> Race:
+    def start(self, setup: Setup[DiceOptions], position: Position) -> DogRaceRound:
         assert isinstance(position, RacePosition)
-        return Race(setup, position)
+        return DogRaceRound(setup, position)
 
     def offered_moves(self, view: DiceView, choices: DiceChoices) -> list[DiceMove]:
         amounts = some_amounts(choices.dog_race.min_gold, choices.dog_race.max_gold)
@@ -80,7 +80,9 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
             for gold in amounts
         ]
 
-    def bot_move(self, view: DiceView, choices: DiceChoices, stream: Stream) -> DiceMove | None:
+    def bot_move(
+        self, view: DiceView, choices: DiceChoices, stream: RandomStream
+    ) -> DiceMove | None:
         """Every pair returns the same on average, so it has a small flutter on a couple."""
         unbacked = [market for market in view.dog_race.markets if not market.own_gold]
         if len(view.dog_race.markets) - len(unbacked) >= _BOT_BETS or not unbacked:

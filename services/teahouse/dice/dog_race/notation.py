@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from teahouse.dice.dog_race import odds
 from teahouse.dice.dog_race.odds import DOGS, Pair
 from teahouse.dice.dog_race.round import BETTING, RUNNING, RacePosition
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, typed, within
 from teahouse.rules.options import MAX_OPTION
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields, typed, within
+from teahouse.rules.parsing.text import check_no_arguments, plain, quoted, unknown, whole_number
 from teahouse.rules.payments import narrate_transfer
 from teahouse.rules.round import Position
-from teahouse.rules.text import check_no_arguments, plain, quoted, unknown, whole_number
 from teahouse.v1.dice_pb2 import (
     DiceEvent,
     DiceMove,

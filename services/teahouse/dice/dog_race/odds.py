@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations
 from math import floor
 
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 
 Pair = tuple[int, int]  # the lower dog first
 
@@ -14,7 +14,7 @@ PAIRS = list(combinations(DOGS, 2))
 STRENGTHS = range(10, 41)
 
 
-def draw_strengths(stream: Stream) -> tuple[int, ...]:
+def draw_strengths(stream: RandomStream) -> tuple[int, ...]:
     return tuple(stream.choice(STRENGTHS) for _ in DOGS)
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from teahouse.dice.dog_race import track
 from teahouse.dice.dog_race.odds import DOGS, Pair, pair_of, payout_gold
 from teahouse.rules import shuffle
-from teahouse.rules.errors import Refusal, check_amount, malformed_move, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, check_amount, malformed_move, move_not_allowed
 from teahouse.rules.payments import MAX_GOLD
 from teahouse.rules.round import Position, Round, Setup
-from teahouse.rules.shuffle import MAX_SEAT_BYTES, Chance, Stream
+from teahouse.rules.shuffle import MAX_SEAT_BYTES, Chance, RandomStream
 from teahouse.v1 import dice_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import DealPlan, Leave, Transfer
@@ -30,7 +30,7 @@ class RacePosition(Position):
     finish: tuple[int, ...] = ()  # at a live table, drawn when the betting ends
 
 
-class Race(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
+class DogRaceRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
     def __init__(self, setup: Setup[pb.DiceOptions], position: RacePosition) -> None:
         super().__init__(setup)
         self.options = setup.options
@@ -174,10 +174,10 @@ class Race(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
             return None
         return pb.DiceChoices(dog_race=pb.DogRaceChoices(min_gold=self.rate_gold, max_gold=left))
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.DiceMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.DiceMove:
         raise NotImplementedError("a race waits for no seat")
 
-    def resample(self, seat: int | None, stream: Stream) -> Position:
+    def resample(self, seat: int | None, stream: RandomStream) -> Position:
         return replace(self.position, finish=tuple(stream.shuffled(DOGS)))
 
     def completed(self, setup: Setup[Any], position: Position) -> tuple[Setup[Any], Position]:

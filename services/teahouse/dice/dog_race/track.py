@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from teahouse.dice.dog_race.odds import DOGS
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 
 LENGTH = 10_000
 FRAMES = 24
@@ -15,7 +15,7 @@ _PACE = LENGTH / (FRAMES + 1)
 _SURGE = 0.3
 
 
-def run(finish: Sequence[int], stream: Stream) -> list[list[int]]:
+def run(finish: Sequence[int], stream: RandomStream) -> list[list[int]]:
     """Each frame's positions by dog, from the start to the winner's crossing the line."""
     free_runs = [_free_run(stream) for _ in DOGS]
     ends = {finish[0]: LENGTH}
@@ -25,7 +25,7 @@ def run(finish: Sequence[int], stream: Stream) -> list[list[int]]:
     return [[round(dog_run[frame]) for dog_run in runs] for frame in range(FRAMES + 1)]
 
 
-def _free_run(stream: Stream) -> list[float]:
+def _free_run(stream: RandomStream) -> list[float]:
     """A pace that swells and fades in two waves, so that the lead keeps changing."""
     waves = [(5 + stream.below(9), stream.below(360)) for _ in range(2)]
     positions = [0.0]

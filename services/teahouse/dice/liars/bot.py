@@ -2,7 +2,7 @@
 
 from teahouse.dice.liars import bids
 from teahouse.dice.liars.chances import NAMED_IT, NAMED_OTHERS, SILENT, at_least, in_one_cup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.dice_pb2 import DiceMove, LiarsBid, LiarsChoices, LiarsView
 
 # A double adds as much to a loss as to a win, so it pays whenever the bid is more likely false.
@@ -16,7 +16,7 @@ _DOUBTS = 0.2, 0.6
 _TO_JUMP = 0.85  # the least chance of a bid that is higher than it need be
 
 
-def choose(view: LiarsView, choices: LiarsChoices, stream: Stream) -> DiceMove | None:
+def choose(view: LiarsView, choices: LiarsChoices, stream: RandomStream) -> DiceMove | None:
     last_holds = chance_of(view, view.bids[-1].bid) if view.bids else 1.0
     if view.turn != view.cup.seat:
         sure = choices.HasField("double_open") and last_holds < _TO_DOUBLE_OUT_OF_TURN

@@ -6,14 +6,14 @@ from typing import ClassVar
 from teahouse.dice.liars import bids, bot
 from teahouse.dice.liars.bids import DICE_IN_A_CUP, FACES, write_bid
 from teahouse.dice.liars.round import LiarsRound
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, within
 from teahouse.rules.game import Deadline, Game
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields, within
+from teahouse.rules.parsing.text import check_no_arguments, quoted, unknown, whole_number, words
 from teahouse.rules.payments import narrate_transfer
 from teahouse.rules.positions import read_hands
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
-from teahouse.rules.text import check_no_arguments, quoted, unknown, whole_number, words
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.dice_pb2 import DiceChoices, DiceEvent, DiceMove, DiceOptions, DiceView, LiarsBid
 from teahouse.v1.table_pb2 import DealPlan
 
@@ -53,7 +53,9 @@ class LiarsDice(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
             moves.append(DiceMove(double_open=offer.double_open))
         return moves
 
-    def bot_move(self, view: DiceView, choices: DiceChoices, stream: Stream) -> DiceMove | None:
+    def bot_move(
+        self, view: DiceView, choices: DiceChoices, stream: RandomStream
+    ) -> DiceMove | None:
         return bot.choose(view.liars_dice, choices.liars_dice, stream)
 
     def read_position(self, fields: Fields, options: DiceOptions) -> Position:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from teahouse.dice.liars import bids
 from teahouse.dice.liars.bids import FACES, write_bid
-from teahouse.rules.errors import Refusal, check_amount, malformed_move, move_not_allowed
+from teahouse.rules.parsing.errors import Refusal, check_amount, malformed_move, move_not_allowed
 from teahouse.rules.round import Position, Round, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import dice_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Transfer
@@ -132,11 +132,11 @@ class LiarsRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
         allowed = [bid for bid in lowest if bid.count <= bids.max_count(self.seats)]
         return sorted(allowed, key=lambda bid: bid.count)
 
-    def default_move(self, seat: int, stream: Stream | None) -> pb.DiceMove:
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.DiceMove:
         lowest = self._lowest_bids()
         return pb.DiceMove(bid=lowest[0]) if lowest else pb.DiceMove(open=self.last_bid)
 
-    def resample(self, seat: int | None, stream: Stream) -> Position:
+    def resample(self, seat: int | None, stream: RandomStream) -> Position:
         hands = tuple(
             dice if other == seat else tuple(stream.choice(FACES) for _ in dice)
             for other, dice in enumerate(self.position.hands)

@@ -1,5 +1,5 @@
 """Alembic runs this file to migrate the service's database."""
 
-from teahouse.platform.database import run_migrations
+from teahouse.platform.sql.database import run_migrations
 
 run_migrations()

@@ -8,11 +8,11 @@ from teahouse.puzzle.jigsaw.cut import QUARTER_TURNS, Cut
 from teahouse.puzzle.jigsaw.round import JigsawRound
 from teahouse.puzzle.puzzle import Puzzle, check_seconds
 from teahouse.rules import shuffle
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, within
 from teahouse.rules.game import Carry
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields, within
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_LEAVE,
     PUZZLE_VERB_PLACE,
@@ -65,7 +65,7 @@ class Jigsaw(Puzzle):
         places = [PuzzleMove(verb=PUZZLE_VERB_PLACE, placement=each) for each in placements]
         return [*places, PuzzleMove(verb=PUZZLE_VERB_LEAVE)]
 
-    def bot_move(self, view: PuzzleView, choices: PuzzleChoices, stream: Stream) -> None:
+    def bot_move(self, view: PuzzleView, choices: PuzzleChoices, stream: RandomStream) -> None:
         """A view says nothing of the solution: a program must look at the images."""
 
     def read_position(self, fields: Fields, options: PuzzleOptions) -> Cut:

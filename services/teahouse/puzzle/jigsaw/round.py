@@ -5,9 +5,9 @@ from dataclasses import replace
 from teahouse.puzzle.grid import Grid, write_cell
 from teahouse.puzzle.jigsaw.cut import QUARTER_TURNS, Cut, Drop
 from teahouse.puzzle.race import Race
-from teahouse.rules.errors import Refusal, malformed_move
+from teahouse.rules.parsing.errors import Refusal, malformed_move
 from teahouse.rules.round import Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_LEAVE,
@@ -74,7 +74,7 @@ class JigsawRound(Race):
         verbs = [PUZZLE_VERB_PLACE, PUZZLE_VERB_LEAVE]
         return PuzzleChoices(verbs=verbs, pieces=self.placers[seat].loose)
 
-    def resample(self, seat: int | None, stream: Stream) -> Cut:
+    def resample(self, seat: int | None, stream: RandomStream) -> Cut:
         """Another solution under which every drop so far would have gone as it did."""
         tried = [Drop(*drop) for drop in self._tried]
         snapped = {drop.piece for drop in tried if self.cut.fits(drop)}

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
 from teahouse.puzzle.grid import Grid
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 
 EMPTY = 0
 Pair = tuple[int, int]  # two cells' numbers
 Point = tuple[int, int]  # a row and a column, which may be just outside the board
 
 
-class Board:
+class TileGrid:
     def __init__(self, grid: Grid, tiles: Sequence[int]) -> None:
         self.grid = grid
         self.tiles = list(tiles)
@@ -52,7 +52,7 @@ class Board:
             self.tiles[cell] = EMPTY
             self._toggle(cell)
 
-    def reshuffle(self, stream: Stream) -> None:
+    def reshuffle(self, stream: RandomStream) -> None:
         cells = self.occupied()
         pictures = stream.shuffled([self.tiles[cell] for cell in cells])
         for cell, picture in zip(cells, pictures, strict=True):

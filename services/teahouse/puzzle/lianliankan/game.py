@@ -10,12 +10,12 @@ from teahouse.puzzle.lianliankan.layout import Layout, lay_out
 from teahouse.puzzle.lianliankan.round import LianliankanRound
 from teahouse.puzzle.puzzle import Puzzle
 from teahouse.rules import shuffle
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.fields import Fields, within
 from teahouse.rules.game import Carry
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields, within
+from teahouse.rules.parsing.text import plain
 from teahouse.rules.round import Position, Setup
-from teahouse.rules.shuffle import Stream
-from teahouse.rules.text import plain
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_LEAVE,
     PUZZLE_VERB_LINK,
@@ -66,7 +66,9 @@ class Lianliankan(Puzzle):
         links = [PuzzleMove(verb=PUZZLE_VERB_LINK, link=link) for link in choices.links]
         return [*links, PuzzleMove(verb=PUZZLE_VERB_LEAVE)]
 
-    def bot_move(self, view: PuzzleView, choices: PuzzleChoices, stream: Stream) -> PuzzleMove:
+    def bot_move(
+        self, view: PuzzleView, choices: PuzzleChoices, stream: RandomStream
+    ) -> PuzzleMove:
         """For programs that play as clients: a table never links for a seat."""
         return PuzzleMove(verb=PUZZLE_VERB_LINK, link=stream.choice(choices.links))
 

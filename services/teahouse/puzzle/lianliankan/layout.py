@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from teahouse.puzzle.grid import Grid
-from teahouse.puzzle.lianliankan.board import Board, Pair
+from teahouse.puzzle.lianliankan.board import Pair, TileGrid
 from teahouse.rules.round import Position
 
 
@@ -22,7 +22,7 @@ def lay_out(seats: int, grid: Grid, shuffled: Sequence[int]) -> Layout:
     The links made before a swap touch neither of its tiles, so they still stand.
     """
     tiles, swaps = list(shuffled), []
-    trial = Board(grid, shuffled)
+    trial = TileGrid(grid, shuffled)
     while trial.occupied():
         if not _sweep(trial):
             first, second = _swap_that_frees(trial)
@@ -32,7 +32,7 @@ def lay_out(seats: int, grid: Grid, shuffled: Sequence[int]) -> Layout:
     return Layout(seats=seats, grid=grid, tiles=tuple(tiles), swaps=tuple(swaps))
 
 
-def _sweep(board: Board) -> bool:
+def _sweep(board: TileGrid) -> bool:
     """Makes each link that is open when its turn comes. Gives whether there was any."""
     linked = False
     for first, second in board.matches():
@@ -42,7 +42,7 @@ def _sweep(board: Board) -> bool:
     return linked
 
 
-def _swap_that_frees(board: Board) -> Pair:
+def _swap_that_frees(board: TileGrid) -> Pair:
     # Some two tiles are always joined: the top ones of two columns, or two of a lone column.
     cells = board.occupied()
     kept, replaced = next(pair for pair in combinations(cells, 2) if board.joins(*pair))

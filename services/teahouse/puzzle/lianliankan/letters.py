@@ -4,8 +4,8 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from teahouse.rules.errors import Unreadable
-from teahouse.rules.text import quoted
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.text import quoted
 
 _LETTERS = "." + string.ascii_uppercase + string.ascii_lowercase
 MOST_PICTURES = len(_LETTERS) - 1

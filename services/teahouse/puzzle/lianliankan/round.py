@@ -1,13 +1,13 @@
 """A round of Lianliankan."""
 
 from teahouse.puzzle.grid import write_cell
-from teahouse.puzzle.lianliankan.board import EMPTY, Board, Point
+from teahouse.puzzle.lianliankan.board import EMPTY, Point, TileGrid
 from teahouse.puzzle.lianliankan.layout import Layout
 from teahouse.puzzle.race import Race
-from teahouse.rules.errors import Refusal, malformed_move
+from teahouse.rules.parsing.errors import Refusal, malformed_move
 from teahouse.rules.payments import share
 from teahouse.rules.round import Setup
-from teahouse.rules.shuffle import Stream
+from teahouse.rules.shuffle import RandomStream
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.puzzle_pb2 import (
     PUZZLE_VERB_LEAVE,
@@ -33,8 +33,8 @@ POINTS_FOR_EACH_SEAT = 10
 class Linker:
     """One seat's copy of the puzzle."""
 
-    def __init__(self, layout: Layout, stream: Stream) -> None:
-        self.board = Board(layout.grid, layout.tiles)
+    def __init__(self, layout: Layout, stream: RandomStream) -> None:
+        self.board = TileGrid(layout.grid, layout.tiles)
         self.stream = stream  # its own, so that no other seat's play changes its reshuffles
         self.choices = PuzzleChoices()  # kept, since every seat's move draws every seat's update
         self.combo = 0
@@ -90,10 +90,10 @@ class LianliankanRound(Race):
     def choices_in_race(self, seat: int) -> PuzzleChoices:
         return self.linkers[seat].choices
 
-    def resample(self, seat: int | None, stream: Stream) -> Layout:
+    def resample(self, seat: int | None, stream: RandomStream) -> Layout:
         return self.layout  # it is dealt face up
 
-    def _checked(self, board: Board, link: TilePair) -> tuple[int, int, list[Point]]:
+    def _checked(self, board: TileGrid, link: TilePair) -> tuple[int, int, list[Point]]:
         if not (link.HasField("first") and link.HasField("second")):
             raise malformed_move("a link needs two cells")
         first, second = self.grid.number(link.first), self.grid.number(link.second)

@@ -6,14 +6,15 @@ from typing import NamedTuple, Protocol
 from teahouse.internal.v1.log_pb2 import RoundArchive
 from teahouse.internal.v1.notices_pb2 import ArchiveIndex
 from teahouse.internal.v1.replays_pb2 import ReplayAnswer, ReplayRequest, StepRange
-from teahouse.platform import paging, subjects
-from teahouse.platform.archives import read_index
-from teahouse.platform.bus import Bus
-from teahouse.platform.clock import now_ms
-from teahouse.platform.database import Database
-from teahouse.platform.errors import Unavailable
-from teahouse.platform.rate_limit import RateLimit
-from teahouse.rules.errors import Refusal
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.rate_limit import RateLimit
+from teahouse.platform.input import paging
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.archives import read_index
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.sql.database import Database
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.history import parts, rounds
 from teahouse.v1.errors_pb2 import Reason
 
@@ -37,7 +38,7 @@ class PageOfRecord(Protocol):
     page_token: str
 
 
-class Page(NamedTuple):
+class RecordPage(NamedTuple):
     answer: ReplayAnswer
     next_token: str
 
@@ -50,7 +51,7 @@ class Archives:
         self._database = database
         self._heavy_pages = heavy_pages
 
-    async def record(self, asked: PageOfRecord, player_id: str | None) -> Page:
+    async def record(self, asked: PageOfRecord, player_id: str | None) -> RecordPage:
         round_id, query_name = asked.round_id, f"record {asked.round_id} {player_id or ''}"
         start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, round_id, player_id)
@@ -58,7 +59,7 @@ class Archives:
             message = f"round {round_id} would show folded hands: wait until its table has closed"
             raise Refusal(Reason.REASON_ROUND_SEALED, message, round_id=round_id)
         if (index := read_index(kept.archive)) is None:
-            return Page(await self._ask(kept, None), "")
+            return RecordPage(await self._ask(kept, None), "")
         end = start + RECORD_PARTS_IN_A_PAGE
         more = end < index.record_parts
         if not index.record_parts:
@@ -73,9 +74,9 @@ class Archives:
         answer = ReplayAnswer(record=record, proof=index.proof, players=index.players)
         for player in answer.players:
             player.name = kept.new_names.get(player.id, player.name)
-        return Page(answer, paging.page_token(query_name, end) if more else "")
+        return RecordPage(answer, paging.page_token(query_name, end) if more else "")
 
-    async def steps(self, asked: PageOfSteps, player_id: str | None) -> Page:
+    async def steps(self, asked: PageOfSteps, player_id: str | None) -> RecordPage:
         most, query_name = paging.page_size(asked.page_size), f"{asked.round_id} {player_id or ''}"
         start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, asked.round_id, player_id)
@@ -90,7 +91,7 @@ class Archives:
             if time.monotonic() > until:
                 break
         end = start + _count(answer)
-        return Page(answer, paging.page_token(query_name, end) if answer.more else "")
+        return RecordPage(answer, paging.page_token(query_name, end) if answer.more else "")
 
     async def _parts(
         self, kept: rounds.KeptRound, index: ArchiveIndex, which: range

@@ -7,10 +7,10 @@ import asyncio
 
 from sqlalchemy import Connection, delete, exists, select
 
-from teahouse.platform.clock import DAY_MS, now_ms
-from teahouse.platform.database import Database
+from teahouse.platform.base.clock import DAY_MS, now_ms
+from teahouse.platform.sql.database import Database
 from teahouse.settlement.history import erasure, parts
-from teahouse.settlement.schema.history import (
+from teahouse.settlement.store.schema.history import (
     round_archives,
     round_mentions,
     round_reports,

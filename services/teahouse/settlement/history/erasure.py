@@ -10,13 +10,13 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, Table, false, func, select, true, update
 
-from teahouse.platform import bulk
-from teahouse.platform.database import wake
-from teahouse.settlement import by_key
+from teahouse.platform.sql import bulk
+from teahouse.platform.sql.database import wake
 from teahouse.settlement.history import names
 from teahouse.settlement.history.parts import insert_new
-from teahouse.settlement.schema.actions import operator_actions
-from teahouse.settlement.schema.history import (
+from teahouse.settlement.store import by_key
+from teahouse.settlement.store.schema.actions import operator_actions
+from teahouse.settlement.store.schema.history import (
     archive_parts,
     round_archives,
     round_mentions,
@@ -24,8 +24,8 @@ from teahouse.settlement.schema.history import (
     round_shares,
     rounds,
 )
-from teahouse.settlement.schema.ledger import statement_lines
-from teahouse.settlement.schema.players import profiles
+from teahouse.settlement.store.schema.ledger import statement_lines
+from teahouse.settlement.store.schema.players import profiles
 from teahouse.v1.action_log_pb2 import OperatorAction
 
 JOB = "erasure"

@@ -6,9 +6,9 @@ from google.protobuf.message import DecodeError
 from sqlalchemy import Connection, select, true
 
 from teahouse.internal.v1.log_pb2 import RoundArchive
-from teahouse.platform import bulk
-from teahouse.platform.archives import erase_names, players_in
-from teahouse.settlement.schema.players import profiles
+from teahouse.platform.nats.archives import erase_names, players_in
+from teahouse.platform.sql import bulk
+from teahouse.settlement.store.schema.players import profiles
 
 _DELETED = select(profiles.c.player_id).where(
     bulk.among(profiles.c.player_id, "ids"), profiles.c.deleted == true()

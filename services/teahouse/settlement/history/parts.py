@@ -6,10 +6,10 @@ from sqlalchemy import Connection, Table, delete, exists, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from teahouse.internal.v1.notices_pb2 import ArchivePart
-from teahouse.platform import bulk
-from teahouse.settlement import by_key
+from teahouse.platform.sql import bulk
 from teahouse.settlement.history import names
-from teahouse.settlement.schema.history import archive_parts, round_mentions, rounds
+from teahouse.settlement.store import by_key
+from teahouse.settlement.store.schema.history import archive_parts, round_mentions, rounds
 
 _DELETED_AT_A_TIME = 20
 _FIELDS = ("round_id", "digest", "position", "ended_ms", "archive")

@@ -5,16 +5,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select, update
 
-from teahouse.platform.actions import operator_action
-from teahouse.platform.clock import DAY_MS, now_ms, timestamp
-from teahouse.platform.errors import checked_id, invalid_field
-from teahouse.platform.rate_limit import rate_limited
-from teahouse.platform.user_text import checked_text
-from teahouse.rules.errors import Refusal
-from teahouse.settlement import actions
+from teahouse.platform.base.clock import DAY_MS, now_ms, timestamp
+from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.base.rate_limit import rate_limited
+from teahouse.platform.input.operator_action import operator_action
+from teahouse.platform.input.user_text import checked_text
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.history import erasure, names, rounds
-from teahouse.settlement.pages import newest_first
-from teahouse.settlement.schema.history import round_reports
+from teahouse.settlement.store import actions
+from teahouse.settlement.store.pages import newest_first
+from teahouse.settlement.store.schema.history import round_reports
 from teahouse.v1 import history_admin_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import ReportKind, ReportRoundRequest

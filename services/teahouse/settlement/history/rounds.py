@@ -6,13 +6,18 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, insert, select, true, update
 
 from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.platform import bulk
-from teahouse.platform.clock import timestamp
-from teahouse.platform.errors import checked_id
-from teahouse.rules.errors import Refusal
+from teahouse.platform.base.clock import timestamp
+from teahouse.platform.base.errors import checked_id
+from teahouse.platform.sql import bulk
+from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.history import names
-from teahouse.settlement.pages import newest_first
-from teahouse.settlement.schema.history import round_archives, round_mentions, round_shares, rounds
+from teahouse.settlement.store.pages import newest_first
+from teahouse.settlement.store.schema.history import (
+    round_archives,
+    round_mentions,
+    round_shares,
+    rounds,
+)
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_admin_pb2 import InspectRoundResponse
 from teahouse.v1.history_pb2 import FinishedRound, RoundShare

@@ -1,10 +1,10 @@
 """The gRPC services for finished rounds."""
 
-from teahouse.platform.database import Database
+from teahouse.platform.auth.tokens import PLAYERS, READ
+from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.platform.process import Process
-from teahouse.platform.rate_limit import RateLimit
-from teahouse.platform.serving import Context
-from teahouse.platform.tokens import PLAYERS, READ
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
 from teahouse.settlement.history import reports, rounds
 from teahouse.settlement.history.archives import Archives
 from teahouse.v1 import history_admin_pb2 as admin

@@ -5,13 +5,13 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, literal, select, tuple_
 
-from teahouse.platform import paging
-from teahouse.platform.clock import timestamp
-from teahouse.platform.errors import checked_id, invalid_field
-from teahouse.settlement import days
+from teahouse.platform.base.clock import timestamp
+from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.input import paging
 from teahouse.settlement.ranking import counts, records
-from teahouse.settlement.ranking.counts import Board
-from teahouse.settlement.schema.players import board_scores, profiles
+from teahouse.settlement.ranking.counts import Leaderboard
+from teahouse.settlement.store import days
+from teahouse.settlement.store.schema.players import board_scores, profiles
 from teahouse.v1.ranking_pb2 import GetLeaderboardRequest, GetLeaderboardResponse, Measure, Standing
 
 _scores = board_scores.c
@@ -24,8 +24,8 @@ _MEASURES = {
 }
 
 
-def board_of(measure: Measure.ValueType, game_id: str, week: int) -> Board:
-    return Board(week, f"{_MEASURES[measure]}:{game_id}")
+def board_of(measure: Measure.ValueType, game_id: str, week: int) -> Leaderboard:
+    return Leaderboard(week, f"{_MEASURES[measure]}:{game_id}")
 
 
 def page(sql: Connection, request: GetLeaderboardRequest, player_id: str) -> GetLeaderboardResponse:
@@ -48,7 +48,7 @@ def page(sql: Connection, request: GetLeaderboardRequest, player_id: str) -> Get
     return response
 
 
-def _board_asked(request: GetLeaderboardRequest) -> Board:
+def _board_asked(request: GetLeaderboardRequest) -> Leaderboard:
     if request.measure not in _MEASURES:
         raise invalid_field("measure", "be gold, points or rating")
     if request.game_id:
@@ -58,13 +58,13 @@ def _board_asked(request: GetLeaderboardRequest) -> Board:
     return board_of(request.measure, request.game_id, records.week_for(request.period))
 
 
-def _on(board: Board) -> Select[*tuple[Any, ...]]:
+def _on(board: Leaderboard) -> Select[*tuple[Any, ...]]:
     listed = select(_scores.player_id, _scores.score, _NAME.label("name"))
     return listed.where(_scores.week == board.week, _scores.board == board.name)
 
 
 def _standings(
-    sql: Connection, board: Board, rows: Sequence[Row[*tuple[Any, ...]]]
+    sql: Connection, board: Leaderboard, rows: Sequence[Row[*tuple[Any, ...]]]
 ) -> list[Standing]:
     """The rows follow each other on the board, but the first score's may start before them."""
     places: dict[int, int] = {}  # by score
@@ -80,12 +80,12 @@ def _standings(
     ]
 
 
-def token_after(board: Board, last: Standing) -> str:
+def token_after(board: Leaderboard, last: Standing) -> str:
     query_name = f"board {board.week} {board.name} {last.player_id}"
     return f"{last.player_id}.{paging.page_token(query_name, last.score + counts.SCORE_BIAS)}"
 
 
-def _read_token(board: Board, token: str) -> tuple[int, str]:
+def _read_token(board: Leaderboard, token: str) -> tuple[int, str]:
     player_id, _, rest = token.partition(".")
     position = paging.page_position(f"board {board.week} {board.name} {player_id}", rest or ".")
     return (position or 0) - counts.SCORE_BIAS, checked_id("page_token", player_id)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, literal_column, select, union_all
 
-from teahouse.platform import bulk
-from teahouse.settlement import by_key
-from teahouse.settlement.schema.players import board_counts
+from teahouse.platform.sql import bulk
+from teahouse.settlement.store import by_key
+from teahouse.settlement.store.schema.players import board_counts
 
 SCORE_BIAS = 2**62  # makes any score positive
 _LEVELS = range(8)
@@ -38,12 +38,12 @@ _DROP_IF_EMPTY = delete(board_counts).where(
 Bucket = tuple[int, str, int]  # a week, a board's name, and a biased score less some bytes
 
 
-class Board(NamedTuple):
+class Leaderboard(NamedTuple):
     week: int
     name: str
 
 
-def above(sql: Connection, board: Board, score: int) -> int:
+def above(sql: Connection, board: Leaderboard, score: int) -> int:
     bounds = board._asdict()
     for level, bucket in _buckets(score):
         bounds |= {f"own_{level}": bucket, f"last_{level}": bucket | 0xFF}

@@ -6,13 +6,13 @@ from collections.abc import Collection, Container
 
 from sqlalchemy import Connection, bindparam, false, func, select
 
-from teahouse.platform import bulk
-from teahouse.platform.clock import now_ms
-from teahouse.platform.database import Database
-from teahouse.settlement import by_key, days
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.sql import bulk
+from teahouse.platform.sql.database import Database
 from teahouse.settlement.ranking import counts, records, stale
-from teahouse.settlement.schema.ledger import accounts
-from teahouse.settlement.schema.players import board_scores, profiles
+from teahouse.settlement.store import by_key, days
+from teahouse.settlement.store.schema.ledger import accounts
+from teahouse.settlement.store.schema.players import board_scores, profiles
 
 MARKS_AT_A_TIME = 500
 _QUIET_SECONDS = 1

@@ -1,9 +1,9 @@
 """RankingService."""
 
-from teahouse.platform.database import Database
-from teahouse.platform.errors import checked_id
+from teahouse.platform.base.errors import checked_id
 from teahouse.platform.process import Process
-from teahouse.platform.serving import Context
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
 from teahouse.settlement.ranking import boards, records
 from teahouse.v1 import ranking_pb2 as pb
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, select
 
-from teahouse.platform import bulk
-from teahouse.platform.clock import now_ms
-from teahouse.settlement import by_key
-from teahouse.settlement.schema.players import stale_scores
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.sql import bulk
+from teahouse.settlement.store import by_key
+from teahouse.settlement.store.schema.players import stale_scores
 
 _marks = stale_scores.c
 _DUE = (

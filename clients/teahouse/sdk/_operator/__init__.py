@@ -1,0 +1,1 @@
+"""The parts of `Operator`, one for each service that an operator calls."""

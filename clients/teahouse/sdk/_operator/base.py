@@ -1,0 +1,37 @@
+"""What the parts of an operator's client share: its token."""
+
+from collections.abc import Mapping
+
+import grpc
+
+from teahouse.sdk._rpc.caller import Caller
+from teahouse.sdk._rpc.channel import Metadata
+from teahouse.sdk.errors import Refused
+from teahouse.v1.errors_pb2 import Reason
+
+
+class _FixedToken:
+    def __init__(self, token: str) -> None:
+        self._token = token
+
+    async def metadata(self) -> Metadata:
+        return (("authorization", f"Bearer {self._token}"),)
+
+    def expire(self) -> bool:
+        return False
+
+
+class OperatorBase(Caller):
+    def __init__(
+        self,
+        address: str,
+        token: str,
+        *,
+        tls: grpc.ChannelCredentials | None = None,
+        retry_seconds: float = 10,
+        routes: Mapping[str, str] | None = None,
+    ) -> None:
+        if not (token.isascii() and token.isprintable()):
+            raise Refused(Reason.REASON_TOKEN_INVALID, "the operator token is malformed")
+        super().__init__(address, tls, retry_seconds, routes)
+        self._credentials = _FixedToken(token)

@@ -1,0 +1,105 @@
+"""An operator's calls on the ledger, and its announcements."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from google.protobuf.duration_pb2 import Duration
+
+from teahouse.sdk._operator.base import OperatorBase
+from teahouse.sdk._rpc.ids import new_request_id
+from teahouse.sdk._rpc.pages import every_item
+from teahouse.v1 import ledger_admin_pb2 as pb
+from teahouse.v1.announcements_pb2 import Announcement, SendAnnouncementRequest
+from teahouse.v1.announcements_pb2_grpc import AnnouncementAdminServiceStub
+from teahouse.v1.ledger_admin_pb2_grpc import LedgerAdminServiceStub
+from teahouse.v1.ranking_pb2 import (
+    GetLeaderboardRequest,
+    GetLeaderboardResponse,
+    Measure,
+    Period,
+    Standing,
+)
+from teahouse.v1.wallet_pb2 import StatementLine, Wallet
+
+if TYPE_CHECKING:
+    from teahouse.v1.ledger_admin_pb2_grpc import LedgerAdminServiceAsyncStub
+
+T = TypeVar("T")
+_LONG_CALL_SECONDS = 600
+
+
+class LedgerAdminCalls(OperatorBase):
+    @cached_property
+    def _ledger(self) -> "LedgerAdminServiceAsyncStub":
+        return LedgerAdminServiceStub(self._settlement.grpc)
+
+    async def audit(self) -> pb.AuditResponse:
+        return await self._ask_patiently(self._ledger.Audit, pb.AuditRequest())
+
+    async def wallet(self, player_id: str) -> Wallet:
+        request = pb.GetPlayerWalletRequest(player_id=player_id)
+        return (await self._ask_settlement(self._ledger.GetPlayerWallet, request)).wallet
+
+    def statement(self, player_id: str, page_size: int = 0) -> AsyncIterator[StatementLine]:
+        """Newest first."""
+        request = pb.ListPlayerStatementRequest(player_id=player_id, page_size=page_size)
+        return every_item(self._ask_settlement, self._ledger.ListPlayerStatement, request, "lines")
+
+    async def adjust_gold(
+        self, player_id: str, change_gold: int, reason: str, *, note: str = "", request_id: str = ""
+    ) -> StatementLine:
+        """Grants, or takes if negative. The player sees the `note`, and not the `reason`."""
+        request = pb.AdjustGoldRequest(
+            request_id=request_id or new_request_id(),
+            player_id=player_id,
+            change_gold=change_gold,
+            reason=reason,
+            note=note,
+        )
+        return (await self._ask_settlement(self._ledger.AdjustGold, request)).line
+
+    async def gold_report(self, days: int = 0, by_room: bool = False) -> pb.GetGoldReportResponse:
+        request = pb.GetGoldReportRequest(days=days, by_room=by_room)
+        return await self._ask_patiently(self._ledger.GetGoldReport, request)
+
+    async def one_way_pairs(
+        self, days: int = 0, *, min_rounds: int = 0, min_percent: int = 0, player_id: str = ""
+    ) -> list[pb.OneWayPair]:
+        request = pb.GetOneWayReportRequest(
+            days=days, min_rounds=min_rounds, min_percent=min_percent, player_id=player_id
+        )
+        return list((await self._ask_patiently(self._ledger.GetOneWayReport, request)).pairs)
+
+    def standings(
+        self,
+        measure: Measure.ValueType = Measure.MEASURE_GOLD,
+        game_id: str = "",
+        period: Period.ValueType = Period.PERIOD_ALL_TIME,
+    ) -> AsyncIterator[Standing]:
+        """A whole leaderboard, best first."""
+
+        async def ask(
+            method: Callable[..., Awaitable[pb.ReadLeaderboardResponse]],
+            query: GetLeaderboardRequest,
+        ) -> GetLeaderboardResponse:
+            return (await self._ask_settlement(method, pb.ReadLeaderboardRequest(query=query))).page
+
+        query = GetLeaderboardRequest(measure=measure, game_id=game_id, period=period)
+        return every_item(ask, self._ledger.ReadLeaderboard, query, "standings")
+
+    async def announce(
+        self, text: str, reason: str, *, seconds: int | None = None, request_id: str = ""
+    ) -> Announcement:
+        """Players who connect within `seconds` get it too."""
+        request = SendAnnouncementRequest(
+            request_id=request_id or new_request_id(),
+            text=text,
+            lifetime=None if seconds is None else Duration(seconds=seconds),
+            reason=reason,
+        )
+        method = AnnouncementAdminServiceStub(self._settlement.grpc).SendAnnouncement
+        return (await self._ask_settlement(method, request)).announcement
+
+    async def _ask_patiently(self, method: Callable[..., Awaitable[T]], request: object) -> T:
+        return await self._ask_settlement(method, request, _LONG_CALL_SECONDS)

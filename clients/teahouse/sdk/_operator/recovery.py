@@ -1,0 +1,32 @@
+"""Recovering from the loss of NATS's data."""
+
+from typing import NamedTuple
+
+from teahouse.sdk._operator.base import OperatorBase
+from teahouse.v1.recovery_pb2 import FreeLostSeatsRequest, ReturnLostHoldsRequest
+from teahouse.v1.recovery_pb2_grpc import HoldRecoveryServiceStub, SeatRecoveryServiceStub
+
+_RECOVERY_SECONDS = 3600
+
+
+class Recovered(NamedTuple):
+    table_ids: list[str]
+    holds_returned: int
+    seats_freed: int
+
+
+class RecoveryCalls(OperatorBase):
+    async def void_lost_tables(self, reason: str) -> Recovered:
+        """Leaves alone every table that still has its log."""
+        holds = await self._ask_settlement(
+            HoldRecoveryServiceStub(self._settlement.grpc).ReturnLostHolds,
+            ReturnLostHoldsRequest(reason=reason),
+            _RECOVERY_SECONDS,
+        )
+        seats = await self._ask_matchmaking(
+            SeatRecoveryServiceStub(self._matchmaking.grpc).FreeLostSeats,
+            FreeLostSeatsRequest(reason=reason),
+            _RECOVERY_SECONDS,
+        )
+        table_ids = sorted({*holds.table_ids, *seats.table_ids})
+        return Recovered(table_ids, holds.player_count, seats.player_count)

@@ -1,0 +1,1 @@
+"""The parts of `Client`, one for each service that a player calls."""

@@ -1,0 +1,29 @@
+"""Opening a table."""
+
+from typing import Any
+
+from teahouse.sdk._player.base import ClientBase
+from teahouse.sdk.family import Family, MoveT, UpdateT
+from teahouse.sdk.table import Table
+from teahouse.v1.lobby_pb2 import Seat
+
+
+class TableCalls(ClientBase):
+    def table(self, family: Family[UpdateT, MoveT], seat: Seat) -> Table[UpdateT, MoveT]:
+        if family.name != seat.family:
+            raise ValueError(f"this seat is at a {seat.family} table, not a {family.name} one")
+
+        def stood_up() -> None:
+            self._stood_up_from = seat.table_id
+
+        return Table(self._channel(family.name), self._session, family, seat.table_id, stood_up)
+
+    def spectate(self, family: Family[UpdateT, MoveT], table_id: str) -> Table[UpdateT, MoveT]:
+        """The table's public updates and its chat, until it closes."""
+        return Table(self._channel(family.name), self._session, family, table_id, spectate=True)
+
+    async def call(self, family: Family[Any, Any], method: str, request: object) -> Any:
+        """One of the family's RPCs other than Play. Its module in the SDK wraps these."""
+        channel = self._channel(family.name)
+        rpc = getattr(family.stub_type(channel.grpc), method)
+        return await channel.call(rpc, request, self._session)

@@ -1,0 +1,1 @@
+"""The connection to a hall: channels, retries, tokens and paging."""

@@ -1,0 +1,1 @@
+"""A table's stream: reconnecting, resending and checking deals."""

@@ -1,0 +1,111 @@
+"""From a room, a code or an earlier run to a table, and back to the lobby."""
+
+import re
+import unicodedata
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from textual.worker import Worker
+
+from teahouse.sdk import Refused, TeahouseError
+from teahouse.terminal.boards.by_game import GAMES
+from teahouse.terminal.screens.form import Field, FormScreen
+from teahouse.terminal.screens.friends import FriendsScreen
+from teahouse.terminal.screens.page import Page
+from teahouse.terminal.screens.table import TableScreen
+from teahouse.terminal.screens.waiting import WaitingScreen
+from teahouse.terminal.texts import say
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import OpenTable, Place, Room, Seat
+
+
+class Navigation:
+    def __init__(self, lobby: Page[str]) -> None:
+        self._lobby, self._session, self._client = lobby, lobby.session, lobby.client
+        self._outing: Worker[None] | None = None
+
+    def return_to(self, place: Place) -> None:
+        self._set_out(self._go_to(place))
+
+    def quick_start(self, game_id: str) -> None:
+        self._set_out(self._queue(game_id, partial(self._client.quick_start, game_id)))
+
+    def sit(self, room: Room) -> None:
+        self._set_out(self._queue(room.game_id, partial(self._client.find_seat, room.id)))
+
+    def watch(self, room: Room) -> None:
+        self._set_out(self._watch(room))
+
+    def invite(self, room: Room) -> None:
+        names = sorted(room.options)
+
+        async def create(rounds: str, *values: str) -> Place:
+            if not (re.fullmatch(r"\s*\d{1,3}\s*", rounds) and int(rounds)):
+                raise TeahouseError(say("invalid_rounds"))
+            options = {n: v for n, v in zip(names, values, strict=True) if v != room.options[n]}
+            table = await self._client.create_private_table(
+                room_id=room.id, options=options, rounds=int(rounds)
+            )
+            return Place(private_table=table)
+
+        fields = [Field("rounds", "8"), *(Field(n, room.options[n], is_option=True) for n in names)]
+        self._set_out(self._go_by(FormScreen(self._session, "private_table", fields, create)))
+
+    def ask_for_code(self) -> None:
+        async def join(typed: str) -> Place | OpenTable:
+            code = "".join(unicodedata.normalize("NFKC", typed).split())
+            try:
+                return await self._client.join_private_table(code)
+            except Refused as refused:
+                if refused.reason != Reason.REASON_ALREADY_STARTED:
+                    raise
+                table = await self._client.private_table(code)
+                if not table.HasField("table"):
+                    raise
+                return table.table  # too late to play, so it watches
+
+        self._set_out(self._go_by(FormScreen(self._session, "enter_code", [Field("code")], join)))
+
+    async def _watch(self, room: Room) -> None:
+        if table := await anext(self._client.room_tables(room.id, page_size=1), None):
+            await self._play_at(table)
+        else:
+            self._lobby.warn(say("nothing_to_watch"))
+
+    def _set_out(self, outing: Coroutine[Any, Any, None]) -> None:
+        """One at a time, however often the key is pressed."""
+        if self._outing and not self._outing.is_finished:
+            outing.close()
+        else:
+            self._outing = self._lobby.attempt(outing)
+
+    async def _go_by(self, form: FormScreen[Any]) -> None:
+        place = await self._lobby.app.push_screen_wait(form)
+        await (self._go_to(place) if isinstance(place, Place) else self._play_at(place))
+
+    async def _go_to(self, place: Place) -> None:
+        if place.HasField("private_table"):
+            friends = FriendsScreen(self._session, place.private_table)
+            await self._play_at(await self._lobby.app.push_screen_wait(friends))
+        elif room := self._session.rooms.get(place.ticket.room_id):
+            await self._queue(room.game_id, self._client.wait_for_seat)
+        elif place.HasField("seat"):
+            await self._play_at(place.seat)
+
+    async def _queue(self, game_id: str, find: Callable[[], Awaitable[Seat]]) -> None:
+        if game_id not in GAMES:
+            self._lobby.warn(say("unknown_game"))
+            return
+        waiting = WaitingScreen(self._session, game_id, find)
+        await self._play_at(await self._lobby.app.push_screen_wait(waiting))
+
+    async def _play_at(self, place: Seat | OpenTable | None) -> None:
+        if place is None:
+            return
+        if place.game_id not in GAMES:
+            self._lobby.warn(say("unknown_game"))
+            return
+        parting = await self._lobby.app.push_screen_wait(TableScreen(self._session, place))
+        if parting == "change table":
+            await self._queue(place.game_id, self._client.change_table)

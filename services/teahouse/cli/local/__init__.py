@@ -1,0 +1,1 @@
+"""A hall on this machine: its data folder, its nats-server and its processes."""

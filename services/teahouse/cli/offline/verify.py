@@ -1,0 +1,53 @@
+"""`teahouse verify`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from teahouse.cli.base.catalog import find_game
+from teahouse.cli.base.figures import inert
+from teahouse.platform.base.files import read_file
+from teahouse.rules.parsing.errors import Unreadable
+from teahouse.rules.parsing.fields import Fields
+from teahouse.rules.records.deal_check import fault_in
+from teahouse.rules.records.reading import MOST_MEGABYTES, read_record, round_tables
+
+
+def run_verify(files: Sequence[Path], as_json: bool) -> int:
+    status = 0
+    for path, tables in [(path, _read(path)) for path in files]:
+        for number, table in enumerate(tables, start=1):
+            found = {"file": str(path), "number": number, **_verdict(table)}
+            print(json.dumps(found) if as_json else inert(_sentence(found)))
+            status = status if found["verified"] else 1
+    return status
+
+
+def _read(path: Path) -> list[dict[str, object]]:
+    try:
+        if tables := round_tables(read_file(path, MOST_MEGABYTES)):
+            return tables
+    except Unreadable as error:
+        raise Unreadable(f"{path}: {error}") from error
+    raise Unreadable(f"{path} has no [[round]], so nothing was verified")
+
+
+def _verdict(table: Mapping[str, object]) -> dict[str, object]:
+    """One changed card is often one copy too many, so a round that can't be read just fails."""
+    name = ""
+    try:
+        name = Fields(table).get("name", str, "")
+        record = read_record(table, find_game)
+    except Unreadable as error:
+        return {"name": name, "verified": False, "fault": str(error)}
+    if fault := fault_in(record):
+        return {"name": name, "verified": False, "fault": fault}
+    return {"name": name, "verified": True, "commitment": record.commitment.hex()}
+
+
+def _sentence(found: Mapping[str, object]) -> str:
+    where = f"{found['file']}, round {found['number']}"
+    where += f" {found['name']!r}" if found["name"] else ""
+    if found["verified"]:
+        return f"{where}: verified against the commitment {found['commitment']}"
+    return f"{where}: FAILED: {found['fault']}"

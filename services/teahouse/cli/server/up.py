@@ -1,0 +1,69 @@
+"""`teahouse up`: every service in one process, beside a nats-server of its own."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+from teahouse.cli.base.catalog import find_service, service_names
+from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.running import interrupt_on_stop_signals, run
+from teahouse.cli.local.data_folder import DataFolder, Keys
+from teahouse.cli.local.local_nats import LocalNats, local_nats
+from teahouse.cli.local.nats_binary import find_nats_server
+from teahouse.cli.server.key_rotation import following_keys
+from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.base.open_files import raise_open_files_limit, watching_open_files
+from teahouse.platform.base.settings import Address, Settings, load_settings
+from teahouse.platform.process import serving
+from teahouse.platform.rpc.server import check_can_listen
+from teahouse.platform.telemetry.logging_setup import configure_logs
+
+_NOT_FOR_ITS_OWN_NATS = "nats_user", "nats_ca_file", "nats_cert_file", "nats_key_file"
+
+
+def run_up(data: Path | None, listen: str | None) -> None:
+    interrupt_on_stop_signals()
+    raise_open_files_limit()
+    try:
+        address = Address.parse(listen or load_settings().listen)
+    except ValueError as error:
+        raise CommandError(f"--listen: {error}") from error
+    folder = DataFolder(data)
+    with suppress(KeyboardInterrupt), folder.owned():
+        check_can_listen(address, "--listen")
+        keys = folder.keys()
+        with local_nats(find_nats_server(), folder.path / "nats", keys.nats_password) as nats:
+            settings = load_settings(
+                listen=str(address),
+                nats_url=nats.url,
+                nats_replicas=1,
+                **dict.fromkeys(_NOT_FOR_ITS_OWN_NATS),
+                database_url=folder.database_url,
+                signing_key=keys.signing_key,
+                verifying_key=keys.verifying_keys,
+            )
+            # A line for every seat and round would bury what a person at the terminal needs to see.
+            configure_logs(
+                settings.log_level if "log_level" in settings.model_fields_set else "warning"
+            )
+            run(_serve(settings, folder, keys, nats))
+
+
+async def _serve(settings: Settings, folder: DataFolder, keys: Keys, nats: LocalNats) -> None:
+    services = {name: find_service(name) for name in service_names()}
+    services["matchmaking"] = following_keys(services["matchmaking"], folder, keys)
+    causes: list[str] = []
+    async with watching_open_files(), serving(settings, services, causes.append) as address:
+        folder.publish_address(str(_reachable(address)))
+        calm_collector()
+        print(f"ready at {address}")
+        while not causes:
+            await asyncio.sleep(0.5)
+            if nats.process.poll() is not None:
+                causes.append(f"nats-server has stopped (see {nats.log_path})")
+    raise CommandError(f"{causes[0]}; run `teahouse up` again")
+
+
+def _reachable(address: Address) -> Address:
+    loopback = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}
+    return Address(loopback.get(address.host, address.host), address.port)

@@ -1,0 +1,1 @@
+"""The bot, and the simple players that it is measured against."""

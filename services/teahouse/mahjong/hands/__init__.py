@@ -1,0 +1,1 @@
+"""Tiles and hands: what wins, and what it is worth."""

@@ -1,0 +1,1 @@
+"""A round in play: its turns, claims, payments and views."""

@@ -1,0 +1,65 @@
+"""A tile on offer: who may claim it, and whose claim takes it."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from teahouse.mahjong.hands.patterns import Bonus
+from teahouse.mahjong.hands.tiles import Tile
+from teahouse.mahjong.round import events
+from teahouse.mahjong.round.moves import KONG, PUNG, WIN
+from teahouse.mahjong.round.payments import Kong
+from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.wall import Wall
+from teahouse.v1 import mahjong_pb2 as pb
+
+Verb: TypeAlias = pb.MahjongVerb.ValueType
+
+
+@dataclass(slots=True)
+class Offer:
+    seat: int
+    tile: Tile
+    added_to_pung: bool = False
+    after_kong: Kong | None = None
+    # What each seat that is asked could do, in the order of play from the discarder.
+    claims: dict[int, list[Verb]] = field(default_factory=dict)
+    answers: dict[int, Verb] = field(default_factory=dict)
+
+    def put_to(self, others: list[SeatTiles], wall: Wall) -> None:
+        for player in others:
+            if verbs := self._open_to(player, wall):
+                self.claims[player.seat] = verbs
+        if wall.in_last_tiles:
+            self.answers = dict.fromkeys(self._could_win, WIN)
+
+    def _open_to(self, player: SeatTiles, wall: Wall) -> list[Verb]:
+        verbs = []
+        if self.tile in player.waits and not player.barred:
+            verbs.append(WIN)
+        if not self.added_to_pung and player.may_meld(self.tile, from_hand=2):
+            verbs += [KONG, PUNG] if wall and player.may_meld(self.tile, from_hand=3) else [PUNG]
+        return verbs
+
+    @property
+    def _could_win(self) -> list[int]:
+        return [seat for seat, verbs in self.claims.items() if WIN in verbs]
+
+    @property
+    def is_decided(self) -> bool:
+        if any(seat not in self.answers for seat in self._could_win):
+            return False
+        return WIN in self.answers.values() or len(self.answers) == len(self.claims)
+
+    def who_said(self, *verbs: Verb) -> list[int]:
+        """In the order of play, whoever answered first."""
+        return [seat for seat in self.claims if self.answers.get(seat) in verbs]
+
+    @property
+    def bonuses(self) -> tuple[Bonus, ...]:
+        if self.added_to_pung:
+            return (pb.MAHJONG_BONUS_ROBBED_KONG,)
+        return (pb.MAHJONG_BONUS_DISCARD_AFTER_KONG,) if self.after_kong else ()
+
+    @property
+    def event(self) -> pb.MahjongEvent:
+        return events.offered(self.seat, self.tile, self.added_to_pung)

@@ -1,0 +1,247 @@
+"""A round of Xuezhan: the opening, then turns and claims until one seat is left or no tile is."""
+
+from teahouse.mahjong.hands.hands import (
+    ADDED_KONG,
+    CONCEALED_KONG,
+    DISCARD_KONG,
+    PUNG_MELD,
+    Hand,
+    Meld,
+)
+from teahouse.mahjong.hands.patterns import Pricing
+from teahouse.mahjong.hands.tiles import Tile, in_order
+from teahouse.mahjong.round import events, opening, prompts, refusals, views, wins
+from teahouse.mahjong.round.claims import Offer
+from teahouse.mahjong.round.deal import WallDeal, redeal
+from teahouse.mahjong.round.moves import DISCARD, KONG, PASS, PUNG, SWAP, VOID, WIN, check_form
+from teahouse.mahjong.round.payments import Kong, RoundAccount
+from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.table_top import TableTop
+from teahouse.mahjong.round.turns import OwnTurn
+from teahouse.mahjong.round.wall import Wall
+from teahouse.rules.parsing.errors import move_not_allowed
+from teahouse.rules.round import Setup
+from teahouse.rules.shuffle import RandomStream
+from teahouse.rules.two_part_round import TwoPartRound
+from teahouse.v1 import mahjong_pb2 as pb
+
+POINTS_FOR_A_WIN = 4
+
+
+class XuezhanRound(
+    TwoPartRound[pb.MahjongMove, pb.MahjongEvent, pb.MahjongView, pb.MahjongChoices]
+):
+    """Its steps are "swap", "void", "turn" and "claim"."""
+
+    turn: OwnTurn  # the latest, once play has started
+
+    def __init__(self, setup: Setup[pb.MahjongOptions], deal: WallDeal) -> None:
+        super().__init__(setup)
+        self.options = setup.options
+        self.deal = deal
+        self.pricing = Pricing(setup.rate_gold, setup.options.max_multiplier)
+        self.account = RoundAccount(self.stacks, self.pricing, setup.options)
+        self.wall = Wall(deal.stock, deal.seats)
+        self.players = [
+            SeatTiles(seat, Hand(in_order(hand))) for seat, hand in enumerate(deal.hands)
+        ]
+        self.board = TableTop(setup.options, deal.seats, deal.first)
+        self.offer: Offer | None = None  # the latest, kept so that a late claim can be explained
+        self.next_first = deal.first
+        for seat, hand in enumerate(deal.hands):
+            dealt = pb.MahjongDealt(seat=seat, tiles=map(Tile, hand))
+            self.tell(pb.MahjongEvent(dealt=dealt), only=[seat])
+        self._draw(self.players[deal.first])
+        opening.begin(self)
+
+    def play(self, seat: int, move: pb.MahjongMove, at_ms: int) -> None:
+        check_form(move)
+        player = self.players[seat]
+        if player.has_won:
+            raise refusals.has_won(player)
+        if self.step.name in opening.STEPS:
+            opening.hear(self, player, move)
+        elif move.verb in (SWAP, VOID):
+            raise move_not_allowed("play has begun, so there is no swap or void to choose")
+        elif self.step.name == "turn" and player is self.turn.player:
+            self._take_turn(player, move)
+        else:
+            self._answer(player, move)
+
+    def public_view(self) -> pb.MahjongView:
+        return views.public_view(self)
+
+    def own_view(self, seat: int) -> pb.MahjongView:
+        return views.own_view(self, self.players[seat])
+
+    def choices(self, seat: int) -> pb.MahjongChoices | None:
+        return prompts.choices(self, self.players[seat]) if seat in self.step.waiting else None
+
+    def default_move(self, seat: int, stream: RandomStream | None) -> pb.MahjongMove:
+        return prompts.default_move(self, self.players[seat])
+
+    def shown_answers(self) -> list[int]:
+        return (self.offer.who_said(WIN) or self.offer.who_said(PUNG, KONG)) if self.offer else []
+
+    def resample(self, seat: int | None, stream: RandomStream) -> WallDeal:
+        return redeal(self.deal, self.players, self.wall, seat, stream)
+
+    @property
+    def open_offer(self) -> Offer | None:
+        return self.offer if self.step.name == "claim" else None
+
+    def start_play(self) -> None:
+        dealer = self.players[self.deal.first]
+        self._start_turn(OwnTurn(dealer, may_win=dealer.wins_with(dealer.hand)))
+
+    def lay_down(self, player: SeatTiles, *alike: Tile) -> None:
+        """From the hand, face up."""
+        player.hold(player.hand.minus(*alike))
+        self.board.face_up_counts[alike[0]] += len(alike)
+
+    def other_seats(self, player: SeatTiles) -> list[int]:
+        """Those in play."""
+        return sorted(other.seat for other in self._in_play_after(player.seat))
+
+    def tell_payments(self) -> None:
+        for payment in self.account.take_payments():
+            self.board.view.payments.append(payment)
+            self.tell(pb.MahjongEvent(paid=payment))
+
+    # A turn
+
+    def _draw(self, player: SeatTiles, replacement: bool = False) -> Tile:
+        place, tile = self.wall.drawn_count, self.wall.draw()
+        player.hold(player.hand.plus(tile))
+        player.draws.append(place)
+        player.barred = False
+        self.tell(events.drew(player.seat, replacement))
+        seen = pb.MahjongDrewTile(tile=tile, stock_place=place)
+        self.tell(pb.MahjongEvent(drew_tile=seen), only=[player.seat])
+        return tile
+
+    def _draw_for_turn(self, player: SeatTiles, after_kong: Kong | None = None) -> None:
+        waits = player.waits
+        tile = self._draw(player, replacement=after_kong is not None)
+        self._start_turn(OwnTurn(player, tile in waits, tile, after_kong=after_kong))
+
+    def _start_turn(self, turn: OwnTurn) -> None:
+        self.turn = turn
+        if self.wall.in_last_tiles and turn.may_win:
+            self._win_self_drawn(turn)
+        else:
+            self.ask("turn", turn.player.seat)
+
+    def _win_self_drawn(self, turn: OwnTurn) -> None:
+        wins.win_self_drawn(self, turn)
+        self._play_on_after(turn.player.seat)
+
+    def _take_turn(self, player: SeatTiles, move: pb.MahjongMove) -> None:
+        if move.verb == DISCARD:
+            self._discard(player, move.tile)
+        elif self.turn.after_pung:
+            raise move_not_allowed("after a pung a seat can only discard")
+        elif move.verb == WIN and self.turn.may_win:
+            self._win_self_drawn(self.turn)
+        elif move.verb == WIN:
+            raise refusals.of_win(player, player.hand)
+        elif move.tile:
+            self._kong_from_hand(player, move.tile)
+        elif move.verb == PUNG and self.offer and self.offer.seat != player.seat:
+            raise refusals.of_claim(player, move.verb, self.offer, self.wall)
+        else:
+            raise move_not_allowed(
+                "there is no tile to claim: in its turn a seat says win, kong TILE or discard TILE"
+            )
+
+    def _discard(self, player: SeatTiles, tile: Tile) -> None:
+        if tile not in player.may_discard():
+            raise refusals.of_discard(player, tile)
+        self.lay_down(player, tile)
+        self.board.add_discard(player.seat, tile)
+        self._offer(Offer(player.seat, tile, after_kong=self.turn.after_kong))
+
+    def _kong_from_hand(self, player: SeatTiles, tile: Tile) -> None:
+        if tile not in self.turn.kongs(self.wall):
+            raise refusals.of_own_kong(player, tile, self.wall)
+        if player.hand.pung_of(tile):
+            self.lay_down(player, tile)
+            self._offer(Offer(player.seat, tile, added_to_pung=True))
+        else:
+            meld = Meld(CONCEALED_KONG, tile)
+            self.lay_down(player, *meld.tiles)
+            self._meld(player, meld)
+
+    def _meld(self, player: SeatTiles, meld: Meld) -> None:
+        player.hold(player.hand.with_meld(meld))
+        self.board.show_melds(player.seat, player.hand.melds)
+        self.tell(
+            pb.MahjongEvent(melded=pb.MahjongMelded(seat=player.seat, meld=meld.to_message()))
+        )
+        if meld.kind == PUNG_MELD:
+            self._start_turn(OwnTurn(player, may_win=False, after_pung=True))
+            return
+        kong = self.account.pay_for_kong(player.seat, meld, self.other_seats(player))
+        self.tell_payments()
+        self._draw_for_turn(player, after_kong=kong)
+
+    # Claims
+
+    def _offer(self, offer: Offer) -> None:
+        self.offer = offer
+        self.tell(offer.event)
+        offer.put_to(self._in_play_after(offer.seat), self.wall)
+        if not (offer.claims or offer.added_to_pung):
+            self._play_on_after(offer.seat)
+        elif offer.is_decided:
+            self._decide(offer)
+        else:
+            self.ask("claim", *offer.claims, secret=True)
+
+    def _answer(self, player: SeatTiles, move: pb.MahjongMove) -> None:
+        offer, seat = self.offer, player.seat
+        if seat not in self.step.waiting:
+            # Explained in the same words whether or not play has paused for somebody else.
+            if offer and offer.seat != seat and not move.tile:
+                raise refusals.of_claim(player, move.verb, offer, self.wall)
+            self.check_asked(seat)
+        assert offer is not None
+        if move.tile:
+            raise move_not_allowed("a claim is win, pung, kong or pass, and names no tile")
+        if move.verb != PASS and move.verb not in offer.claims[seat]:
+            raise refusals.of_claim(player, move.verb, offer, self.wall)
+        offer.answers[seat] = move.verb
+        if WIN in offer.claims[seat] and move.verb != WIN:
+            player.barred = True
+        self.step.waiting.remove(seat)
+        if offer.is_decided:
+            self._decide(offer)
+
+    def _decide(self, offer: Offer) -> None:
+        giver, tile = self.players[offer.seat], offer.tile
+        if winners := offer.who_said(WIN):
+            wins.win_on(self, offer, winners)
+            self._play_on_after(winners[-1])
+        elif pung := offer.added_to_pung and giver.hand.pung_of(tile):
+            self._meld(giver, pung._replace(kind=ADDED_KONG))
+        elif takers := offer.who_said(PUNG, KONG):
+            [taker] = (self.players[seat] for seat in takers)  # two pairs would be five tiles
+            kind = PUNG_MELD if offer.answers[taker.seat] == PUNG else DISCARD_KONG
+            meld = Meld(kind, tile, giver.seat)
+            self.board.take_discard(giver.seat)
+            self.lay_down(taker, *meld.tiles[1:])
+            self._meld(taker, meld)
+        else:
+            self._play_on_after(giver.seat)
+
+    def _play_on_after(self, seat: int) -> None:
+        in_play = [player for player in self.players if not player.has_won]
+        if len(in_play) > 1 and self.wall:
+            self._draw_for_turn(self._in_play_after(seat)[0])
+            return
+        if len(in_play) > 1:
+            wins.settle_at_the_walls_end(self, in_play)
+        self.finish([POINTS_FOR_A_WIN if player.has_won else 0 for player in self.players])
+
+    def _in_play_after(self, seat: int) -> list[SeatTiles]:
+        return [p for p in self.players[seat + 1 :] + self.players[:seat] if not p.has_won]

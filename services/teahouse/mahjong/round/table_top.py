@@ -1,0 +1,25 @@
+"""What lies on the table, for everybody to see."""
+
+from teahouse.mahjong.hands.hands import Meld
+from teahouse.mahjong.hands.tiles import ALL_TILES, Tile
+from teahouse.v1 import mahjong_pb2 as pb
+
+
+class TableTop:
+    """Kept as the message that each view starts from."""
+
+    def __init__(self, options: pb.MahjongOptions, seats: int, dealer: int) -> None:
+        self.view = pb.MahjongView(options=options, dealer=dealer, seats=[pb.MahjongSeat()] * seats)
+        # A tile that has left a hand face up stays in sight, wherever it goes next.
+        self.face_up_counts = dict.fromkeys(ALL_TILES, 0)
+
+    def add_discard(self, seat: int, tile: Tile) -> None:
+        self.view.seats[seat].discards.append(tile)
+
+    def take_discard(self, seat: int) -> None:
+        del self.view.seats[seat].discards[-1]
+
+    def show_melds(self, seat: int, melds: tuple[Meld, ...]) -> None:
+        shown = self.view.seats[seat].melds
+        del shown[:]
+        shown.extend(meld.to_message() for meld in melds)

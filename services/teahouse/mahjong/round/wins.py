@@ -1,0 +1,66 @@
+"""How seats leave the play: by a win, or by the check at the end of the wall."""
+
+from typing import TYPE_CHECKING
+
+from teahouse.mahjong.hands.patterns import score
+from teahouse.mahjong.round.claims import Offer
+from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.turns import OwnTurn
+from teahouse.v1 import mahjong_pb2 as pb
+
+if TYPE_CHECKING:
+    from teahouse.mahjong.round.round import XuezhanRound
+
+
+def self_drawn_value(round_: "XuezhanRound", turn: OwnTurn) -> pb.MahjongValue:
+    return round_.pricing.value(score(turn.player.hand), turn.bonuses(round_.deal.first))
+
+
+def claimed_value(round_: "XuezhanRound", offer: Offer, player: SeatTiles) -> pb.MahjongValue:
+    return round_.pricing.value(player.waits[offer.tile], offer.bonuses)
+
+
+def win_self_drawn(round_: "XuezhanRound", turn: OwnTurn) -> None:
+    player = turn.player
+    tile = turn.drawn or player.hand.concealed[-1]
+    win = pb.MahjongWin(seat=player.seat, tile=tile, value=self_drawn_value(round_, turn))
+    round_.lay_down(player, tile)
+    _leave_play(round_, [win])
+    round_.account.pay_for_self_drawn_win(win, round_.other_seats(player), turn.after_kong)
+    round_.tell_payments()
+
+
+def win_on(round_: "XuezhanRound", offer: Offer, winners: list[int]) -> None:
+    if not offer.added_to_pung:
+        round_.board.take_discard(offer.seat)
+    wins = [
+        pb.MahjongWin(
+            seat=seat,
+            tile=offer.tile,
+            from_seat=offer.seat,
+            value=claimed_value(round_, offer, round_.players[seat]),
+            tile_is_shared=seat != winners[0],
+        )
+        for seat in winners
+    ]
+    _leave_play(round_, wins)
+    round_.account.pay_for_discard(offer.seat, wins, offer.after_kong)
+    round_.tell_payments()
+
+
+def settle_at_the_walls_end(round_: "XuezhanRound", in_play: list[SeatTiles]) -> None:
+    for player in in_play:
+        player.standing = player.final_standing()
+    standings = [player.standing for player in round_.players]
+    round_.tell(pb.MahjongEvent(wall_ended=pb.MahjongWallEnded(standings=standings)))
+    round_.account.settle_at_the_walls_end(in_play)
+    round_.tell_payments()
+
+
+def _leave_play(round_: "XuezhanRound", wins: list[pb.MahjongWin]) -> None:
+    if not any(player.has_won for player in round_.players):
+        round_.next_first = wins[0].seat if len(wins) == 1 else wins[0].from_seat
+    for win in wins:
+        round_.players[win.seat].has_won = True
+        round_.board.view.seats[win.seat].win.CopyFrom(win)
+        round_.tell(pb.MahjongEvent(won=win))

@@ -1,0 +1,1 @@
+"""Hands, moves and events in writing."""

@@ -1,0 +1,163 @@
+"""Signing up, signing in, linking and deleting. Each function is one transaction."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from teahouse.internal.v1.journal_pb2 import DeviceStored
+from teahouse.internal.v1.revocations_pb2 import Revocation
+from teahouse.matchmaking.accounts import password_guesses, sessions
+from teahouse.matchmaking.accounts.password_guesses import Guess, wrong_password
+from teahouse.matchmaking.accounts.sessions import SignedIn
+from teahouse.matchmaking.lobby.withdrawal import withdraw
+from teahouse.matchmaking.store import attempts, players
+from teahouse.matchmaking.store.attempts import Allowance
+from teahouse.matchmaking.store.digest import digest
+from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.players import PlayerRow
+from teahouse.matchmaking.store.schema import accounts as schema
+from teahouse.matchmaking.store.schema.accounts import devices, known_addresses
+from teahouse.platform.auth.revoked import Token
+from teahouse.platform.base.clock import DAY_MS
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.input.user_text import folded
+from teahouse.platform.recovery import journal
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+CHANGES = Allowance("account changes", 20, 3_600_000)
+# Or deleting the player and starting again would be a tap of starting gold, relief and prizes.
+STUDIO_LINKS = Allowance("players of a studio account", 3, 30 * DAY_MS)
+_players = schema.players.c
+
+
+class Login(NamedTuple):
+    login_name: str
+    password_hash: str
+
+
+def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str) -> SignedIn:
+    """Here and below, `address` is empty if it is exempt from limits."""
+    own = select(devices.c.player_id).where(devices.c.secret_hash == digest(secret))
+    player = players.locked(sql, _players.id == own.scalar_subquery())
+    if player is None:
+        if not settings.guests:
+            message = "this hall takes no new guests: sign in or sign up with an account"
+            raise Refusal(Reason.REASON_GUESTS_OFF, message)
+        _count_sign_up(sql, settings, address)
+        player = players.create(sql, "Guest")
+        device = DeviceStored(player_id=player.id, secret_hash=digest(secret))
+        row = {"secret_hash": device.secret_hash, "player_id": player.id, "spent": False}
+        sql.execute(insert(devices), row)
+        journal.note(sql, device_stored=device)
+    elif sql.scalar(own.where(devices.c.spent)) and not player.deleted:
+        raise sessions.signed_out()
+    return sessions.start(sql, settings, player, by_device=True)
+
+
+def check_passwords_on(settings: Settings) -> None:
+    if not settings.passwords:
+        message = "this hall takes no new login names: use a studio's account"
+        raise Refusal(Reason.REASON_PASSWORDS_OFF, message)
+
+
+def sign_up(
+    sql: Connection, settings: Settings, address: str, once: Once, login: Login, nickname: str
+) -> SignedIn | None:
+    """None for a repeat, which must prove its password like any sign-in."""
+    if not once.begin(sql):
+        return None
+    columns = _unused_login(sql, login)
+    _count_sign_up(sql, settings, address)
+    player = players.create(sql, "Player", nickname, **columns)
+    password_guesses.know_address(sql, player.id, address)
+    return sessions.start(sql, settings, player, by_device=False)
+
+
+def sign_in_with_password(sql: Connection, settings: Settings, right: Guess) -> SignedIn:
+    player = players.locked(sql, _players.id == right.player_id)
+    if player is None or player.password_hash != right.password_hash:  # it has just been changed
+        raise wrong_password()
+    return sessions.start(sql, settings, player, by_device=False)
+
+
+def sign_in_with_studio(
+    sql: Connection, settings: Settings, address: str, account_id: str
+) -> SignedIn:
+    if (player := players.locked(sql, _players.studio_account_id == account_id)) is None:
+        _count_sign_up(sql, settings, address)
+        attempts.take(sql, STUDIO_LINKS, account_id)
+        player = players.create(sql, "Player", studio_account_id=account_id)
+    return sessions.start(sql, settings, player, by_device=False)
+
+
+def link_password(
+    sql: Connection, token: Token, address: str, once: Once, login: Login
+) -> PlayerRow:
+    player = sessions.holder(sql, token)
+    if not once.begin(sql):
+        return player
+    if player.password_hash is not None:
+        raise Refusal(Reason.REASON_LINK_CONFLICT, "you have a name and password already")
+    password_guesses.know_address(sql, player.id, address)
+    return players.change(sql, player, **_unused_login(sql, login))
+
+
+def link_studio(sql: Connection, token: Token, account_id: str) -> PlayerRow:
+    player = sessions.holder(sql, token)
+    if player.studio_account_id == account_id:
+        return player
+    if player.studio_account_id is not None:
+        raise Refusal(Reason.REASON_LINK_CONFLICT, "you have linked another studio account")
+    if sql.scalar(select(_players.id).where(_players.studio_account_id == account_id)):
+        raise Refusal(Reason.REASON_LINK_CONFLICT, "that studio account is another player's")
+    attempts.take(sql, STUDIO_LINKS, account_id)
+    return players.change(sql, player, studio_account_id=account_id)
+
+
+def change_password(
+    sql: Connection, token: Token, once: Once, right: Guess, new_hash: str
+) -> Revocation | None:
+    player = sessions.holder(sql, token)
+    if not once.begin(sql):
+        return None
+    if player.password_hash != right.password_hash:
+        raise wrong_password()
+    attempts.take(sql, CHANGES, player.id)
+    player = players.change(sql, player, password_hash=new_hash)
+    return sessions.end_all(sql, player, sessions.signed_out(), but_for=token)
+
+
+def set_nickname(sql: Connection, token: Token, nickname: str) -> PlayerRow:
+    player = sessions.holder(sql, token)
+    if player.name == nickname:
+        return player
+    attempts.take(sql, CHANGES, player.id)
+    return players.change(sql, player, **players.named(nickname))
+
+
+def delete_account(sql: Connection, token: Token, proven_hash: str | None) -> Revocation:
+    """The row stays, with nothing personal in it, since the ledger and the rounds name its id."""
+    player = sessions.holder(sql, token)
+    if player.password_hash != proven_hash:
+        raise wrong_password()
+    withdraw(sql, player.id)
+    sql.execute(delete(known_addresses).where(known_addresses.c.player_id == player.id))
+    personal = "login_name", "folded_login_name", "password_hash", "studio_account_id", "ban_reason"
+    player = players.change(
+        sql, player, deleted=True, **players.named(""), **dict.fromkeys(personal)
+    )
+    return sessions.end_all(sql, player, players.deleted())
+
+
+def _count_sign_up(sql: Connection, settings: Settings, address: str) -> None:
+    if address:
+        allowance = Allowance("sign-ups", settings.sign_ups_per_address_hour, 3_600_000)
+        attempts.take(sql, allowance, address)
+
+
+def _unused_login(sql: Connection, login: Login) -> dict[str, str]:
+    name = folded(login.login_name)
+    if sql.scalar(select(_players.id).where(_players.folded_login_name == name)):
+        raise Refusal(Reason.REASON_NAME_TAKEN, "another player signs in with this name")
+    return {**login._asdict(), "folded_login_name": name}

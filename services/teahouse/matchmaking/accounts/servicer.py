@@ -1,0 +1,182 @@
+"""AccountService."""
+
+from typing import Any
+
+from teahouse.matchmaking.accounts import accounts, password_guesses, sessions
+from teahouse.matchmaking.accounts.accounts import Login
+from teahouse.matchmaking.accounts.fields import (
+    check_build,
+    checked_device_secret,
+    checked_login_name,
+    checked_nickname,
+)
+from teahouse.matchmaking.accounts.password_guesses import Guess
+from teahouse.matchmaking.accounts.passwords import Passwords, check_new_password
+from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
+from teahouse.matchmaking.accounts.sessions import SignedIn
+from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
+from teahouse.matchmaking.store import players
+from teahouse.matchmaking.store.done_requests import Once
+from teahouse.platform.auth.tokens import PLAYER, Signer
+from teahouse.platform.base.clock import duration
+from teahouse.platform.process import Process
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
+from teahouse.v1 import accounts_pb2 as pb
+
+
+class AccountServicer:
+    def __init__(
+        self,
+        process: Process,
+        database: Database,
+        signer: Signer,
+        studio: StudioTokens,
+        passwords: Passwords,
+        sender: RevocationSender,
+    ) -> None:
+        self._settings = process.settings
+        self._words = process.words
+        self._token = process.verifier.token
+        self._address = process.addresses.limited
+        self._transact = database.transact
+        self._signer = signer
+        self._studio = studio
+        self._sender = sender
+        self._passwords = passwords
+
+    async def SignInGuest(
+        self, request: pb.SignInGuestRequest, context: Context
+    ) -> pb.SignInGuestResponse:
+        check_build(self._settings, request.client)
+        secret, address = checked_device_secret(request.device_secret), self._address(context)
+        signed_in = await self._transact(accounts.sign_in_guest, self._settings, address, secret)
+        return pb.SignInGuestResponse(**self._answer(signed_in))
+
+    async def SignUpWithPassword(
+        self, request: pb.SignUpWithPasswordRequest, context: Context
+    ) -> pb.SignUpWithPasswordResponse:
+        check_build(self._settings, request.client)
+        nickname = request.nickname and checked_nickname(self._words, request.nickname)
+        once = Once.of(f"sign up {request.login_name}", request.request_id, nickname)
+        address = self._address(context)
+        login = await self._new_login(request.login_name, request.password, address)
+        signed_in = await self._transact(
+            accounts.sign_up, self._settings, address, once, login, nickname
+        ) or await self._sign_in(login.login_name, request.password, address)
+        return pb.SignUpWithPasswordResponse(**self._answer(signed_in))
+
+    async def SignInWithPassword(
+        self, request: pb.SignInWithPasswordRequest, context: Context
+    ) -> pb.SignInWithPasswordResponse:
+        check_build(self._settings, request.client)
+        name = checked_login_name(request.login_name)
+        signed_in = await self._sign_in(name, request.password, self._address(context))
+        return pb.SignInWithPasswordResponse(**self._answer(signed_in))
+
+    async def SignInWithStudio(
+        self, request: pb.SignInWithStudioRequest, context: Context
+    ) -> pb.SignInWithStudioResponse:
+        check_build(self._settings, request.client)
+        account_id = await self._studio.account_id(request.studio_token)
+        signed_in = await self._transact(
+            accounts.sign_in_with_studio, self._settings, self._address(context), account_id
+        )
+        return pb.SignInWithStudioResponse(**self._answer(signed_in))
+
+    async def RefreshTokens(
+        self, request: pb.RefreshTokensRequest, _: Context
+    ) -> pb.RefreshTokensResponse:
+        check_build(self._settings, request.client)
+        signed_in = await self._transact(sessions.refresh, self._settings, request.refresh_token)
+        return pb.RefreshTokensResponse(**self._answer(signed_in))
+
+    async def GetAccount(self, _: pb.GetAccountRequest, context: Context) -> pb.GetAccountResponse:
+        player = await self._transact(sessions.holder, self._token(context))
+        return pb.GetAccountResponse(account=players.account(player))
+
+    async def LinkPassword(
+        self, request: pb.LinkPasswordRequest, context: Context
+    ) -> pb.LinkPasswordResponse:
+        token, address = self._token(context), self._address(context)
+        once = Once.of(f"player {token.subject}", request.request_id, "link", request.login_name)
+        login = await self._new_login(request.login_name, request.password, address)
+        player = await self._transact(accounts.link_password, token, address, once, login)
+        return pb.LinkPasswordResponse(account=players.account(player))
+
+    async def LinkStudio(
+        self, request: pb.LinkStudioRequest, context: Context
+    ) -> pb.LinkStudioResponse:
+        token = self._token(context)
+        account_id = await self._studio.account_id(request.studio_token)
+        player = await self._transact(accounts.link_studio, token, account_id)
+        return pb.LinkStudioResponse(account=players.account(player))
+
+    async def ChangePassword(
+        self, request: pb.ChangePasswordRequest, context: Context
+    ) -> pb.ChangePasswordResponse:
+        token = self._token(context)
+        once = Once.of(f"player {token.subject}", request.request_id, "change password")
+        check_new_password("new_password", request.new_password)
+        if not await self._transact(once.is_done):
+            self._passwords.check_not_busy()
+            guess = await self._transact(password_guesses.by_holder, token)
+            await self._check(guess, request.old_password, self._address(context))
+            new_hash = await self._passwords.hash(request.new_password)
+            ended = await self._transact(accounts.change_password, token, once, guess, new_hash)
+            await self._sender.hurry(ended)
+        return pb.ChangePasswordResponse()
+
+    async def SetNickname(
+        self, request: pb.SetNicknameRequest, context: Context
+    ) -> pb.SetNicknameResponse:
+        token, nickname = self._token(context), checked_nickname(self._words, request.nickname)
+        player = await self._transact(accounts.set_nickname, token, nickname)
+        return pb.SetNicknameResponse(account=players.account(player))
+
+    async def SignOut(self, request: pb.SignOutRequest, context: Context) -> pb.SignOutResponse:
+        ended = await self._transact(sessions.sign_out, self._token(context), request.everywhere)
+        await self._sender.hurry(ended)
+        return pb.SignOutResponse()
+
+    async def DeleteAccount(
+        self, request: pb.DeleteAccountRequest, context: Context
+    ) -> pb.DeleteAccountResponse:
+        token = self._token(context)
+        self._passwords.check_not_busy()
+        guess = await self._transact(password_guesses.by_holder, token)
+        if guess.password_hash is not None:
+            await self._check(guess, request.password, "")
+        ended = await self._transact(accounts.delete_account, token, guess.password_hash)
+        await self._sender.hurry(ended)
+        return pb.DeleteAccountResponse()
+
+    async def _new_login(self, login_name: str, password: str, address: str) -> Login:
+        accounts.check_passwords_on(self._settings)
+        login_name = checked_login_name(login_name)
+        check_new_password("password", password)
+        await self._transact(password_guesses.count_new_name, address)
+        return Login(login_name, await self._passwords.hash(password))
+
+    async def _sign_in(self, login_name: str, password: str, address: str) -> SignedIn:
+        self._passwords.check_not_busy()
+        guess = await self._transact(password_guesses.at_name, login_name, address)
+        await self._check(guess, password, address)
+        return await self._transact(accounts.sign_in_with_password, self._settings, guess)
+
+    async def _check(self, guess: Guess, password: str, address: str) -> None:
+        if not await self._passwords.matches(password, guess.password_hash):
+            raise password_guesses.wrong_password()
+        await self._transact(password_guesses.was_right, guess, address)
+
+    def _answer(self, signed_in: SignedIn) -> dict[str, Any]:
+        player, seconds = signed_in.player, self._settings.access_token_seconds
+        access = self._signer.sign(
+            player.id, PLAYER, seconds, signed_in.session_id, player.revision
+        )
+        tokens = pb.Tokens(
+            access_token=access,
+            access_lifetime=duration(seconds),
+            refresh_token=signed_in.refresh_token,
+        )
+        return {"player": pb.Player(id=player.id, name=player.name), "tokens": tokens}

@@ -1,0 +1,1 @@
+"""What operators see of players and tables, and do to them."""

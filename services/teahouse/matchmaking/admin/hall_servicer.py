@@ -1,0 +1,115 @@
+"""HallAdminService."""
+
+from contextlib import suppress
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.checks_pb2 import VERDICT_VOIDED, CheckTableAnswer, CheckTableRequest
+from teahouse.matchmaking.lobby import queues
+from teahouse.matchmaking.recovery.reconciler import SeatReconciler
+from teahouse.matchmaking.seating import closures, orders, table_views
+from teahouse.matchmaking.seating.closures import WHOLE_HALL
+from teahouse.matchmaking.seating.rooms import Rooms
+from teahouse.matchmaking.store import outbox
+from teahouse.platform.auth.tokens import HALL, READ
+from teahouse.platform.base.errors import Unavailable, checked_id, invalid_field
+from teahouse.platform.input import paging
+from teahouse.platform.input.operator_action import operator_action
+from teahouse.platform.nats import subjects
+from teahouse.platform.process import Process
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1 import hall_admin_pb2 as pb
+from teahouse.v1.action_log_pb2 import OperatorAction
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import OpenTable
+
+
+class HallAdminServicer:
+    def __init__(
+        self, process: Process, database: Database, rooms: Rooms, reconciler: SeatReconciler
+    ) -> None:
+        self._bus = process.bus
+        self._reconciler = reconciler
+        self._caller = process.verifier.caller
+        self._transact = database.transact
+        self._rooms = rooms
+
+    async def GetHall(self, _: pb.GetHallRequest, context: Context) -> pb.GetHallResponse:
+        self._caller(context, READ)
+        return pb.GetHallResponse(hall=await self._transact(self._status))
+
+    async def ListTables(
+        self, request: pb.ListTablesRequest, context: Context
+    ) -> pb.ListTablesResponse:
+        self._caller(context, READ)
+        room_id = request.room_id and checked_id("room_id", request.room_id)
+        player_id = request.player_id and checked_id("player_id", request.player_id)
+        query, size = f"all tables {room_id} {player_id}", paging.page_size(request.page_size)
+        after = paging.page_position(query, request.page_token) or 0
+        tables, last = await self._transact(
+            table_views.operators_page, room_id, player_id, after, size
+        )
+        if room_id and not (tables or after):  # a withdrawn room's tables play on
+            self._rooms.find(room_id)
+        token = paging.page_token(query, last) if last else ""
+        return pb.ListTablesResponse(tables=tables, next_page_token=token)
+
+    async def VoidTable(
+        self, request: pb.VoidTableRequest, context: Context
+    ) -> pb.VoidTableResponse:
+        operator, table_id = self._caller(context, HALL), checked_id("table_id", request.table_id)
+        action = operator_action(operator, "void", table_id, request.reason)
+        status = await self._transact(orders.void, action) or await self._void_unknown(action)
+        return pb.VoidTableResponse(table=status)
+
+    async def Close(self, request: pb.CloseRequest, context: Context) -> pb.CloseResponse:
+        operator, target = self._caller(context, HALL), _target(request)
+        action = operator_action(operator, "close", target, request.reason)
+        if target != WHOLE_HALL:
+            self._rooms.find(target)
+        await self._transact(closures.close, action)
+        return pb.CloseResponse(hall=await self._transact(self._status))
+
+    async def Reopen(self, request: pb.ReopenRequest, context: Context) -> pb.ReopenResponse:
+        operator, target = self._caller(context, HALL), _target(request)
+        action = operator_action(operator, "reopen", target, request.reason)
+        if not await self._transact(closures.reopen, action) and target != WHOLE_HALL:
+            self._rooms.find(target)
+        return pb.ReopenResponse(hall=await self._transact(self._status))
+
+    async def _void_unknown(self, action: OperatorAction) -> pb.TableStatus:
+        """The log or the ledger may have a table that this database has lost."""
+        table_id = action.target
+        verdicts = [await self._reconciler.check(table_id)]
+        if status := await self._transact(orders.void, action):
+            return status
+        with suppress(Unavailable):
+            request = CheckTableRequest(table_id=table_id)
+            answer = await self._bus.call(subjects.CHECK_TABLE, request, CheckTableAnswer)
+            verdicts.append(answer.verdict)
+        if VERDICT_VOIDED not in verdicts:
+            message = f"no table in play has the id {table_id}"
+            raise Refusal(Reason.REASON_TABLE_NOT_FOUND, message, table_id=table_id)
+        await self._transact(outbox.tell, action=action)
+        return pb.TableStatus(table=OpenTable(table_id=table_id), state=pb.TABLE_STATE_LOST)
+
+    def _status(self, sql: Connection) -> pb.HallStatus:
+        closed, people = closures.read(sql), table_views.people_by_room(sql)
+        tables, queued = table_views.tables_by_room(sql), queues.queued_by_room(sql)
+        rooms = [
+            pb.RoomStatus(
+                room=closed.shown(room, people),
+                table_count=tables.get(room.id, 0),
+                queued_count=queued.get(room.id, 0),
+            )
+            for room in self._rooms.listed("")
+        ]
+        return pb.HallStatus(closed=WHOLE_HALL in closed, rooms=rooms)
+
+
+def _target(request: pb.CloseRequest | pb.ReopenRequest) -> str:
+    if not (request.whole_hall or request.room_id):
+        raise invalid_field("room_id", "be given, unless whole_hall is true")
+    return WHOLE_HALL if request.whole_hall else checked_id("room_id", request.room_id)

@@ -1,0 +1,91 @@
+"""PlayerAdminService and KeyAdminService."""
+
+from teahouse.matchmaking.accounts.passwords import Passwords, check_new_password
+from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
+from teahouse.matchmaking.admin import moderation
+from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.players import NO_END_MS
+from teahouse.platform.auth.tokens import OPERATOR, PLAYERS, READ
+from teahouse.platform.base.clock import now_ms, timestamp
+from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.input import paging
+from teahouse.platform.input.operator_action import operator_action
+from teahouse.platform.input.user_text import checked_text
+from teahouse.platform.process import Process
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
+from teahouse.v1 import player_admin_pb2 as pb
+from teahouse.v1.key_admin_pb2 import RevokeKeysRequest, RevokeKeysResponse
+
+MOST_QUERY_CHARACTERS = 255
+_LONGEST_BAN_SECONDS = 100 * 366 * 86_400
+
+
+class PlayerAdminServicer:
+    def __init__(
+        self, process: Process, database: Database, passwords: Passwords, sender: RevocationSender
+    ) -> None:
+        self._caller = process.verifier.caller
+        self._transact = database.transact
+        self._passwords = passwords
+        self._sender = sender
+
+    async def FindPlayers(
+        self, request: pb.FindPlayersRequest, context: Context
+    ) -> pb.FindPlayersResponse:
+        self._caller(context, READ, PLAYERS)
+        query = request.query and checked_text("query", request.query, MOST_QUERY_CHARACTERS)
+        listing = f"players {request.banned_only} {query}"
+        skip = paging.page_position(listing, request.page_token) or 0
+        count = paging.page_size(request.page_size)
+        found = await self._transact(moderation.find, query, request.banned_only, skip, count + 1)
+        token = paging.page_token(listing, skip + count) if len(found) > count else ""
+        return pb.FindPlayersResponse(players=found[:count], next_page_token=token)
+
+    async def BanPlayer(
+        self, request: pb.BanPlayerRequest, context: Context
+    ) -> pb.BanPlayerResponse:
+        operator, seconds = self._caller(context, PLAYERS), request.duration.seconds
+        player_id = checked_id("player_id", request.player_id)
+        until_ms, until = NO_END_MS, "no end"
+        if request.HasField("duration"):
+            if not 1 <= seconds <= _LONGEST_BAN_SECONDS:
+                raise invalid_field("duration", "be from a second to a hundred years")
+            until_ms = now_ms() + seconds * 1000
+            until = timestamp(until_ms).ToJsonString()
+        action = operator_action(operator, "ban", player_id, request.reason, until=until)
+        once = Once.of(f"key {operator}", request.request_id, "ban", player_id, seconds)
+        player, revocation = await self._transact(moderation.ban, once, action, until_ms)
+        await self._sender.hurry(revocation)
+        return pb.BanPlayerResponse(player=player)
+
+    async def UnbanPlayer(
+        self, request: pb.UnbanPlayerRequest, context: Context
+    ) -> pb.UnbanPlayerResponse:
+        operator = self._caller(context, PLAYERS)
+        player_id = checked_id("player_id", request.player_id)
+        action = operator_action(operator, "unban", player_id, request.reason)
+        once = Once.of(f"key {operator}", request.request_id, "unban", player_id)
+        player, revocation = await self._transact(moderation.unban, once, action)
+        await self._sender.hurry(revocation)
+        return pb.UnbanPlayerResponse(player=player)
+
+    async def ResetPassword(
+        self, request: pb.ResetPasswordRequest, context: Context
+    ) -> pb.ResetPasswordResponse:
+        operator = self._caller(context, PLAYERS)
+        player_id = checked_id("player_id", request.player_id)
+        action = operator_action(operator, "reset_password", player_id, request.reason)
+        once = Once.of(f"key {operator}", request.request_id, "reset password", player_id)
+        check_new_password("new_password", request.new_password)
+        new_hash = await self._passwords.hash(request.new_password)
+        player, revocation = await self._transact(moderation.reset_password, once, action, new_hash)
+        await self._sender.hurry(revocation)
+        return pb.ResetPasswordResponse(player=player)
+
+    async def RevokeKeys(self, request: RevokeKeysRequest, context: Context) -> RevokeKeysResponse:
+        operator, name = self._caller(context, OPERATOR), checked_id("name", request.name)
+        action = operator_action(operator, "revoke_keys", name, request.reason)
+        once = Once.of(f"key {operator}", request.request_id, "revoke keys", name)
+        await self._sender.hurry(await self._transact(moderation.revoke_keys, once, action))
+        return RevokeKeysResponse()

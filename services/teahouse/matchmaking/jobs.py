@@ -1,7 +1,0 @@
-"""The background jobs that a transaction wakes when it gives them work."""
-
-MATCHER = "matcher"
-COURIER = "courier"
-OUTBOX = "outbox"
-# A job also looks this often, for work that a dead replica, or a cancelled call, left behind.
-IDLE_SECONDS = 3

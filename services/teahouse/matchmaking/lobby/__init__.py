@@ -1,0 +1,1 @@
+"""The public rooms' queues, and the passes that match them."""

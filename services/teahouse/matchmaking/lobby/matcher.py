@@ -1,0 +1,123 @@
+"""Keeps matching the queues, and asks each table until it has answered for its players."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from functools import partial
+from time import monotonic
+from typing import TypeVar
+
+import structlog
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.lobby import queues
+from teahouse.matchmaking.private_tables import private_tables
+from teahouse.matchmaking.seating import closures, places, seats
+from teahouse.matchmaking.seating.rooms import Rooms
+from teahouse.matchmaking.store import jobs
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.process import Process
+from teahouse.platform.sql.database import Database
+from teahouse.platform.telemetry import metrics
+
+T = TypeVar("T")
+_RETRY_SECONDS = 1
+_LOG_AGAIN_SECONDS = 60
+# While anybody is queued, since time alone widens ratings and brings bots.
+_BUSY_PASS_SECONDS = 0.25
+
+log = structlog.get_logger()
+
+
+class Matcher:
+    def __init__(
+        self, process: Process, database: Database, rooms: Rooms, wakeups: Wakeups
+    ) -> None:
+        self._process = process
+        self._database = database
+        self._rooms = rooms
+        self._wakeups = wakeups
+        self._started_ms = now_ms()
+        self._asking: set[str] = set()
+        self._quiet_until: dict[str, float] = {}
+
+    async def make_pass(self) -> None:
+        stale_ms = now_ms() - round(self._process.settings.ticket_seconds * 1000)
+        if stale_ms <= self._started_ms:  # nobody could wait on a ticket while this was down
+            stale_ms = 0
+        whole = partial(one_pass, rooms=self._rooms.by_id, stale_ms=stale_ms)
+        made, requests = await self._try("pass", whole) or await self._pass_in_steps(stale_ms)
+        await self._wakeups.send(made.ticketless)
+        for request in requests:
+            if request.table_id not in self._asking:
+                self._asking.add(request.table_id)
+                self._process.tasks.spawn(self._ask_table(request))
+        seconds = _BUSY_PASS_SECONDS if made.any_waiting or requests else jobs.IDLE_SECONDS
+        await self._database.rest(jobs.MATCHER, seconds)
+
+    async def _pass_in_steps(self, stale_ms: int) -> tuple[queues.Pass, list[SeatRequest]]:
+        """Each room and each job in a transaction of its own, so that a fault stops only that."""
+        await self._try("close tables", closures.enforce)
+        offered = (await self._database.transact(closures.read)).open_among(self._rooms.by_id)
+        steps: dict[str, Callable[[Connection], list[str]]] = {
+            "disband": partial(private_tables.disband_outside, room_ids=offered.keys()),
+            "expire tickets": partial(places.expire_tickets, before_ms=stale_ms),
+        }
+        room_ids = await self._database.transact(lambda sql: list(queues.waited_for(sql)))
+        for room_id in room_ids:
+            steps[f"match {room_id}"] = partial(queues.match_one, room_id=room_id, rooms=offered)
+        made = queues.Pass(any_waiting=bool(room_ids))
+        for name, step in steps.items():
+            made.ticketless += await self._try(name, step) or []
+        return made, await self._try("list arrivals", seats.unanswered_requests) or []
+
+    async def _try(self, step: str, work: Callable[[Connection], T]) -> T | None:
+        """None after a fault in the work itself, which is logged once a minute while it lasts."""
+        try:
+            return await self._database.transact(work)
+        except Unavailable:
+            raise
+        except Exception:
+            if monotonic() >= self._quiet_until.get(step, 0):
+                self._quiet_until[step] = monotonic() + _LOG_AGAIN_SECONDS
+                log.exception("matching failed", step=step)
+            return None
+
+    async def _ask_table(self, request: SeatRequest) -> None:
+        subject = subjects.seat(request.settings.room.family)
+        try:
+            answer = await self._process.bus.call(subject, request, SeatAnswer)
+            seated = await self._database.transact(seats.take_answer, request, answer)
+            for player_id, queued_ms in seated.items():
+                room_id = request.settings.room.id
+                if not request.settings.HasField("private"):
+                    waited_seconds = (now_ms() - queued_ms) / 1000
+                    metrics.QUEUE_WAIT_SECONDS.labels(room_id).observe(waited_seconds)
+                log.info("seated a player", table=request.table_id, player=player_id, room=room_id)
+            await self._wakeups.send(arrival.player.id for arrival in request.arrivals)
+        except Unavailable as error:
+            log.warning("seating must wait", table=request.table_id, cause=str(error))
+            await asyncio.sleep(_RETRY_SECONDS)
+        except Exception:
+            log.exception("seating failed", table=request.table_id)
+            await asyncio.sleep(5 * _RETRY_SECONDS)
+        finally:
+            self._asking.remove(request.table_id)
+
+
+def one_pass(
+    sql: Connection, rooms: Mapping[str, RoomSettings], stale_ms: int
+) -> tuple[queues.Pass, list[SeatRequest]]:
+    """Tickets that nobody has waited on since `stale_ms` expire."""
+    offered = closures.enforce(sql).open_among(rooms)
+    if not places.any_waiting(sql):
+        return queues.Pass(), []
+    ticketless = private_tables.disband_outside(sql, offered.keys())
+    ticketless += places.expire_tickets(sql, stale_ms)
+    made = queues.match(sql, offered)
+    made.ticketless += ticketless
+    return made, seats.unanswered_requests(sql)

@@ -1,0 +1,135 @@
+"""One pass over the rooms' queues. Its cost does not grow with them, nor with the hall."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import structlog
+from google.protobuf.message import DecodeError
+from sqlalchemy import Connection, false, func, select
+
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.lobby.withdrawal import withdraw_barred
+from teahouse.matchmaking.seating import matching, pair_counts, seats
+from teahouse.matchmaking.seating.matching import Party, Person
+from teahouse.matchmaking.seating.places import AnyRow, end_tickets
+from teahouse.matchmaking.store.schema.lobby import ARRIVING, QUEUED, open_tables, places
+from teahouse.platform.base.clock import now_ms
+from teahouse.v1.lobby_pb2 import TicketEnd
+
+# For each room, so that one pass never keeps the database for long.
+MOST_IN_A_PASS = 300
+# Beyond one for each ticket, so that even a lone player has a choice.
+_MORE_TABLES = 30
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Pass:
+    ticketless: list[str] = field(default_factory=list)
+    any_waiting: bool = False
+
+
+def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> Pass:
+    """Tickets for any other room end."""
+    made = Pass()
+    for room_id in waited_for(sql):
+        made.any_waiting = True
+        made.ticketless += match_one(sql, room_id, rooms)
+    return made
+
+
+def match_one(sql: Connection, room_id: str, rooms: Mapping[str, RoomSettings]) -> list[str]:
+    """Gives the players who may have no ticket now."""
+    if room_id in rooms:
+        return _match_room(sql, rooms[room_id])
+    return end_tickets(sql, TicketEnd.TICKET_END_ROOM_CLOSED, places.c.room_id == room_id)
+
+
+def queued_by_room(sql: Connection) -> dict[str, int]:
+    counted = select(places.c.room_id, func.count()).where(places.c.status == QUEUED)
+    return dict(sql.execute(counted.group_by(places.c.room_id)).all())
+
+
+def waited_for(sql: Connection) -> Iterator[str]:
+    """Hops along the index, where DISTINCT would read every ticket."""
+    rooms = select(places.c.room_id).where(places.c.status == QUEUED).order_by(places.c.room_id)
+    room_id = ""
+    while room_id := sql.scalar(rooms.where(places.c.room_id > room_id).limit(1)) or "":
+        yield room_id
+
+
+def _match_room(sql: Connection, settings: RoomSettings) -> list[str]:
+    in_room = places.c.room_id == settings.room.id
+    unanswered = select(func.count()).where(places.c.status == ARRIVING, in_room)
+    if sql.execute(unanswered).scalar_one() >= MOST_IN_A_PASS:
+        return []  # its game service is behind or down, and a ticket can still be given back
+    tickets = select(places).where(places.c.status == QUEUED, in_room).with_for_update()
+    oldest = sql.execute(tickets.order_by(places.c.queued_ms).limit(MOST_IN_A_PASS)).all()
+    seated, barred = _seat(sql, settings, oldest)
+    if len(oldest) == MOST_IN_A_PASS and not seated and not barred:
+        # They are all kept apart, which must not hold up those who come after.
+        half = MOST_IN_A_PASS // 2
+        newest = sql.execute(tickets.order_by(places.c.queued_ms.desc()).limit(half)).all()
+        mixed = {row.player_id: row for row in (*oldest[:half], *reversed(newest))}
+        _, barred = _seat(sql, settings, list(mixed.values()))
+    return barred
+
+
+def _seat(
+    sql: Connection, settings: RoomSettings, tickets: Sequence[AnyRow]
+) -> tuple[bool, list[str]]:
+    """Gives whether it seated any, and the players who may have no ticket."""
+    player_ids = [row.player_id for row in tickets]
+    barred = withdraw_barred(sql, player_ids)
+    kept_from = pair_counts.too_often_with(sql, player_ids, settings.apart_after_times)
+    queue = [
+        _person(settings, row, kept_from.get(row.player_id, frozenset()))
+        for row in tickets
+        if row.player_id not in barred
+    ]
+    parties = matching.match(settings, queue, _with_chairs(sql, settings, len(queue)))
+    for party in parties:
+        seats.send(sql, party.newcomers, party.table_id or seats.open_table(sql, settings))
+    return bool(parties), barred
+
+
+def _with_chairs(sql: Connection, settings: RoomSettings, tickets: int) -> list[Party]:
+    rows = sql.execute(
+        select(open_tables.c.id, open_tables.c.settings, open_tables.c.free_chairs)
+        .where(open_tables.c.room_id == settings.room.id, open_tables.c.closed == false())
+        .where(open_tables.c.free_chairs > 0)
+        .order_by(open_tables.c.free_chairs)
+        .limit(tickets + _MORE_TABLES)
+        .with_for_update()
+    ).all()
+    free_chairs = {}
+    for row in rows:
+        if _plays_by(row, settings):
+            free_chairs[row.id] = row.free_chairs
+        else:  # it still plays for the room's old stakes, which these players have not seen
+            seats.send_no_more(sql, row.id)
+    seated: defaultdict[str, list[Person]] = defaultdict(list)
+    for row in sql.execute(select(places).where(places.c.table_id.in_(free_chairs))):
+        seated[row.table_id].append(_person(settings, row))
+    return [Party(free, table_id, seated[table_id]) for table_id, free in free_chairs.items()]
+
+
+def _plays_by(table: AnyRow, settings: RoomSettings) -> bool:
+    try:
+        return RoomSettings.FromString(table.settings) == settings
+    except DecodeError:
+        log.error("a table's settings can't be read, so nobody more is sent", table=table.id)
+        return False
+
+
+def _person(settings: RoomSettings, row: AnyRow, kept_from: frozenset[str] = frozenset()) -> Person:
+    return Person(
+        row.player_id,
+        rating=row.rating if settings.rating_gap else 0,
+        address=row.address if settings.apart_by_address else None,
+        waited_ms=max(0, now_ms() - row.queued_ms),  # another replica's clock may be ahead
+        avoid_table_id=row.avoid_table_id,
+        kept_from=kept_from,
+    )

@@ -1,0 +1,173 @@
+"""LobbyService."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
+from teahouse.matchmaking.lobby.admission import best_fit, check_entry
+from teahouse.matchmaking.private_tables import private_tables
+from teahouse.matchmaking.seating import closures, places, table_views
+from teahouse.matchmaking.seating.servicer_base import SeatingServicer
+from teahouse.platform.base.clock import heartbeat
+from teahouse.platform.base.errors import checked_id
+from teahouse.platform.base.tasks import wait_at_most
+from teahouse.platform.input import paging
+from teahouse.platform.nats import subjects
+from teahouse.platform.rpc.server import Context
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1 import lobby_pb2 as pb
+from teahouse.v1.errors_pb2 import Reason
+
+_RECOUNT_SECONDS = 1
+# The lobby hears a moment after the player does that it has stood up.
+_STAND_UP_SECONDS = 2
+_TICKET_BEATS = 2
+
+
+class LobbyServicer(SeatingServicer):
+    # Each room's people, and when to count them again.
+    _people: Mapping[str, int] = {}
+    _recount_at = 0.0
+
+    async def ListRooms(
+        self, request: pb.ListRoomsRequest, context: Context
+    ) -> pb.ListRoomsResponse:
+        self._caller(context)
+        rooms, query = self._rooms.listed(request.game_id), f"rooms {request.game_id}"
+        start = paging.page_position(query, request.page_token) or 0
+        stop = start + paging.page_size(request.page_size)
+        token = paging.page_token(query, stop) if stop < len(rooms) else ""
+        closed, people = await self._database.transact(closures.read), await self._count_people()
+        shown = [closed.shown(room, people) for room in rooms[start:stop]]
+        return pb.ListRoomsResponse(rooms=shown, next_page_token=token)
+
+    async def ListRoomTables(
+        self, request: pb.ListRoomTablesRequest, context: Context
+    ) -> pb.ListRoomTablesResponse:
+        self._caller(context)
+        room_id = self._rooms.find(request.room_id).id
+        query, size = f"tables of {room_id}", paging.page_size(request.page_size)
+        after = paging.page_position(query, request.page_token) or 0
+        if not self._rooms.by_id[room_id].max_spectators:
+            return pb.ListRoomTablesResponse()
+        tables, last = await self._database.transact(table_views.public_page, room_id, after, size)
+        token = paging.page_token(query, last) if last else ""
+        return pb.ListRoomTablesResponse(tables=tables, next_page_token=token)
+
+    async def JoinQueue(
+        self, request: pb.JoinQueueRequest, context: Context
+    ) -> pb.JoinQueueResponse:
+        def rooms() -> list[pb.Room]:
+            return [self._rooms.find(request.room_id)]
+
+        place = await self._queue(context, self._caller(context), request, rooms)
+        return pb.JoinQueueResponse(place=place)
+
+    async def QuickStart(
+        self, request: pb.QuickStartRequest, context: Context
+    ) -> pb.QuickStartResponse:
+        def rooms() -> list[pb.Room]:
+            return self._rooms.among(request.game_id, request.room_ids)
+
+        place = await self._queue(context, self._caller(context), request, rooms)
+        return pb.QuickStartResponse(place=place)
+
+    async def ChangeTable(
+        self, request: pb.ChangeTableRequest, context: Context
+    ) -> pb.ChangeTableResponse:
+        player_id = self._caller(context)
+        last = (await self._once_stood_up(player_id)).last_seat
+
+        def rooms() -> list[pb.Room]:
+            if not last.table_id or last.is_private:
+                message = "your last seat was not at a public table"
+                raise Refusal(Reason.REASON_NOT_SEATED, message)
+            return [self._rooms.find(last.room_id)]
+
+        place = await self._queue(context, player_id, request, rooms, last.table_id)
+        return pb.ChangeTableResponse(place=place)
+
+    async def LeaveQueue(
+        self, request: pb.LeaveQueueRequest, context: Context
+    ) -> pb.LeaveQueueResponse:
+        player_id = self._caller(context)
+        place = await self._database.transact(places.leave_queue, player_id, request.ticket_id)
+        await self._wakeups.send([player_id])
+        return pb.LeaveQueueResponse(place=place)
+
+    async def WaitForSeat(self, _: pb.WaitForSeatRequest, context: Context) -> None:
+        player_id, settings = self._caller(context), self._process.settings
+        renew_seconds = min(settings.ticket_seconds, settings.private_table_seconds) / 4
+        interval_seconds = min(settings.heartbeat_seconds, renew_seconds)
+        # Queues can be long, so a ticket with no wakeup is not read at every heartbeat.
+        ticket_beats = min(_TICKET_BEATS, int(renew_seconds // interval_seconds))
+        renew_after_ms, beats_left = round(renew_seconds * 1000), 0
+        with self._wakeups.watching(player_id) as woken:
+            while True:
+                if not beats_left:
+                    place = await self._database.transact(_wait, player_id, renew_after_ms)
+                    beats_left = ticket_beats if place.HasField("ticket") else 1
+                beat = heartbeat(settings.heartbeat_seconds)
+                await context.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
+                if place.WhichOneof("current") in (None, "seat"):
+                    return
+                beats_left = 0 if await wait_at_most(woken, interval_seconds) else beats_left - 1
+
+    async def GetPlace(self, _: pb.GetPlaceRequest, context: Context) -> pb.GetPlaceResponse:
+        place = await self._database.transact(places.place_of, self._caller(context))
+        return pb.GetPlaceResponse(place=place)
+
+    async def _queue(
+        self,
+        context: Context,
+        player_id: str,
+        request: pb.JoinQueueRequest | pb.QuickStartRequest | pb.ChangeTableRequest,
+        rooms: Callable[[], Sequence[pb.Room]],
+        avoid_table_id: str | None = None,
+    ) -> pb.Place:
+        """`rooms` is not called for a repeat, which stands even if its room has gone."""
+        request_id = checked_id("request_id", request.request_id)
+        place, closed = await self._database.transact(
+            closures.before_joining, player_id, request_id
+        )
+        if place is not None:
+            return place
+        choices = closed.choices(rooms())
+        asked = WalletRequest(player_id=player_id)
+        answer = await self._process.bus.call(subjects.WALLET, asked, WalletAnswer)
+        # Held gold counts: a player with no seat is about to get it back.
+        gold = answer.wallet.available_gold + answer.wallet.held_gold
+        if isinstance(request, pb.QuickStartRequest):
+            room, buy_in_gold = best_fit(choices, gold), 0
+        else:
+            room, buy_in_gold = choices[0], request.buy_in_gold
+        check_entry(room, gold, buy_in_gold)
+        rating = answer.ratings.get(room.game_id, answer.first_rating)
+        address = self._process.addresses.limited(context) or None
+        terms = places.TicketTerms(
+            request_id, room.id, buy_in_gold, rating, address, avoid_table_id
+        )
+        return await self._database.transact(places.join_queue, player_id, terms)
+
+    async def _once_stood_up(self, player_id: str) -> pb.Place:
+        give_up_at = time.monotonic() + _STAND_UP_SECONDS
+        with self._wakeups.watching(player_id) as woken:
+            while True:
+                place = await self._database.transact(places.place_of, player_id)
+                if not place.HasField("seat") or time.monotonic() >= give_up_at:
+                    return place
+                await wait_at_most(woken, give_up_at - time.monotonic())
+
+    async def _count_people(self) -> Mapping[str, int]:
+        if (now := time.monotonic()) >= self._recount_at:
+            self._people = await self._database.transact(table_views.people_by_room)
+            self._recount_at = now + _RECOUNT_SECONDS
+        return self._people
+
+
+def _wait(sql: Connection, player_id: str, renew_after_ms: int) -> pb.Place:
+    private_tables.renew(sql, player_id, renew_after_ms)
+    places.renew_ticket(sql, player_id, renew_after_ms)
+    return places.place_of(sql, player_id)

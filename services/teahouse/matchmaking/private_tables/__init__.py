@@ -1,0 +1,1 @@
+"""Friends gathering at a table of their own, until it starts."""

@@ -1,0 +1,219 @@
+"""Friends gathering at a private table. Once it starts, it is a table like any other.
+
+Locks are taken in the order player, table, place. A change gives those who should hear of it.
+"""
+
+import secrets
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.seating import places, seats, table_views
+from teahouse.matchmaking.seating.places import AnyRow
+from teahouse.matchmaking.seating.unrenewed import Unrenewed
+from teahouse.matchmaking.store import players
+from teahouse.matchmaking.store.schema import lobby
+from teahouse.matchmaking.store.schema.lobby import GATHERING, private_tables
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.errors import Unavailable, invalid_field
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import Place, PrivateTable, TicketEnd
+
+CODE_DIGITS = 6
+_TRIES_FOR_A_CODE = 50
+_place = lobby.places.c
+_OWN_CODE = select(_place.code).where(_place.player_id == bindparam("waiter")).scalar_subquery()
+_RENEW = update(private_tables).where(
+    private_tables.c.code == _OWN_CODE, places.needs_renewing(private_tables.c.waited_on_ms)
+)
+
+
+def create(sql: Connection, player_id: str, request_id: str, settings: RoomSettings) -> Place:
+    players.lock_if_welcome(sql, player_id)
+    if places.repeated_join(sql, player_id, request_id) is None:
+        settings.private.code = code = _unused_code(sql)
+        settings.private.host_player_id = player_id
+        row = {"code": code, "room_id": settings.room.id, "settings": settings.SerializeToString()}
+        sql.execute(insert(private_tables), row | {"removed": "", "waited_on_ms": now_ms()})
+        _gather(sql, player_id, settings, ticket_id=request_id)
+    return places.place_of(sql, player_id)
+
+
+def code_of(sql: Connection, player_id: str) -> str | None:
+    code: str | None = sql.scalar(select(_place.code).where(_place.player_id == player_id))
+    return code
+
+
+def in_use(sql: Connection, code: str) -> bool:
+    return sql.scalar(select(private_tables.c.code).filter_by(code=code)) is not None
+
+
+def look_up(sql: Connection, code: str) -> PrivateTable:
+    if _locked(sql, code) is None:
+        raise wrong_code()
+    return table_views.private_table(sql, code)
+
+
+def join(sql: Connection, player_id: str, code: str) -> list[str]:
+    players.lock_if_welcome(sql, player_id)
+    if (table := _locked(sql, code)) is None:
+        raise wrong_code()
+    if (own := places.locked(sql, player_id)).code == code:
+        return []
+    places.check_free(own)
+    if player_id in table.removed.split():
+        raise Refusal(Reason.REASON_REMOVED_BY_HOST, "the host has removed you from this table")
+    _check_not_started(table)
+    settings, members = RoomSettings.FromString(table.settings), _members(sql, code)
+    _check_fits(settings, len(members) + 1)
+    _gather(sql, player_id, settings)
+    _change(sql, code, waited_on_ms=now_ms())
+    return members
+
+
+def leave(
+    sql: Connection,
+    player_id: str,
+    code: str,
+    end: TicketEnd.ValueType = TicketEnd.TICKET_END_CANCELLED,
+) -> list[str]:
+    if (table := _own(sql, player_id, code)) is None:
+        return []
+    _check_not_started(table)
+    places.end_waits(sql, end, _place.player_id == player_id)
+    settings, members = RoomSettings.FromString(table.settings), _members(sql, code)
+    if not members:
+        sql.execute(delete(private_tables).where(private_tables.c.code == code))
+    elif settings.private.host_player_id == player_id:
+        settings.private.host_player_id = members[0]
+        _change(sql, code, settings=settings.SerializeToString())
+    return [player_id, *members]
+
+
+def leave_unless_started(sql: Connection, player_id: str, end: TicketEnd.ValueType) -> None:
+    code = code_of(sql, player_id)
+    if code and (table := _own(sql, player_id, code)) and table.table_id is None:
+        leave(sql, player_id, code, end)
+
+
+def set_bots(sql: Connection, player_id: str, code: str, bots: int) -> list[str]:
+    table, settings = _hosted(sql, player_id, code)
+    _check_not_started(table)
+    if bots and not settings.fill_to_seats:
+        raise invalid_field("bots", f"be 0: {settings.room.game_id} is played without bots")
+    settings.private.bots = bots
+    _check_fits(settings, len(members := _members(sql, code)))
+    _change(sql, code, settings=settings.SerializeToString())
+    return members
+
+
+def remove(sql: Connection, player_id: str, code: str, removed_id: str) -> list[str]:
+    table, _ = _hosted(sql, player_id, code)
+    _check_not_started(table)
+    if removed_id == player_id:
+        raise invalid_field("player_id", "not be the host's: leave the table instead")
+    if removed_id not in _members(sql, code):
+        return []
+    _change(sql, code, removed=f"{table.removed} {removed_id}")
+    return leave(sql, removed_id, code, TicketEnd.TICKET_END_REMOVED)
+
+
+def start(sql: Connection, player_id: str, code: str) -> list[str]:
+    table, settings = _hosted(sql, player_id, code)
+    if table.table_id is not None:
+        return []
+    members, least = _members(sql, code), settings.room.min_seats
+    if (count := len(members) + settings.private.bots) < least:
+        message = f"this game needs {least} players, and the table has {count}"
+        raise Refusal(Reason.REASON_TOO_FEW_PLAYERS, message, min_seats=least)
+    table_id = seats.open_table(sql, settings)
+    _change(sql, code, table_id=table_id)
+    seats.send(sql, members, table_id)
+    return members
+
+
+def renew(sql: Connection, player_id: str, renew_after_ms: int) -> None:
+    sql.execute(_RENEW, {"waiter": player_id, **places.renewal(renew_after_ms)})
+
+
+def unrenewed(keep_seconds: float) -> Unrenewed:
+    columns = private_tables.c
+    return Unrenewed(columns.code, columns.waited_on_ms, columns.table_id.is_(None), keep_seconds)
+
+
+def expire(sql: Connection, which: ColumnElement[bool]) -> list[str]:
+    return _disband(sql, TicketEnd.TICKET_END_EXPIRED, which)
+
+
+def disband_outside(sql: Connection, room_ids: Collection[str]) -> list[str]:
+    elsewhere = private_tables.c.room_id.not_in(room_ids)
+    return _disband(sql, TicketEnd.TICKET_END_ROOM_CLOSED, elsewhere)
+
+
+def _disband(sql: Connection, end: TicketEnd.ValueType, which: ColumnElement[bool]) -> list[str]:
+    unstarted = select(private_tables.c.code).where(private_tables.c.table_id.is_(None), which)
+    player_ids = []
+    for code in sql.scalars(unstarted.with_for_update()).all():
+        player_ids += places.end_waits(sql, end, _place.code == code)
+        sql.execute(delete(private_tables).where(private_tables.c.code == code))
+    return player_ids
+
+
+def _unused_code(sql: Connection) -> str:
+    for _ in range(_TRIES_FOR_A_CODE):
+        code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
+        if not in_use(sql, code):
+            return code
+    raise Unavailable("nearly every private table's code is in use")
+
+
+def _gather(sql: Connection, player_id: str, settings: RoomSettings, **more: object) -> None:
+    """Until the start, `arrival` only keeps the order in which they came."""
+    code = settings.private.code
+    last = sql.scalar(select(func.max(_place.arrival)).where(_place.code == code)) or 0
+    where = {"code": code, "room_id": settings.room.id, "arrival": last + 1}
+    places.start_waiting(sql, player_id, status=GATHERING, buy_in_gold=0, **where, **more)
+
+
+def _members(sql: Connection, code: str) -> list[str]:
+    members = select(_place.player_id).where(_place.code == code)
+    return list(sql.scalars(members.order_by(_place.arrival)))
+
+
+def _locked(sql: Connection, code: str) -> AnyRow | None:
+    table = select(private_tables).where(private_tables.c.code == code)
+    return sql.execute(table.with_for_update()).first()
+
+
+def _own(sql: Connection, player_id: str, code: str) -> AnyRow | None:
+    """Any other table is as good as none, so that no stranger learns that a code is in use."""
+    table = _locked(sql, code) if code_of(sql, player_id) == code else None
+    return table if places.locked(sql, player_id).code == code else None
+
+
+def _hosted(sql: Connection, player_id: str, code: str) -> tuple[AnyRow, RoomSettings]:
+    table = _own(sql, player_id, code)
+    settings = RoomSettings.FromString(table.settings if table else b"")
+    if table is None or settings.private.host_player_id != player_id:
+        raise Refusal(Reason.REASON_NOT_HOST, "you are not the host of a table with this code")
+    return table, settings
+
+
+def _change(sql: Connection, code: str, **columns: object) -> None:
+    sql.execute(update(private_tables).where(private_tables.c.code == code).values(**columns))
+
+
+def _check_not_started(table: AnyRow) -> None:
+    if table.table_id is not None:
+        raise Refusal(Reason.REASON_ALREADY_STARTED, "this table has already started")
+
+
+def _check_fits(settings: RoomSettings, people: int) -> None:
+    if people + settings.private.bots > (most := settings.room.max_seats):
+        raise Refusal(Reason.REASON_TABLE_FULL, f"this table has only {most} seats")
+
+
+def wrong_code() -> Refusal:
+    return Refusal(Reason.REASON_WRONG_CODE, "no private table has this code")

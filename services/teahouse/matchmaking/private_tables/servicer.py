@@ -1,0 +1,120 @@
+"""PrivateTableService."""
+
+import re
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.calls_pb2 import PrivateTermsAnswer, PrivateTermsRequest
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.private_tables import code_guesses, private_tables
+from teahouse.matchmaking.private_tables.private_tables import CODE_DIGITS
+from teahouse.matchmaking.seating import closures, places
+from teahouse.matchmaking.seating.servicer_base import SeatingServicer
+from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.nats import subjects
+from teahouse.platform.rpc.server import Context
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.rules.parsing.text import plain
+from teahouse.v1 import private_tables_pb2 as pb
+from teahouse.v1.lobby_pb2 import Place, Room
+
+P = ParamSpec("P")
+DEFAULT_ROUNDS = 8
+MOST_ROUNDS = 100
+
+
+class PrivateTableServicer(SeatingServicer):
+    async def CreatePrivateTable(
+        self, request: pb.CreatePrivateTableRequest, context: Context
+    ) -> pb.CreatePrivateTableResponse:
+        player_id, transact = self._caller(context), self._database.transact
+        request_id = checked_id("request_id", request.request_id)
+        if request.rounds > MOST_ROUNDS:
+            raise invalid_field("rounds", f"be at most {MOST_ROUNDS}")
+        place, closed = await transact(closures.before_joining, player_id, request_id)
+        if place is None:
+            rooms = self._rooms.among(request.game_id, [request.room_id] if request.room_id else [])
+            settings = await self._terms(closed.choices(rooms)[0], request)
+            place = await transact(private_tables.create, player_id, request_id, settings)
+        return pb.CreatePrivateTableResponse(place=place)
+
+    async def JoinPrivateTable(
+        self, request: pb.JoinPrivateTableRequest, context: Context
+    ) -> pb.JoinPrivateTableResponse:
+        player_id = self._caller(context)
+        await self._guess(context, player_id, request.code)
+        place = await self._change(private_tables.join, player_id, request.code)
+        return pb.JoinPrivateTableResponse(place=place)
+
+    async def GetPrivateTable(
+        self, request: pb.GetPrivateTableRequest, context: Context
+    ) -> pb.GetPrivateTableResponse:
+        await self._guess(context, self._caller(context), request.code)
+        table = await self._database.transact(private_tables.look_up, _code(request.code))
+        return pb.GetPrivateTableResponse(private_table=table)
+
+    async def LeavePrivateTable(
+        self, request: pb.LeavePrivateTableRequest, context: Context
+    ) -> pb.LeavePrivateTableResponse:
+        place = await self._change(private_tables.leave, self._caller(context), request.code)
+        return pb.LeavePrivateTableResponse(place=place)
+
+    async def SetBots(self, request: pb.SetBotsRequest, context: Context) -> pb.SetBotsResponse:
+        player_id = self._caller(context)
+        place = await self._change(private_tables.set_bots, player_id, request.code, request.bots)
+        return pb.SetBotsResponse(place=place)
+
+    async def RemovePlayer(
+        self, request: pb.RemovePlayerRequest, context: Context
+    ) -> pb.RemovePlayerResponse:
+        player_id, removed_id = self._caller(context), checked_id("player_id", request.player_id)
+        place = await self._change(private_tables.remove, player_id, request.code, removed_id)
+        return pb.RemovePlayerResponse(place=place)
+
+    async def StartPrivateTable(
+        self, request: pb.StartPrivateTableRequest, context: Context
+    ) -> pb.StartPrivateTableResponse:
+        place = await self._change(private_tables.start, self._caller(context), request.code)
+        return pb.StartPrivateTableResponse(place=place)
+
+    async def _terms(self, room: Room, request: pb.CreatePrivateTableRequest) -> RoomSettings:
+        asked = PrivateTermsRequest(room_id=room.id, options=request.options)
+        subject = subjects.private_terms(room.family)
+        answer = await self._process.bus.call(subject, asked, PrivateTermsAnswer)
+        if answer.HasField("refusal"):
+            raise Refusal(
+                answer.refusal.reason, answer.refusal.message, **answer.refusal.parameters
+            )
+        answer.settings.private.rounds = request.rounds or DEFAULT_ROUNDS
+        return answer.settings
+
+    async def _guess(self, context: Context, player_id: str, code: str) -> None:
+        address = self._process.addresses.limited(context)
+        if not await self._database.transact(code_guesses.guess, player_id, address, _code(code)):
+            raise private_tables.wrong_code()
+
+    async def _change(
+        self,
+        change: Callable[Concatenate[Connection, str, str, P], list[str]],
+        player_id: str,
+        code: str,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Place:
+        def work(sql: Connection) -> tuple[list[str], Place]:
+            affected = change(sql, player_id, _code(code), *args, **kwargs)
+            return affected, places.place_of(sql, player_id)
+
+        affected, place = await self._database.transact(work)
+        await self._wakeups.send(affected)
+        return place
+
+
+def _code(typed: str) -> str:
+    """People copy a code with spaces in it, or type it in full-width digits."""
+    code = "".join(plain(typed[:64]).split())
+    if not re.fullmatch(f"[0-9]{{{CODE_DIGITS}}}", code):
+        raise invalid_field("code", f"be {CODE_DIGITS} digits")
+    return code

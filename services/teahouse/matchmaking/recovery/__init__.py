@@ -1,0 +1,1 @@
+"""Mending accounts and seats after a store has gone back in time."""

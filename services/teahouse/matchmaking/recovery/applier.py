@@ -1,0 +1,67 @@
+"""How matchmaking's database catches up, after it has lost its tail."""
+
+from collections.abc import Sequence
+
+from cryptography.fernet import Fernet
+from sqlalchemy import Connection, select
+
+from teahouse.internal.v1.journal_pb2 import JournalRecord
+from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.matchmaking.accounts import revocations, sessions
+from teahouse.matchmaking.recovery import account_journal
+from teahouse.matchmaking.seating import seats
+from teahouse.matchmaking.store.schema.accounts import players
+from teahouse.matchmaking.store.schema.outbox import bookmark
+from teahouse.platform.auth.revoked import EVERY_KEY
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.recovery.catch_up import Item, Rollback
+from teahouse.platform.recovery.journaled_database import JournaledDatabase
+
+
+class LobbyApplier:
+    name = "matchmaking"
+    bookmark_table = bookmark
+    starts_epochs = False
+
+    def __init__(self, database: JournaledDatabase, wakeups: Wakeups, cipher: Fernet) -> None:
+        self._database = database
+        self._wakeups = wakeups
+        self._cipher = cipher
+
+    def seal(self, record: JournalRecord) -> None:
+        if login := record.account_stored.login:
+            record.account_stored.login = self._cipher.encrypt(login)
+
+    async def redo(self, items: Sequence[Item]) -> None:
+        """Each by itself, so that no two transactions lock places and tables crosswise."""
+        transact = self._database.transact_in_doubt
+        for item in items:
+            if not isinstance(item, Notice):
+                await transact(self._redo_record, item)
+            elif item.HasField("seat_freed") and not item.seat_freed.bot:
+                await transact(seats.free, item.table_id, item.seat_freed)
+                await self._wakeups.send([item.seat_freed.player_id])
+
+    def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
+        if rollback.restored:  # a key's revocation may be among what was lost
+            revocations.revoke_keys(sql, EVERY_KEY)
+        if rollback.log or rollback.beyond_journal:
+            seats.open_none_again(sql)
+        revocations.mark_all_unsent(sql)
+
+    def has_data_before(self, sql: Connection, time_ms: int) -> bool:
+        older = select(players.c.id).where(players.c.created_ms < time_ms)
+        return sql.execute(older.limit(1)).first() is not None
+
+    def _redo_record(self, sql: Connection, record: JournalRecord) -> None:
+        match record.WhichOneof("record"):
+            case "account_stored":
+                account_journal.store_account(sql, record.account_stored, self._cipher)
+            case "device_stored":
+                account_journal.store_device(sql, record.device_stored)
+            case "sessions_ended":
+                sessions.end_sessions(sql, record.sessions_ended)
+            case "revoked":
+                revocations.store_again(sql, record.revoked)
+            case _:
+                raise ValueError("the record is from a later release")

@@ -1,0 +1,74 @@
+"""The rooms that an operator has closed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, delete, insert, select
+
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.seating import orders, places
+from teahouse.matchmaking.store import jobs, outbox
+from teahouse.matchmaking.store.schema.lobby import closures
+from teahouse.platform.sql.database import wake
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.action_log_pb2 import OperatorAction
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import Place, Room
+
+WHOLE_HALL = ""
+_TARGETS = select(closures.c.room_id)
+
+
+@dataclass(frozen=True)
+class Closed:
+    targets: frozenset[str]
+
+    def __contains__(self, room_id: str) -> bool:
+        return WHOLE_HALL in self.targets or room_id in self.targets
+
+    def choices(self, rooms: Sequence[Room]) -> list[Room]:
+        """Those that are open. Refuses if none is."""
+        if still_open := [room for room in rooms if room.id not in self]:
+            return still_open
+        message = f"{'the hall' if WHOLE_HALL in self else rooms[0].id} is closed for now"
+        raise Refusal(Reason.REASON_ROOM_CLOSED, message, room_id=rooms[0].id)
+
+    def shown(self, room: Room, people: Mapping[str, int]) -> Room:
+        shown = Room(people_count=people.get(room.id, 0), closed=room.id in self)
+        shown.MergeFrom(room)
+        return shown
+
+    def open_among(self, rooms: Mapping[str, RoomSettings]) -> dict[str, RoomSettings]:
+        return {room_id: settings for room_id, settings in rooms.items() if room_id not in self}
+
+
+def read(sql: Connection) -> Closed:
+    return Closed(frozenset(sql.scalars(_TARGETS)))
+
+
+def close(sql: Connection, action: OperatorAction) -> None:
+    if action.target not in read(sql).targets:
+        sql.execute(insert(closures), {"room_id": action.target})
+        outbox.tell(sql, action=action)
+        enforce(sql)
+        wake(sql, jobs.MATCHER)
+
+
+def reopen(sql: Connection, action: OperatorAction) -> bool:
+    """Gives whether it was closed."""
+    if was_closed := sql.execute(delete(closures).filter_by(room_id=action.target)).rowcount > 0:
+        outbox.tell(sql, action=action)
+    return was_closed
+
+
+def enforce(sql: Connection) -> Closed:
+    """Also at each pass, for a table that another replica opened while its room was closing."""
+    closed = read(sql)
+    if closed.targets:
+        orders.close_after_round(sql, None if WHOLE_HALL in closed else closed.targets)
+    return closed
+
+
+def before_joining(sql: Connection, player_id: str, request_id: str) -> tuple[Place | None, Closed]:
+    """In one transaction: the place, if the request is a repeat, and what is closed."""
+    return places.repeated_join(sql, player_id, request_id), read(sql)

@@ -1,0 +1,28 @@
+"""Takes the tables' notices from NATS: the rounds that have ended, and the seats freed."""
+
+from collections.abc import Sequence
+
+from nats.aio.msg import Msg
+
+from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.matchmaking.seating import seats
+from teahouse.platform.nats.notices import read_notice
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.sql.database import Database
+
+
+async def take_notices(database: Database, wakeups: Wakeups, messages: Sequence[Msg]) -> list[None]:
+    notices = [read_notice(message.data) for message in messages]
+    if rounds := [notice for notice in notices if notice.HasField("round_ended")]:
+        await note_rounds(database, rounds)
+    for notice in notices:
+        # Each by itself, so that no two transactions lock places and tables crosswise.
+        if notice.HasField("seat_freed") and not notice.seat_freed.bot:
+            await database.transact(seats.free, notice.table_id, notice.seat_freed)
+            await wakeups.send([notice.seat_freed.player_id])
+    return [None] * len(messages)
+
+
+async def note_rounds(database: Database, rounds: Sequence[Notice]) -> None:
+    for notice in await database.transact(seats.note_rounds, rounds):
+        await database.transact(seats.note_round, notice)

@@ -1,0 +1,143 @@
+"""Where each player is, and its tickets."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, exists, select, update
+
+from teahouse.matchmaking.seating import last_seats, table_views
+from teahouse.matchmaking.store import jobs
+from teahouse.matchmaking.store.schema.lobby import (
+    ARRIVING,
+    GATHERING,
+    LOBBY,
+    QUEUED,
+    SEATED,
+    places,
+)
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.sql.database import wake
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.lobby_pb2 import Place, Ticket, TicketEnd
+
+BACK_IN_LOBBY = {"status": LOBBY} | dict.fromkeys(("table_id", "arrival", "code", "address"))
+_OWN = places.c.player_id == bindparam("id")
+_LOCK = select(places).where(_OWN).with_for_update()
+_CHANGE = update(places).where(_OWN)
+_ANY_WAITING = select(exists().where(places.c.status.in_([QUEUED, GATHERING, ARRIVING])))
+
+AnyRow = Row[*tuple[Any, ...]]
+
+
+def needs_renewing(waited_on_ms: ColumnElement[int]) -> ColumnElement[bool]:
+    """One in the future does too, as after the clock has been stepped back."""
+    return ~waited_on_ms.between(bindparam("before_ms"), bindparam("now_ms"))
+
+
+def renewal(renew_after_ms: int) -> dict[str, int]:
+    now = now_ms()
+    return {"before_ms": now - renew_after_ms, "now_ms": now, "waited_on_ms": now}
+
+
+# A wait that began in the future starts again, or it would bring no bots until then.
+_QUEUED_MS = case(
+    (places.c.queued_ms > bindparam("now_ms"), bindparam("now_ms")), else_=places.c.queued_ms
+)
+_RENEW = _CHANGE.where(places.c.status == QUEUED, needs_renewing(places.c.waited_on_ms)).values(
+    queued_ms=_QUEUED_MS
+)
+
+
+@dataclass(frozen=True)
+class TicketTerms:
+    ticket_id: str
+    room_id: str
+    buy_in_gold: int = 0
+    rating: int = 0
+    address: str | None = None  # None where it says nothing about the player
+    avoid_table_id: str | None = None
+
+
+def place_of(sql: Connection, player_id: str) -> Place:
+    row = locked(sql, player_id)
+    place = Place(ticket_end=row.ticket_end)
+    if row.last_seat is not None:
+        place.last_seat.CopyFrom(last_seats.read(sql, row.last_seat))
+    if row.status == SEATED:
+        place.seat.CopyFrom(table_views.seat_at(sql, row.table_id))
+    elif row.code is not None:
+        place.private_table.CopyFrom(table_views.private_table(sql, row.code))
+    elif row.status != LOBBY:
+        place.ticket.CopyFrom(Ticket(id=row.ticket_id, room_id=row.room_id))
+    return place
+
+
+def any_waiting(sql: Connection) -> bool:
+    return sql.execute(_ANY_WAITING).scalar_one()
+
+
+def repeated_join(sql: Connection, player_id: str, request_id: str) -> Place | None:
+    """The place, if this request has been made before. Refuses a player who is not free."""
+    row = locked(sql, player_id)
+    if row.ticket_id == request_id:
+        return place_of(sql, player_id)
+    check_free(row)
+    return None
+
+
+def check_free(row: AnyRow) -> None:
+    if row.status == QUEUED:
+        message = f"you are already in the queue of {row.room_id}"
+        raise Refusal(Reason.REASON_ALREADY_QUEUED, message, room_id=row.room_id)
+    if row.status == GATHERING:
+        message = f"you are already at the private table {row.code}"
+        raise Refusal(Reason.REASON_ALREADY_SEATED, message, room_id=row.room_id)
+    if row.status != LOBBY:
+        message = f"you already have a seat in {row.room_id}"
+        raise Refusal(Reason.REASON_ALREADY_SEATED, message, room_id=row.room_id)
+
+
+def join_queue(sql: Connection, player_id: str, terms: TicketTerms) -> Place:
+    if repeated_join(sql, player_id, terms.ticket_id) is None:
+        start_waiting(sql, player_id, status=QUEUED, **vars(terms))
+        wake(sql, jobs.MATCHER)
+    return place_of(sql, player_id)
+
+
+def start_waiting(sql: Connection, player_id: str, **columns: object) -> None:
+    fresh = {"queued_ms": now_ms(), "waited_on_ms": now_ms(), "ticket_end": None}
+    sql.execute(_CHANGE, {"id": player_id, **fresh, **columns})
+
+
+def leave_queue(sql: Connection, player_id: str, ticket_id: str) -> Place:
+    row = locked(sql, player_id)
+    if row.status == QUEUED and ticket_id in ("", row.ticket_id):
+        end_waits(sql, TicketEnd.TICKET_END_CANCELLED, places.c.player_id == player_id)
+    elif row.status != GATHERING and ticket_id in ("", row.ticket_id):
+        check_free(row)
+    return place_of(sql, player_id)
+
+
+def renew_ticket(sql: Connection, player_id: str, renew_after_ms: int) -> None:
+    sql.execute(_RENEW, {"id": player_id, **renewal(renew_after_ms)})
+
+
+def expire_tickets(sql: Connection, before_ms: int) -> list[str]:
+    return end_tickets(sql, TicketEnd.TICKET_END_EXPIRED, places.c.waited_on_ms < before_ms)
+
+
+def end_tickets(sql: Connection, end: TicketEnd.ValueType, which: ColumnElement[bool]) -> list[str]:
+    return end_waits(sql, end, (places.c.status == QUEUED) & which)
+
+
+def end_waits(sql: Connection, end: TicketEnd.ValueType, which: ColumnElement[bool]) -> list[str]:
+    """Gives the players whom it has sent back to the lobby."""
+    ended = update(places).where(which).values(ticket_end=end, **BACK_IN_LOBBY)
+    return list(sql.scalars(ended.returning(places.c.player_id)))
+
+
+def locked(sql: Connection, player_id: str) -> AnyRow:
+    if (row := sql.execute(_LOCK, {"id": player_id}).first()) is None:
+        raise Refusal(Reason.REASON_TOKEN_INVALID, "the token is for no player of this hall")
+    return row

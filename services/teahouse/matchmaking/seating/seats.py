@@ -1,0 +1,182 @@
+"""Sends players to tables, and takes their seats back when the table says so."""
+
+import secrets
+from collections.abc import Sequence
+
+import structlog
+from google.protobuf.message import DecodeError
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+
+from teahouse.internal.v1.calls_pb2 import Arrival, SeatAnswer, SeatRequest
+from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.matchmaking.seating import last_seats, pair_counts
+from teahouse.matchmaking.seating.bot_names import as_seated
+from teahouse.matchmaking.seating.matching import bots_are_due, most_people
+from teahouse.matchmaking.seating.places import BACK_IN_LOBBY, end_waits
+from teahouse.matchmaking.store import jobs
+from teahouse.matchmaking.store.schema.accounts import players
+from teahouse.matchmaking.store.schema.lobby import ARRIVING, QUEUED, SEATED, open_tables, places
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.sql import bulk
+from teahouse.platform.sql.database import wake
+from teahouse.v1.lobby_pb2 import LastSeat, TicketEnd
+
+_NAMED = update(open_tables).where(open_tables.c.id == bindparam("table_id"))
+_ADD_PEOPLE = _NAMED.values(
+    last_arrival=open_tables.c.last_arrival + bindparam("count"),
+    people=open_tables.c.people + bindparam("count"),
+    free_chairs=open_tables.c.free_chairs - bindparam("count"),
+).returning(open_tables.c.last_arrival)
+_NOTE_ANSWER = _NAMED.values(answered=True).returning(open_tables.c.order_due)
+_NOTE_ROUND = _NAMED.where(open_tables.c.last_round_ms < bindparam("ended_ms")).values(
+    last_round_ms=bindparam("ended_ms")
+)
+_LOCK_IF_FREE = (
+    select(open_tables.c.id)
+    .where(bulk.among(open_tables.c.id, "ids"))
+    .with_for_update(key_share=True, skip_locked=True)
+)
+_SEND = update(places).where(places.c.player_id == bindparam("sent"))
+
+log = structlog.get_logger()
+
+
+def open_table(sql: Connection, settings: RoomSettings, table_id: str = "") -> str:
+    table_id, private = table_id or secrets.token_hex(8), settings.HasField("private")
+    table = {
+        "id": table_id,
+        "room_id": settings.room.id,
+        "settings": settings.SerializeToString(),
+        "private": private,
+        "opened_ms": now_ms(),
+        "last_arrival": 0,
+        "free_chairs": settings.room.max_seats if private else most_people(settings),
+        "closed": private,
+    }
+    sql.execute(insert(open_tables), table)
+    return table_id
+
+
+def send(sql: Connection, player_ids: Sequence[str], table_id: str) -> None:
+    count = len(player_ids)
+    last_arrival = sql.execute(_ADD_PEOPLE, {"table_id": table_id, "count": count}).scalar_one()
+    numbered = enumerate(player_ids, start=last_arrival - count + 1)
+    place = {"status": ARRIVING, "table_id": table_id}
+    bulk.write(sql, _SEND, [{"sent": each, "arrival": n, **place} for n, each in numbered])
+    wake(sql, jobs.MATCHER)  # whose pass asks the table
+
+
+def send_no_more(sql: Connection, table_id: str) -> None:
+    sql.execute(update(open_tables).where(open_tables.c.id == table_id).values(closed=True))
+
+
+def turn_away(sql: Connection, table_id: str) -> None:
+    """Those on their way to the table keep their places in the queue, if they came from one."""
+    arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
+    friends = arriving & places.c.code.is_not(None)
+    count = len(end_waits(sql, TicketEnd.TICKET_END_ROOM_CLOSED, friends))
+    back = update(places).where(arriving).values(status=QUEUED, waited_on_ms=now_ms())
+    count += sql.execute(back.values(table_id=None, arrival=None)).rowcount
+    send_no_more(sql, table_id)
+    _lose_people(sql, table_id, count)
+    wake(sql, jobs.MATCHER)
+
+
+def open_none_again(sql: Connection) -> None:
+    """A table that seems to be opening may have played, and its rounds' ids would come twice."""
+    for table_id in sql.scalars(select(open_tables.c.id).filter_by(answered=False)).all():
+        turn_away(sql, table_id)
+
+
+def unanswered_requests(sql: Connection) -> list[SeatRequest]:
+    rows = sql.execute(
+        select(places, players.c.name, open_tables.c.settings, open_tables.c.people)
+        .join_from(places, players)
+        .join_from(places, open_tables)
+        .where(places.c.status == ARRIVING)
+        .order_by(places.c.arrival)
+    )
+    requests: dict[str, SeatRequest] = {}
+    for row in rows:
+        if row.table_id not in requests:
+            try:
+                settings = RoomSettings.FromString(row.settings)
+            except DecodeError:
+                log.error("a table's settings can't be read", table=row.table_id)
+                continue
+            requests[row.table_id] = SeatRequest(table_id=row.table_id, settings=settings)
+        request, player = requests[row.table_id], as_seated(row.player_id, row.name)
+        arrival = Arrival(number=row.arrival, player=player, buy_in_gold=row.buy_in_gold)
+        request.arrivals.append(arrival)
+        if row.code is None:
+            waited_ms = now_ms() - row.queued_ms
+            request.waited_for_bots |= bots_are_due(request.settings, waited_ms, row.people)
+    return list(requests.values())
+
+
+def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> dict[str, int]:
+    """Gives when each player now seated joined the queue. One turned away keeps its place in it."""
+    table_id, private = request.table_id, request.settings.HasField("private")
+    arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
+    taken = update(places).where(arriving, places.c.arrival <= answer.last_arrival)
+    rows = sql.execute(
+        taken.values(status=SEATED).returning(places.c.player_id, places.c.queued_ms)
+    )
+    seated = {row.player_id: row.queued_ms for row in rows}
+    if seated and sql.execute(_NOTE_ANSWER, {"table_id": table_id}).scalar_one():
+        wake(sql, jobs.ORDER_SENDER)
+    if seated and request.settings.apart_after_times and not private:
+        sitting = select(places.c.player_id).filter_by(table_id=table_id, status=SEATED)
+        pair_counts.count(sql, list(seated), sql.scalars(sitting).all())
+    if answer.last_arrival < request.arrivals[-1].number:
+        turn_away(sql, table_id)
+    wake(sql, jobs.MATCHER)
+    return seated
+
+
+def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
+    """Names the seat, not just the player, so a repeat can't free a later one."""
+    seat = (places.c.table_id == table_id) & (places.c.arrival == freed.arrival)
+    seat &= places.c.player_id == freed.player_id
+    if (row := sql.execute(select(places).where(seat).with_for_update()).first()) is None:
+        return
+    last_seat = LastSeat(
+        table_id=table_id,
+        room_id=row.room_id,
+        is_private=row.code is not None,
+        reason=freed.reason,
+        last_round=freed.last_round if freed.HasField("last_round") else None,
+        score_sheet=freed.score_sheet if freed.HasField("score_sheet") else None,
+    )
+    stood_up = update(places).where(seat).values(**BACK_IN_LOBBY)
+    sql.execute(stood_up.values(last_seat=last_seats.to_store(last_seat)))
+    _lose_people(sql, table_id, 1)
+    wake(sql, jobs.MATCHER)
+
+
+def note_rounds(sql: Connection, notices: Sequence[Notice]) -> list[Notice]:
+    """Gives back those whose tables are locked or gone, to be noted one at a time.
+
+    A pass locks tables in an order of its own, so waiting for one of several could deadlock.
+    """
+    locked = set(sql.scalars(_LOCK_IF_FREE, {"ids": [notice.table_id for notice in notices]}))
+    bulk.write(sql, _NOTE_ROUND, [_end(each) for each in notices if each.table_id in locked])
+    return [notice for notice in notices if notice.table_id not in locked]
+
+
+def note_round(sql: Connection, notice: Notice) -> None:
+    sql.execute(_NOTE_ROUND, _end(notice))
+
+
+def _end(notice: Notice) -> bulk.Row:
+    return {"table_id": notice.table_id, "ended_ms": notice.round_ended.ended_ms}
+
+
+def _lose_people(sql: Connection, table_id: str, count: int) -> None:
+    """A table with nobody left closes by itself, so it is forgotten, and its code with it."""
+    table = open_tables.c
+    left = update(open_tables).where(table.id == table_id)
+    sql.execute(left.values(people=table.people - count, free_chairs=table.free_chairs + count))
+    anybody = exists().where(places.c.table_id == table_id)
+    sql.execute(delete(open_tables).where(table.id == table_id, ~anybody))

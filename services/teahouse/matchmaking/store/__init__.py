@@ -1,0 +1,1 @@
+"""Matchmaking's tables, and the rows that all its other parts use."""

@@ -1,0 +1,30 @@
+"""Deletes the accounts' rows that have expired."""
+
+import asyncio
+
+from sqlalchemy import Connection, delete, select, tuple_
+
+from teahouse.matchmaking.store.schema import accounts as schema
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.sql.database import Database
+
+_EXPIRING = schema.refresh_tokens, schema.known_addresses, schema.attempts, schema.done_requests
+_BATCH = 1000
+_IDLE_SECONDS = 60
+
+
+async def clean_up(database: Database) -> None:
+    if not await database.transact(delete_expired, now_ms()):
+        await asyncio.sleep(_IDLE_SECONDS)
+
+
+def delete_expired(sql: Connection, time_ms: int) -> bool:
+    """Gives whether there may be more."""
+    counts = []
+    for table in _EXPIRING:
+        expired = select(*table.primary_key).where(table.c.expires_ms <= time_ms)
+        batch = expired.limit(_BATCH).with_for_update(skip_locked=True)
+        counts.append(
+            sql.execute(delete(table).where(tuple_(*table.primary_key).in_(batch))).rowcount
+        )
+    return _BATCH in counts

@@ -1,0 +1,7 @@
+"""The background jobs that a transaction wakes when it gives them work."""
+
+MATCHER = "matcher"
+ORDER_SENDER = "order sender"
+OUTBOX = "outbox"
+# A job also looks this often, for work that a dead replica, or a cancelled call, left behind.
+IDLE_SECONDS = 3

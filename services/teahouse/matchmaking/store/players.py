@@ -1,0 +1,105 @@
+"""A player's row, and the one way to change it."""
+
+import secrets
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, insert, select, update
+
+from teahouse.internal.v1.journal_pb2 import AccountStored, Login
+from teahouse.internal.v1.news_pb2 import PlayerChanged
+from teahouse.matchmaking.store import outbox
+from teahouse.matchmaking.store.schema.accounts import players
+from teahouse.matchmaking.store.schema.lobby import LOBBY, places
+from teahouse.platform.base.clock import now_ms, timestamp
+from teahouse.platform.input.user_text import folded
+from teahouse.platform.recovery import journal
+from teahouse.platform.sql import bulk
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.accounts_pb2 import Account, Player
+from teahouse.v1.errors_pb2 import Reason
+
+PlayerRow = Row[*tuple[Any, ...]]
+NO_END_MS = 2**63 - 1
+_CREATE = insert(players).returning(players)
+
+
+def locked(sql: Connection, which: ColumnElement[bool]) -> PlayerRow | None:
+    """Whatever changes a player or its sessions locks its row first."""
+    # FOR NO KEY UPDATE, which does not hold up rows that only refer to the player.
+    return sql.execute(select(players).where(which).with_for_update(key_share=True)).first()
+
+
+def create(sql: Connection, kind: str, nickname: str = "", **values: object) -> PlayerRow:
+    player_id = secrets.token_hex(10)
+    values |= named(nickname or f"{kind} {player_id[:5]}")
+    player = sql.execute(_CREATE, {"id": player_id, "created_ms": now_ms(), **values}).one()
+    bulk.insert(sql, places, [{"player_id": player_id, "status": LOBBY}])
+    return _told(sql, player)
+
+
+def change(sql: Connection, player: PlayerRow, **values: object) -> PlayerRow:
+    changed = update(players).where(players.c.id == player.id)
+    changed = changed.values(revision=players.c.revision + 1, **values)
+    return _told(sql, sql.execute(changed.returning(players)).one())
+
+
+def named(nickname: str) -> dict[str, str]:
+    return {"name": nickname, "folded_name": folded(nickname)}
+
+
+def is_linked(player: PlayerRow) -> bool:
+    return player.password_hash is not None or player.studio_account_id is not None
+
+
+def account(player: PlayerRow) -> Account:
+    return Account(
+        player=Player(id=player.id, name=player.name),
+        login_name=player.login_name,
+        studio_account_id=player.studio_account_id,
+        create_time=timestamp(player.created_ms),
+    )
+
+
+def lock_if_welcome(sql: Connection, player_id: str) -> None:
+    """A ban or deletion then comes either before this transaction, and refuses it, or after it."""
+    if player := locked(sql, players.c.id == player_id):
+        check_welcome(player)
+
+
+def check_welcome(player: PlayerRow) -> None:
+    if player.deleted:
+        raise deleted()
+    if player.banned_until_ms > now_ms():
+        raise banned(player.banned_until_ms)
+
+
+def deleted() -> Refusal:
+    return Refusal(Reason.REASON_TOKEN_REVOKED, "the account has been deleted", cause="deleted")
+
+
+def banned(until_ms: int) -> Refusal:
+    if until_ms == NO_END_MS:
+        return Refusal(Reason.REASON_BANNED, "you are banned from this hall")
+    until = timestamp(until_ms).ToJsonString()
+    return Refusal(
+        Reason.REASON_BANNED, f"you are banned from this hall until {until}", until=until
+    )
+
+
+def _told(sql: Connection, player: PlayerRow) -> PlayerRow:
+    news = PlayerChanged(
+        player=Player(id=player.id, name=player.name),
+        revision=player.revision,
+        created_ms=player.created_ms,
+        linked=is_linked(player),
+        banned_until_ms=player.banned_until_ms,
+        deleted=player.deleted,
+        studio_account_id=player.studio_account_id,
+    )
+    outbox.tell(sql, player_changed=news)
+    login = Login(login_name=player.login_name, password_hash=player.password_hash)
+    stored = AccountStored(
+        player=news, ban_reason=player.ban_reason, login=login.SerializeToString()
+    )
+    journal.note(sql, account_stored=stored)
+    return player

@@ -1,0 +1,102 @@
+"""Players, and how they sign in."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from teahouse.matchmaking.store.schema.base import metadata
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),  # the nickname
+    Column("folded_name", Text, nullable=False, server_default=""),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False, server_default="1"),
+    Column("login_name", Text),
+    Column("folded_login_name", Text),
+    Column("password_hash", Text),
+    Column("studio_account_id", Text),
+    Column("seen_ms", BigInteger, nullable=False, server_default="0"),
+    Column("access_expires_ms", BigInteger, nullable=False, server_default="0"),  # the last to
+    Column("banned_until_ms", BigInteger, nullable=False, server_default="0"),
+    Column("ban_reason", Text),
+    Column("deleted", Boolean, nullable=False, server_default="0"),
+    Index("players_by_login_name", "folded_login_name", unique=True),
+    Index("players_by_studio_account", "studio_account_id", unique=True),
+)
+
+# A spent secret is kept, so that it never comes to mean another player.
+devices = Table(
+    "devices",
+    metadata,
+    Column("secret_hash", LargeBinary, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id"), nullable=False),
+    Column("spent", Boolean, nullable=False),
+    Index("devices_by_player", "player_id"),
+)
+
+# A session lasts as long as it has one.
+refresh_tokens = Table(
+    "refresh_tokens",
+    metadata,
+    Column("token_hash", LargeBinary, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id"), nullable=False),
+    Column("session_id", Text, nullable=False),
+    Column("by_device", Boolean, nullable=False),  # the session began with the device secret
+    Column("parent_hash", LargeBinary),  # the token that was traded for this one
+    Column("expires_ms", BigInteger, nullable=False),
+    Index("refresh_tokens_by_player", "player_id"),
+    Index("refresh_tokens_by_expiry", "expires_ms"),
+)
+
+# Where each player's password has been given rightly.
+known_addresses = Table(
+    "known_addresses",
+    metadata,
+    Column("player_id", Text, ForeignKey("players.id"), primary_key=True),
+    Column("address", Text, primary_key=True),
+    Column("expires_ms", BigInteger, nullable=False),
+    Index("known_addresses_by_expiry", "expires_ms"),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("key_hash", LargeBinary, primary_key=True),
+    Column("taken", Integer, nullable=False),
+    Column("expires_ms", BigInteger, nullable=False),
+    Index("attempts_by_expiry", "expires_ms"),
+)
+
+done_requests = Table(
+    "done_requests",
+    metadata,
+    Column("key_hash", LargeBinary, primary_key=True),
+    Column("contents_hash", LargeBinary, nullable=False),
+    Column("expires_ms", BigInteger, nullable=False),
+    Index("done_requests_by_expiry", "expires_ms"),
+)
+
+revocations = Table(
+    "revocations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("revocation", LargeBinary, nullable=False),  # a Revocation
+    Column("sent", Boolean, nullable=False),
+    Column("keep_until_ms", BigInteger, nullable=False),
+    Index("revocations_by_sent", "sent"),
+    Index("revocations_by_expiry", "keep_until_ms"),
+)
+
+# One row, which its migration made. So every copy of the database can read the journal's logins.
+journal_key = Table("journal_key", metadata, Column("key", LargeBinary, primary_key=True))

@@ -1,0 +1,100 @@
+"""Tables, and where each player is."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from teahouse.matchmaking.store.schema.base import metadata
+from teahouse.v1.hall_admin_pb2 import TABLE_STATE_OPEN
+
+# A place's status.
+LOBBY = "lobby"
+QUEUED = "queued"
+GATHERING = "gathering"  # at a private table that has not started
+ARRIVING = "arriving"  # matched, and the table has yet to answer
+SEATED = "seated"
+
+open_tables = Table(
+    "open_tables",
+    metadata,
+    Column("number", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),  # for paging
+    Column("id", Text, nullable=False, unique=True),
+    Column("room_id", Text, nullable=False),
+    Column("settings", LargeBinary, nullable=False),  # the RoomSettings that it opened with
+    Column("private", Boolean, nullable=False, default=False),
+    Column("opened_ms", BigInteger, nullable=False, default=0),
+    Column("last_round_ms", BigInteger, nullable=False, default=0),
+    Column("last_arrival", Integer, nullable=False),
+    Column("people", Integer, nullable=False, default=0),
+    Column("free_chairs", Integer, nullable=False),  # for people: a bot gives its chair up
+    Column("closed", Boolean, nullable=False),  # to newcomers
+    Column("answered", Boolean, nullable=False, default=False),  # so it has a log
+    Column("state", Integer, nullable=False, default=TABLE_STATE_OPEN),  # a TableState
+    Column("order_due", Boolean, nullable=False, default=False),  # it has yet to hear its state
+    Index("open_tables_with_chairs", "room_id", "closed", "free_chairs"),
+    Index("open_tables_by_room", "room_id", "number"),
+    Index("open_tables_with_orders", "order_due"),
+    sqlite_autoincrement=True,
+)
+
+# From its making until its table closes, so that the code stays its own.
+private_tables = Table(
+    "private_tables",
+    metadata,
+    Column("code", Text, primary_key=True),
+    Column("room_id", Text, nullable=False),
+    Column("settings", LargeBinary, nullable=False),  # RoomSettings, with the host and the bots
+    Column("removed", Text, nullable=False),  # players' ids, with spaces between
+    Column("waited_on_ms", BigInteger, nullable=False),
+    Column("table_id", Text, ForeignKey("open_tables.id", ondelete="CASCADE")),  # once started
+    Index("private_tables_by_table", "table_id", "waited_on_ms"),
+)
+
+# One row for each player, which is why it can't have two tickets or seats.
+places = Table(
+    "places",
+    metadata,
+    Column("player_id", Text, ForeignKey("players.id"), primary_key=True),
+    Column("status", Text, nullable=False),
+    Column("ticket_id", Text),
+    Column("room_id", Text),
+    Column("buy_in_gold", BigInteger),
+    Column("rating", BigInteger),
+    Column("address", Text),  # only until it is back in the lobby
+    Column("avoid_table_id", Text),
+    Column("queued_ms", BigInteger),
+    Column("waited_on_ms", BigInteger),
+    Column("ticket_end", Integer),  # a TicketEnd
+    Column("code", Text, ForeignKey("private_tables.code")),
+    Column("table_id", Text, ForeignKey("open_tables.id")),
+    Column("arrival", Integer),
+    Column("last_seat", LargeBinary),  # a LastSeat
+    Index("places_by_status", "status", "room_id", "queued_ms"),
+    Index("places_by_last_wait", "status", "waited_on_ms"),
+    Index("places_by_table", "table_id"),
+    Index("places_by_code", "code"),
+)
+
+# How often two players have been seated together in a day. Each pair is here both ways round.
+companions = Table(
+    "companions",
+    metadata,
+    Column("day", Integer, primary_key=True),  # since 1970, in UTC
+    Column("player_id", Text, primary_key=True),
+    Column("other_id", Text, primary_key=True),
+    Column("times", Integer, nullable=False),
+)
+
+closures = Table(
+    "closures",
+    metadata,
+    Column("room_id", Text, primary_key=True),  # empty for the whole hall
+)

@@ -1,0 +1,16 @@
+"""What settlement has still to be told, and how far this database has followed NATS."""
+
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Table
+
+from teahouse.matchmaking.store.schema.base import metadata
+from teahouse.platform.recovery.bookmarks import bookmark_table
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("news", LargeBinary, nullable=False),  # a News
+    sqlite_autoincrement=True,  # or a slow sender could delete a later row with a reused id
+)
+
+bookmark = bookmark_table("matchmaking", metadata)

@@ -1,0 +1,1 @@
+"""The calls of operators and of a studio's backend."""

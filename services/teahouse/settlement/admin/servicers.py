@@ -1,0 +1,115 @@
+"""LedgerAdminService and StudioService."""
+
+from functools import partial
+
+from teahouse.platform.auth.tokens import GOLD, READ, STUDIO
+from teahouse.platform.base.errors import checked_id
+from teahouse.platform.input import paging
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.process import Process
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.settlement.admin import gold_reports
+from teahouse.settlement.ledger import feed
+from teahouse.settlement.ledger.audit import audit
+from teahouse.settlement.ranking import boards
+from teahouse.settlement.recovery.table_audit import TableAudit
+from teahouse.settlement.wallets import adjustments, statements, wallets
+from teahouse.v1 import ledger_admin_pb2 as pb
+from teahouse.v1 import studio_pb2
+from teahouse.v1.wallet_pb2 import StatementLine, Wallet
+
+
+class _Adjusting:
+    def __init__(self, process: Process, database: Database, wakeups: Wakeups) -> None:
+        self._starting_gold = process.settings.starting_gold
+        self._bus = process.bus
+        self._verifier = process.verifier
+        self._database = database
+        self._wakeups = wakeups
+
+    async def _adjust(
+        self, maker: adjustments.Maker, caller: str, request: adjustments.Request
+    ) -> StatementLine:
+        answer = await self._database.transact(
+            adjustments.adjust, maker, caller, request, self._starting_gold
+        )
+        if isinstance(answer, Refusal):
+            raise answer
+        await self._wakeups.send([request.player_id])
+        return answer
+
+
+class LedgerAdminServicer(_Adjusting):
+    async def Audit(self, _: pb.AuditRequest, context: Context) -> pb.AuditResponse:
+        self._verifier.caller(context, READ)
+        response = await self._database.transact_at_length(audit)
+        await TableAudit(self._bus, self._database).add_to(response)
+        return response
+
+    async def GetPlayerWallet(
+        self, request: pb.GetPlayerWalletRequest, context: Context
+    ) -> pb.GetPlayerWalletResponse:
+        self._verifier.caller(context, READ)
+        return pb.GetPlayerWalletResponse(wallet=await self._wallet(request.player_id))
+
+    async def ListPlayerStatement(
+        self, request: pb.ListPlayerStatementRequest, context: Context
+    ) -> pb.ListPlayerStatementResponse:
+        self._verifier.caller(context, READ)
+        await self._wallet(request.player_id)
+        lines, token = await self._database.transact(
+            statements.page, request.player_id, request.page_size, request.page_token
+        )
+        return pb.ListPlayerStatementResponse(lines=lines, next_page_token=token)
+
+    async def AdjustGold(
+        self, request: pb.AdjustGoldRequest, context: Context
+    ) -> pb.AdjustGoldResponse:
+        caller = self._verifier.caller(context, GOLD)
+        return pb.AdjustGoldResponse(line=await self._adjust(adjustments.OPERATOR, caller, request))
+
+    async def GetGoldReport(
+        self, request: pb.GetGoldReportRequest, context: Context
+    ) -> pb.GetGoldReportResponse:
+        self._verifier.caller(context, READ)
+        report = partial(gold_reports.gold_report, request=request)
+        return await self._database.transact_at_length(report)
+
+    async def GetOneWayReport(
+        self, request: pb.GetOneWayReportRequest, context: Context
+    ) -> pb.GetOneWayReportResponse:
+        self._verifier.caller(context, READ)
+        report = partial(gold_reports.one_way_report, request=request)
+        return await self._database.transact_at_length(report)
+
+    async def ReadLeaderboard(
+        self, request: pb.ReadLeaderboardRequest, context: Context
+    ) -> pb.ReadLeaderboardResponse:
+        self._verifier.caller(context, READ)
+        player_id = request.player_id and checked_id("player_id", request.player_id)
+        page = await self._database.transact(boards.page, request.query, player_id)
+        return pb.ReadLeaderboardResponse(page=page)
+
+    async def _wallet(self, player_id: str) -> Wallet:
+        checked_id("player_id", player_id)
+        return await self._database.transact(wallets.find_wallet, player_id, self._starting_gold)
+
+
+class StudioServicer(_Adjusting):
+    async def ChangeWallet(
+        self, request: studio_pb2.ChangeWalletRequest, context: Context
+    ) -> studio_pb2.ChangeWalletResponse:
+        caller = self._verifier.caller(context, STUDIO)
+        line = await self._adjust(adjustments.STUDIO, caller, request)
+        return studio_pb2.ChangeWalletResponse(line=line)
+
+    async def ReadFeed(
+        self, request: studio_pb2.ReadFeedRequest, context: Context
+    ) -> studio_pb2.ReadFeedResponse:
+        self._verifier.caller(context, STUDIO, READ)
+        count = paging.page_size(request.page_size)
+        events = await self._database.transact(feed.read, request.cursor, count)
+        next_cursor = events[-1].position if events else request.cursor
+        return studio_pb2.ReadFeedResponse(events=events, next_cursor=next_cursor)

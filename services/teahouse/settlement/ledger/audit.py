@@ -1,0 +1,99 @@
+"""Checks that the ledger adds up."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, false, func, or_, select, true
+
+from teahouse.settlement.ledger import ledger
+from teahouse.settlement.store.schema.ledger import (
+    accounts,
+    entries,
+    house_flows,
+    operations,
+    statement_lines,
+)
+from teahouse.v1.ledger_admin_pb2 import AuditResponse, GoldSource
+from teahouse.v1.studio_pb2 import OperationKind
+
+FAULTS_OF_A_KIND = 10
+_IS_OPEN = accounts.c.closed == false()
+
+
+def audit(sql: Connection) -> AuditResponse:
+    faults = [
+        sentence.format(*row)
+        for sentence, query in (_checks() | _house_checks()).items()
+        for row in sql.execute(query.limit(FAULTS_OF_A_KIND))
+    ]
+    open_holds = select(func.count()).where(accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN)
+    rounds = select(func.count()).where(operations.c.kind == OperationKind.OPERATION_KIND_ROUND)
+    return AuditResponse(
+        balanced=not faults,
+        open_holds=sql.execute(open_holds).scalar_one(),
+        rounds_settled=sql.execute(rounds).scalar_one(),
+        faults=faults,
+    )
+
+
+def _checks() -> dict[str, Select[*tuple[Any, ...]]]:
+    """Each is one statement, so it sees one moment however busy the hall is."""
+    change = func.sum(entries.c.change_gold)
+    posted = select(entries.c.account_id, change.label("gold")).group_by("account_id").subquery()
+    posted_gold = func.coalesce(posted.c.gold, 0)
+    stated = (
+        select(statement_lines.c.player_id, func.sum(statement_lines.c.change_gold).label("gold"))
+        .group_by("player_id")
+        .subquery()
+    )
+    stated_gold = func.coalesce(func.max(stated.c.gold), 0)
+    owned_gold = func.sum(accounts.c.gold)
+    return {
+        "the entries of operation {} sum to {}, not 0": (
+            select(entries.c.operation_id, change).group_by("operation_id").having(change != 0)
+        ),
+        "account {} has {} gold, but its entries sum to {}": (
+            select(accounts.c.id, accounts.c.gold, posted_gold)
+            .outerjoin(posted, posted.c.account_id == accounts.c.id)
+            .where(accounts.c.gold != posted_gold)
+        ),
+        "{} has been released, but has {} gold": (
+            select(accounts.c.id, accounts.c.gold).where(
+                accounts.c.closed == true(), accounts.c.gold != 0
+            )
+        ),
+        "player {} has {} gold, but its statement sums to {}": (
+            select(accounts.c.player_id, owned_gold, stated_gold)
+            .outerjoin(stated, stated.c.player_id == accounts.c.player_id)
+            .where(accounts.c.player_id.is_not(None))
+            .group_by(accounts.c.player_id)
+            .having(owned_gold != stated_gold)
+        ),
+    }
+
+
+def _house_checks() -> dict[str, Select[*tuple[Any, ...]]]:
+    """The house's accounts against what the reports and the statements say of them."""
+    fees_gold = _total(accounts.c.gold, accounts.c.id == ledger.HOUSE_FEES.id)
+    stated_gold = _total(statement_lines.c.fee_gold, true())
+    checks = {"house:fees has {} gold, but the statements show {}": (fees_gold, stated_gold)}
+    gain = house_flows.c.from_players_gold - house_flows.c.to_players_gold
+    for house in map(ledger.house, filter(None, GoldSource.values())):
+        own = accounts.c.id == house.id
+        if house == ledger.HOUSE_BOTS:
+            own = or_(own, (accounts.c.kind == "bot") & _IS_OPEN)
+        checks[house.id + " has {} gold, but its daily totals sum to {}"] = (
+            _total(accounts.c.gold, own),
+            _total(gain, house_flows.c.source == house.source),
+        )
+    return {fault: select(*both).where(both[0] != both[1]) for fault, both in checks.items()}
+
+
+def _total(gold: ColumnElement[int], of_rows: ColumnElement[bool]) -> ColumnElement[int]:
+    return select(func.coalesce(func.sum(gold), 0)).where(of_rows).scalar_subquery()
+
+
+def gold_by_kind(sql: Connection) -> dict[str, int]:
+    gold = dict.fromkeys(["wallet", "hold", "bot", "house"], 0)
+    totals = select(accounts.c.kind, func.sum(accounts.c.gold))
+    totals = totals.where(accounts.c.kind.in_(gold), _IS_OPEN).group_by(accounts.c.kind)
+    return gold | {kind: int(total) for kind, total in sql.execute(totals)}

@@ -1,0 +1,58 @@
+"""Each day's totals of the gold that passes between the house and the players."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, Select, func, select
+
+from teahouse.settlement.store import by_key, days
+from teahouse.settlement.store.schema.ledger import house_flows
+from teahouse.v1.ledger_admin_pb2 import GoldFlow, GoldSource
+
+_flows = house_flows.c
+
+
+def record(sql: Connection, house_gains: Iterable[tuple[str, GoldSource.ValueType, int]]) -> None:
+    """Each is a room, a source and its gain in gold, which may be a loss."""
+    given: Counter[tuple[str, int]] = Counter()
+    taken: Counter[tuple[str, int]] = Counter()
+    for room_id, source, gold in house_gains:
+        if gold:
+            (taken if gold > 0 else given)[room_id, source] += abs(gold)
+    rows = [
+        {
+            "day": days.today(),
+            "source": source,
+            "room_id": room_id,
+            "to_players_gold": given[room_id, source],
+            "from_players_gold": taken[room_id, source],
+        }
+        for room_id, source in given.keys() | taken.keys()
+    ]
+    by_key.add(sql, house_flows, rows)
+
+
+def lost_today(source: GoldSource.ValueType | None) -> Select[int]:
+    """What the players have had from the source today, less what it has had from them."""
+    net_gold = func.coalesce(func.sum(_flows.to_players_gold - _flows.from_players_gold), 0)
+    return select(net_gold).where(_flows.day == days.today(), _flows.source == source)
+
+
+def since(sql: Connection, first_day: int, by_room: bool) -> list[GoldFlow]:
+    keys = [_flows.source, _flows.room_id] if by_room else [_flows.source]
+    totals = select(
+        *keys,
+        func.sum(_flows.to_players_gold).label("to_players_gold"),
+        func.sum(_flows.from_players_gold).label("from_players_gold"),
+    )
+    return [
+        GoldFlow(
+            source=row.source,
+            room_id=row.room_id if by_room else "",
+            to_players_gold=int(row.to_players_gold),
+            from_players_gold=int(row.from_players_gold),
+        )
+        for row in sql.execute(
+            totals.where(_flows.day >= first_day).group_by(*keys).order_by(*keys)
+        )
+    ]

@@ -1,0 +1,203 @@
+"""The double-entry ledger: accounts, and operations that happen once."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.sql import bulk
+from teahouse.settlement.ledger import feed, flows
+from teahouse.settlement.store.schema.ledger import accounts, entries, operations
+from teahouse.v1.ledger_admin_pb2 import GoldSource
+from teahouse.v1.studio_pb2 import FeedEvent, OperationKind
+
+_NAMED = accounts.c.id == bindparam("account_id")
+_LOCK = select(accounts.c.gold).where(_NAMED).with_for_update(key_share=True)
+_ADD_GOLD = update(accounts).where(_NAMED).values(gold=accounts.c.gold + bindparam("change_gold"))
+_HASHES = select(operations.c.id, operations.c.contents_hash).where(
+    bulk.among(operations.c.id, "ids")
+)
+_ANSWERS = _HASHES.with_only_columns(operations.c.id, operations.c.answer)
+
+
+class Account(NamedTuple):
+    id: str
+    kind: str
+    player_id: str | None = None
+    table_id: str | None = None
+    source: GoldSource.ValueType | None = None  # if the gold is the house's
+
+
+def house(source: GoldSource.ValueType) -> Account:
+    name = GoldSource.Name(source).removeprefix("GOLD_SOURCE_").lower()
+    return Account(f"house:{name}", "house", source=source)
+
+
+def wallet(player_id: str) -> Account:
+    return Account(f"wallet:{player_id}", "wallet", player_id)
+
+
+def hold(table_id: str, arrival: int, player_id: str | None) -> Account:
+    """A bot's has no player."""
+    hold_id = f"hold:{table_id}:{arrival}"
+    if player_id is None:
+        return Account(hold_id, "bot", None, table_id, GoldSource.GOLD_SOURCE_BOTS)
+    return Account(hold_id, "hold", player_id, table_id)
+
+
+# Made by the first migration.
+HOUSE_STARTING = house(GoldSource.GOLD_SOURCE_STARTING)
+HOUSE_RELIEF = house(GoldSource.GOLD_SOURCE_RELIEF)
+HOUSE_PRIZES = house(GoldSource.GOLD_SOURCE_PRIZES)
+HOUSE_GAMES = house(GoldSource.GOLD_SOURCE_GAMES)
+HOUSE_BOTS = house(GoldSource.GOLD_SOURCE_BOTS)
+HOUSE_FEES = house(GoldSource.GOLD_SOURCE_FEES)
+HOUSE_OPERATORS = house(GoldSource.GOLD_SOURCE_OPERATORS)
+HOUSE_STUDIO = house(GoldSource.GOLD_SOURCE_STUDIO)
+
+
+class ConflictingOperation(Exception):
+    """An operation's id has been used before, with other contents."""
+
+
+class Operation(NamedTuple):
+    id: str
+    kind: OperationKind.ValueType
+    contents: object = None  # as JSON can write it: what a repeat must match
+    reference: str = ""
+    room_id: str = ""
+
+    @property
+    def contents_hash(self) -> bytes:
+        return hashlib.sha256(json.dumps(self.contents).encode()).digest()
+
+
+class Posting(NamedTuple):
+    changes_gold: Mapping[Account, int]  # summing to 0
+    answer: int = 0
+    cause: FeedEvent | None = None  # which goes in the feed before the operation
+
+
+def open_accounts(sql: Connection, new: Iterable[Account]) -> None:
+    """Of two transactions that race to open one, one fails, and is run again."""
+    bulk.insert(sql, accounts, [_account_row(account) for account in sorted(new)])
+
+
+def lock(sql: Connection, account: Account) -> int:
+    """Gives its gold, which no other transaction can change until this one ends."""
+    return int(sql.execute(_LOCK, {"account_id": account.id}).scalar_one())
+
+
+def once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
+    """Posts what `decide` gives, the first time. Every time, it gives the first answer."""
+    if are_new(sql, [operation]) == [False]:
+        return answers(sql, [operation])[operation.id]
+    posting = decide()
+    post(sql, [(operation, posting)])
+    return posting.answer
+
+
+def answers(sql: Connection, asked: Iterable[Operation]) -> dict[str, int]:
+    """By id, of those that have happened."""
+    return dict(sql.execute(_ANSWERS, {"ids": [operation.id for operation in asked]}).all())
+
+
+def happened(sql: Connection, operation_ids: Iterable[str]) -> dict[str, bytes]:
+    """Those that have, with the hashes of their contents."""
+    return dict(sql.execute(_HASHES, {"ids": list(operation_ids)}).all())
+
+
+def are_new(sql: Connection, asked: Collection[Operation]) -> list[bool]:
+    """One is not if it has been posted, or has come earlier among these."""
+    known, new = happened(sql, (operation.id for operation in asked)), []
+    for operation in asked:
+        new.append(operation.id not in known)
+        contents_hash = operation.contents_hash
+        if known.setdefault(operation.id, contents_hash) != contents_hash:
+            raise ConflictingOperation(operation.id)
+    return new
+
+
+def post(sql: Connection, postings: Sequence[tuple[Operation, Posting]]) -> None:
+    """Of two transactions that race to post an operation, one fails, and is run again."""
+    entered, events = [], []
+    for operation, posting in postings:
+        assert sum(posting.changes_gold.values()) == 0
+        if posting.cause:
+            events.append(posting.cause)
+        if changes := sorted(change for change in posting.changes_gold.items() if change[1]):
+            entered += [_Entry(operation, *change) for change in changes]
+            events.append(_as_fed(operation, changes))
+    bulk.insert(sql, operations, [_operation_row(*each) for each in postings])
+    rows = [
+        {"operation_id": operation.id, "account_id": account.id, "change_gold": gold}
+        for operation, account, gold in entered
+    ]
+    bulk.insert(sql, entries, rows)
+    feed.append(sql, *events)
+    # Last, since every other transaction waits for the house's rows.
+    _change_balances(sql, entered)
+    _record_flows(sql, entered)
+
+
+class _Entry(NamedTuple):
+    operation: Operation
+    account: Account
+    gold: int
+
+
+def _account_row(account: Account) -> bulk.Row:
+    row = {name: getattr(account, name) for name in ("id", "kind", "player_id", "table_id")}
+    return {**row, "gold": 0, "closed": False, "revision": 0}
+
+
+def _operation_row(operation: Operation, posting: Posting) -> bulk.Row:
+    return {
+        "id": operation.id,
+        "kind": operation.kind,
+        "contents_hash": operation.contents_hash,
+        "answer": posting.answer,
+        "time_ms": now_ms(),
+    }
+
+
+def _change_balances(sql: Connection, entered: Iterable[_Entry]) -> None:
+    """Only the house's changes are netted, so the database refuses any other's passing debt."""
+    changes = []
+    house_gold: Counter[str] = Counter()
+    for _, account, gold in entered:
+        if account.kind == "house":
+            house_gold[account.id] += gold
+        else:
+            changes.append((account.id, gold))
+    # By account, so that two transactions can't deadlock.
+    in_order = sorted([*changes, *house_gold.items()], key=lambda change: change[0])
+    bulk.write(sql, _ADD_GOLD, [{"account_id": to, "change_gold": gold} for to, gold in in_order])
+
+
+def _record_flows(sql: Connection, entered: Iterable[_Entry]) -> None:
+    """An operation counts by its net."""
+    gains: Counter[tuple[str, str, GoldSource.ValueType]] = Counter()
+    for operation, account, gold in entered:
+        if account.source:
+            gains[operation.id, operation.room_id, account.source] += gold
+    flows.record(sql, [(room_id, source, gold) for (_, room_id, source), gold in gains.items()])
+
+
+def _as_fed(operation: Operation, changes: list[tuple[Account, int]]) -> FeedEvent:
+    event = FeedEvent()
+    fed = event.operation
+    fed.id, fed.kind, fed.reference = operation.id, operation.kind, operation.reference
+    for account, gold in changes:
+        entry = fed.entries.add(
+            account_id=account.id, held=bool(account.table_id), change_gold=gold
+        )
+        if account.player_id:
+            entry.player_id = account.player_id
+        elif account.source:
+            entry.house = account.source
+    return event

@@ -1,0 +1,113 @@
+"""Deletes from NATS what is no longer needed: closed tables' logs, and old notices.
+
+Both streams are cut from the head, which costs NATS little. Purging one subject stalls the others.
+"""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+from nats.js import api
+
+from teahouse.internal.v1 import checks_pb2
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus, reaching_nats
+from teahouse.platform.nats.stream_reads import first_from, stream_info
+from teahouse.platform.recovery import bookmarks
+from teahouse.platform.recovery.reconciler import for_each
+from teahouse.platform.recovery.table_reports import (
+    LastEntry,
+    last_entry,
+    log_state,
+    tables_on_patrol,
+)
+from teahouse.platform.sql.database import Database
+from teahouse.settlement.recovery.hold_faults import open_tables
+
+# Long enough for every request that a closed table must still turn away.
+LOG_KEEP = timedelta(minutes=10)
+# An open table that holds the head back for this long has the logs behind it purged one by one.
+MAX_HELD_BACK = timedelta(hours=1)
+_REST_SECONDS = 60
+_BETWEEN_PURGES_SECONDS = 0.02
+
+
+async def rest_then_trim(bus: Bus, database: Database, settings: Settings) -> None:
+    await asyncio.sleep(_REST_SECONDS)
+    now = datetime.fromtimestamp(now_ms() / 1000, UTC)
+    await trim_notices(bus, settings, now)
+    await trim_log(bus, database, settings, now)
+
+
+async def trim_notices(bus: Bus, settings: Settings, now: datetime) -> None:
+    """Only those that both databases have, however old or many the others are."""
+    state = (await stream_info(bus, subjects.NOTICE_STREAM)).state
+    kept_since = now - timedelta(days=settings.notice_keep_days)
+    keep_from = await _first_since(bus, subjects.NOTICE_STREAM, state, kept_since)
+    if (excess_bytes := state.bytes - settings.notice_keep_megabytes * 2**20) > 0:
+        by_size = state.first_seq + 1 + state.messages * excess_bytes // state.bytes
+        keep_from = max(keep_from, by_size)
+    for reader in subjects.NOTICE_READERS:
+        keep_from = min(keep_from, (await bookmarks.read_copy(bus, reader)).notice_sequence + 1)
+    if keep_from > state.first_seq:
+        await _purge(bus, subjects.NOTICE_STREAM, keep_from)
+
+
+async def trim_log(bus: Bus, database: Database, settings: Settings, now: datetime) -> None:
+    """A table joins patrol before its first entry, so none that is open can be missed."""
+    state = (await stream_info(bus, subjects.LOG_STREAM)).state
+    kept_since = now - (timedelta(settings.log_keep_days) if settings.log_keep_days else LOG_KEEP)
+    old_until = await _first_since(bus, subjects.LOG_STREAM, state, kept_since)
+    if old_until <= state.first_seq:
+        return
+    needed = [old_until]
+
+    async def note(table_id: str) -> None:
+        if last := await last_entry(bus, table_id):
+            needed.append(_needed_from(last))
+
+    await for_each(await tables_on_patrol(bus) | set(await database.transact(open_tables)), note)
+    if (keep_from := min(needed)) > state.first_seq:
+        await _purge(bus, subjects.LOG_STREAM, keep_from)
+    if keep_from < await _first_since(bus, subjects.LOG_STREAM, state, kept_since - MAX_HELD_BACK):
+        await _purge_each_table(bus, old_until)
+
+
+def _needed_from(last: LastEntry) -> int:
+    """0 for all of it, since an entry of an earlier release does not name its checkpoint."""
+    if log_state(last) != checks_pb2.LOG_STATE_OPEN:
+        return 2**63
+    is_checkpoint = last.entry.WhichOneof("input") in ("opened", "dealt")
+    return last.sequence if is_checkpoint else last.entry.checkpoint_sequence
+
+
+async def _purge_each_table(bus: Bus, old_until: int) -> None:
+    with reaching_nats("list the tables' logs"):
+        info = await bus.jetstream.stream_info(subjects.LOG_STREAM, subjects.table_log("*", "*"))
+    for subject in info.state.subjects or ():
+        last = await last_entry(bus, subject.rpartition(".")[2])
+        first = await first_from(bus, subjects.LOG_STREAM, 1, subject)
+        if last and first and (first.seq or 0) < (keep_from := min(_needed_from(last), old_until)):
+            await _purge(bus, subjects.LOG_STREAM, keep_from, subject)
+            await asyncio.sleep(_BETWEEN_PURGES_SECONDS)
+
+
+async def _first_since(bus: Bus, stream: str, state: api.StreamState, time: datetime) -> int:
+    """The sequence from which the messages are no older than that."""
+    low, high = max(1, state.first_seq), state.last_seq + 1
+    while low < high:
+        middle = (low + high) // 2
+        message = await first_from(bus, stream, middle, ">")
+        if message and message.time and message.time < time:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+async def _purge(bus: Bus, stream: str, keep_from: int, subject: str | None = None) -> None:
+    # To NATS, a sequence of 0 or 1 can mean everything.
+    if keep_from > 1:
+        with reaching_nats(f"trim {stream}"):
+            await bus.jetstream.purge_stream(stream, keep_from, subject)

@@ -1,0 +1,1 @@
+"""Taking the tables' notices: paying rounds, returning stacks and closing tables."""

@@ -1,0 +1,60 @@
+"""Ends tables in the ledger: those that close themselves, and those that must be voided."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.notices_pb2 import RoundEnded
+from teahouse.platform.input.operator_action import own_action
+from teahouse.platform.recovery import journal
+from teahouse.settlement.history import rounds
+from teahouse.settlement.ledger import ledger, progress
+from teahouse.settlement.rounds import results
+from teahouse.settlement.store import actions
+from teahouse.settlement.wallets import holds
+from teahouse.v1.action_log_pb2 import OperatorAction
+
+
+def close_table(sql: Connection, table_id: str) -> list[str]:
+    """No later notice or hold of the table counts. Gives the players whose holds it has returned.
+
+    A table that closes itself has freed its seats already, but one that was lost has not.
+    """
+    progress.close(sql, table_id)
+    rounds.unseal(sql, table_id)
+    return holds.release_all(sql, table_id)
+
+
+def void_table(sql: Connection, action: OperatorAction) -> list[str] | None:
+    """As `close_table`, for the action's target. None if it had closed already."""
+    progress.lock(sql, action.target)
+    was_closed = progress.closed_among(sql, [action.target])
+    player_ids = close_table(sql, action.target)
+    if was_closed and not player_ids:
+        return None
+    journal.note(sql, table_voided=action.target)
+    action.details["players"] = str(len(player_ids))
+    actions.log(sql, action)
+    return player_ids
+
+
+def voiding(table_id: str, fault: str) -> OperatorAction:
+    return own_action("return_holds", table_id, fault)
+
+
+def log_unpaid(sql: Connection, late: Sequence[RoundEnded]) -> list[bool]:
+    """For results whose tables have closed. Gives whether each is news: neither paid nor logged."""
+    operations = list(map(results.operation, late))
+    paid = ledger.happened(sql, (operation.id for operation in operations)) if late else {}
+    return [
+        not ended.void
+        and paid.get(operation.id) != operation.contents_hash
+        and actions.log(sql, _leaving_unpaid(ended))
+        for ended, operation in zip(late, operations, strict=True)
+    ]
+
+
+def _leaving_unpaid(ended: RoundEnded) -> OperatorAction:
+    """With each person's gold, so that an operator can make it good."""
+    gold = {seat.player_id: seat.gold for seat in ended.seats if not (seat.bot or ended.for_score)}
+    return own_action("leave_unpaid", ended.round_id, "its table had been voided", **gold)

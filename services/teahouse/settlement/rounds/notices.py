@@ -1,0 +1,125 @@
+"""Applies what tables report, in each table's own order."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import compress
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
+from teahouse.platform.base.settings import Settings
+from teahouse.settlement.history import parts
+from teahouse.settlement.ledger import ledger, progress
+from teahouse.settlement.rounds import lost_tables, results
+from teahouse.settlement.rounds.contradictions import Contradictions
+from teahouse.settlement.wallets import holds, wallets
+
+
+class Turn(Enum):
+    """Where a notice stands in its table's order."""
+
+    NEXT = auto()
+    REPEAT = auto()
+    EARLY = auto()  # an earlier notice must come first
+    CLOSED = auto()  # its table has closed
+
+
+class Applied(NamedTuple):
+    turns: list[Turn]  # one for each notice
+    player_ids: list[str]  # whose gold may have changed
+    # Results, each with its table's id.
+    settled: list[tuple[str, RoundEnded]]
+    unpaid: list[tuple[str, RoundEnded]]
+    voided: dict[str, str]  # the tables that contradicted the ledger, and how
+
+
+def apply_notices(sql: Connection, notices: Sequence[Notice], settings: Settings) -> Applied:
+    """A part of an archive is in no table's order, so it is always next."""
+    parts.keep(sql, [notice.archive_part for notice in notices if notice.HasField("archive_part")])
+    ordered = [notice for notice in notices if not notice.HasField("archive_part")]
+    applied = _apply_in_order(sql, ordered, settings)
+    given = iter(applied.turns)
+    turns = [Turn.NEXT if notice.HasField("archive_part") else next(given) for notice in notices]
+    return applied._replace(turns=turns)
+
+
+def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: Settings) -> Applied:
+    """The rounds go first, then the seats freed, then the tables closed.
+
+    That comes to the same as their own order, since no round has a seat that was freed before it.
+    """
+    turns = _take_turns(sql, notices)
+    voided = _stop_at_contradictions(sql, notices, turns)
+    taken = list(zip(notices, turns, strict=True))
+    due = [notice for notice, turn in taken if turn is Turn.NEXT]
+    player_ids = _lock_purses(sql, due)
+    results.settle(sql, [notice for notice in due if notice.HasField("round_ended")], settings)
+    for notice in due:
+        if notice.HasField("seat_freed") and not (freed := notice.seat_freed).for_score:
+            player_id = None if freed.bot else freed.player_id
+            holds.release(sql, notice.table_id, freed.arrival, player_id)
+    for notice in due:
+        if notice.HasField("table_closed"):
+            player_ids += lost_tables.close_table(sql, notice.table_id)
+    for table_id, fault in voided.items():
+        player_ids += lost_tables.void_table(sql, lost_tables.voiding(table_id, fault)) or []
+    late = _results([notice for notice, turn in taken if turn is Turn.CLOSED])
+    unpaid = compress(late, lost_tables.log_unpaid(sql, [ended for _, ended in late]))
+    return Applied(turns, player_ids, _results(due), list(unpaid), voided)
+
+
+def _results(notices: Sequence[Notice]) -> list[tuple[str, RoundEnded]]:
+    return [(notice.table_id, notice.round_ended) for notice in notices if notice.round_ended.seats]
+
+
+def _stop_at_contradictions(
+    sql: Connection, notices: Sequence[Notice], turns: list[Turn]
+) -> dict[str, str]:
+    """A table counts as closed from such a notice on. Gives those tables, each with its fault."""
+    contradictions = Contradictions(sql, notices)
+    faults: dict[str, str] = {}
+    for index, (notice, turn) in enumerate(zip(notices, turns, strict=True)):
+        in_order = turn in (Turn.NEXT, Turn.REPEAT) and notice.table_id not in faults
+        if in_order and (fault := contradictions.fault(notice, turn is Turn.REPEAT)):
+            faults[notice.table_id] = fault
+        if notice.table_id in faults:
+            turns[index] = Turn.CLOSED
+    return faults
+
+
+def _take_turns(sql: Connection, notices: Sequence[Notice]) -> list[Turn]:
+    table_ids = {notice.table_id for notice in notices}
+    before = progress.last_notices(sql, table_ids)
+    closed = progress.closed_among(sql, table_ids)
+    after, turns = dict(before), []
+    for notice in notices:
+        table_id, last = notice.table_id, after.get(notice.table_id, 0)
+        if table_id in closed:
+            turns.append(Turn.CLOSED)
+        elif notice.number > last + 1:
+            turns.append(Turn.EARLY)
+        elif not notice.WhichOneof("news"):
+            raise ValueError(f"notice {notice.number} of table {table_id} is of an unknown kind")
+        elif notice.number <= last:
+            turns.append(Turn.REPEAT)
+        else:
+            turns.append(Turn.NEXT)
+            after[table_id] = notice.number
+            if notice.HasField("table_closed"):
+                closed.add(table_id)
+    just_closed = progress.advance(sql, before, after)
+    taken = zip(notices, turns, strict=True)
+    return [Turn.CLOSED if notice.table_id in just_closed else turn for notice, turn in taken]
+
+
+def _lock_purses(sql: Connection, notices: Sequence[Notice]) -> list[str]:
+    """All before any other account, so that no two batches deadlock. Gives the wallets' players."""
+    played = [n.round_ended for n in notices if n.HasField("round_ended")]
+    freed = [n.seat_freed for n in notices if n.HasField("seat_freed")]
+    people = {s.player_id for each in played if not each.for_score for s in each.seats if not s.bot}
+    people |= {seat.player_id for seat in freed if not (seat.for_score or seat.bot)}
+    wallets.touch(sql, people)
+    if any(seat.bot and not seat.for_score for seat in freed):
+        ledger.lock(sql, ledger.HOUSE_BOTS)
+    return sorted(people)

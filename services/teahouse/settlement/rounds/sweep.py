@@ -1,0 +1,40 @@
+"""Drops the counts of days and weeks that are past. The ledger itself is kept for good."""
+
+import asyncio
+
+from sqlalchemy import Connection, select
+
+from teahouse.platform.sql.database import Database
+from teahouse.settlement.rounds import pairs, prizes
+from teahouse.settlement.store import by_key, days
+from teahouse.settlement.store.schema.ledger import daily_prizes, daily_reliefs, pair_flows
+from teahouse.settlement.store.schema.players import board_counts, board_scores, game_records
+
+_ROWS_AT_A_TIME = 1000
+_REST_SECONDS = 3600
+
+
+async def sweep_then_rest(database: Database) -> None:
+    if not await database.transact(sweep_some):
+        await asyncio.sleep(_REST_SECONDS)
+
+
+def sweep_some(sql: Connection) -> bool:
+    """Gives whether it found any. Each call is short, so that no round waits long for it."""
+    # A day and a week beyond what is read, for a replica whose clock is behind.
+    today, last_old_week = days.today(), days.oldest_kept_week() - 2
+    expired = [
+        (daily_prizes, daily_prizes.c.day < today - prizes.DAYS_KEPT),
+        (daily_reliefs, daily_reliefs.c.day < today - 1),
+        (pair_flows, pair_flows.c.day < today - pairs.DAYS_KEPT),
+        *(
+            (table, table.c.week.between(days.ALL_TIME + 1, last_old_week))
+            for table in (game_records, board_scores, board_counts)
+        ),
+    ]
+    for table, is_old in expired:
+        some = select(*table.primary_key).where(is_old).limit(_ROWS_AT_A_TIME)
+        if keys := [row._asdict() for row in sql.execute(some)]:
+            by_key.drop(sql, table, keys)
+            return True
+    return False

@@ -1,6 +1,0 @@
-"""Settlement's tables as they are now. The migrations make them so."""
-
-from teahouse.settlement.schema import actions, history, ledger, players
-from teahouse.settlement.schema.base import metadata
-
-__all__ = ["actions", "history", "ledger", "metadata", "players"]

@@ -1,0 +1,46 @@
+"""The log of what operators have done."""
+
+from sqlalchemy import Connection, insert, select
+
+from teahouse.platform.auth.tokens import READ
+from teahouse.platform.base.errors import checked_id
+from teahouse.platform.process import Process
+from teahouse.platform.recovery import journal
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
+from teahouse.settlement.store.pages import newest_first
+from teahouse.settlement.store.schema.actions import operator_actions
+from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse, OperatorAction
+
+
+def log(sql: Connection, action: OperatorAction) -> bool:
+    """Call it in the transaction that acts. A repeat is logged once, and gives False."""
+    known = select(operator_actions.c.id).where(operator_actions.c.id == action.id)
+    if is_new := sql.execute(known).first() is None:
+        row = {"id": action.id, "target": action.target, "action": action.SerializeToString()}
+        sql.execute(insert(operator_actions), row)
+        journal.note(sql, action_logged=action)
+    return is_new
+
+
+def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
+    columns, name = operator_actions.c, f"actions {request.target}"
+    query = select(operator_actions)
+    if request.target:
+        query = query.where(columns.target == checked_id("target", request.target))
+    size, token = request.page_size, request.page_token
+    rows, token = newest_first(sql, name, query, columns.number, size, token)
+    actions = [OperatorAction.FromString(row.action) for row in rows]
+    return ListActionsResponse(actions=actions, next_page_token=token)
+
+
+class ActionLogServicer:
+    def __init__(self, process: Process, database: Database) -> None:
+        self._verifier = process.verifier
+        self._database = database
+
+    async def ListActions(
+        self, request: ListActionsRequest, context: Context
+    ) -> ListActionsResponse:
+        self._verifier.caller(context, READ)
+        return await self._database.transact(_page, request)

@@ -1,0 +1,48 @@
+"""Writes rows by their primary keys, whether or not they are there yet, on either database."""
+
+from collections.abc import Sequence
+from functools import cache
+from operator import itemgetter
+
+from sqlalchemy import Connection, Delete, Insert, Table, bindparam, delete
+from sqlalchemy.dialects import postgresql, sqlite
+
+from teahouse.platform.sql import bulk
+from teahouse.settlement.store.schema.ledger import turns
+
+
+def put(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
+    """Each replaces the row that has its key."""
+    bulk.write(sql, _upsert(sql.dialect.name, table, adding=False), rows)
+
+
+def add(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
+    """Each adds its numbers to those of the row that has its key."""
+    # In one order, so that two transactions can't deadlock.
+    in_order = sorted(rows, key=itemgetter(*table.primary_key.columns.keys()))
+    bulk.write(sql, _upsert(sql.dialect.name, table, adding=True), in_order)
+
+
+def drop(sql: Connection, table: Table, keys: Sequence[bulk.Row]) -> None:
+    bulk.write(sql, _delete(table), keys)
+
+
+def take_turn(sql: Connection, job: str) -> None:
+    """Waits for any other transaction that has taken this job's turn."""
+    add(sql, turns, [{"job": job, "taken": 1}])
+
+
+@cache
+def _upsert(dialect: str, table: Table, adding: bool) -> Insert:
+    insert = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+    changes = {
+        column.name: column + new if adding else new
+        for column, new in zip(table.columns, insert.excluded, strict=True)
+        if not column.primary_key
+    }
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes).inline()
+
+
+@cache
+def _delete(table: Table) -> Delete:
+    return delete(table).where(*(key == bindparam(key.name) for key in table.primary_key))

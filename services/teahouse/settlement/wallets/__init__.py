@@ -1,0 +1,1 @@
+"""A player's gold: its wallet, statement and holds, and what is paid in other than by rounds."""

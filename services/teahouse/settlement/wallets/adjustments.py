@@ -1,0 +1,120 @@
+"""Gold that an operator or the studio puts into a wallet, or takes out."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.journal_pb2 import GoldAdjusted
+from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.input.operator_action import operator_action
+from teahouse.platform.input.user_text import checked_text
+from teahouse.platform.recovery import journal
+from teahouse.rules.parsing.errors import Refusal, check_amount
+from teahouse.rules.payments import MAX_CHANGE_GOLD, MAX_GOLD
+from teahouse.settlement.ledger import ledger
+from teahouse.settlement.store import actions
+from teahouse.settlement.wallets import profiles, statements, wallets
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.ledger_admin_pb2 import AdjustGoldRequest
+from teahouse.v1.studio_pb2 import ChangeWalletRequest, OperationKind
+from teahouse.v1.wallet_pb2 import StatementKind, StatementLine
+
+MAX_NOTE_CHARACTERS = 200
+Request = AdjustGoldRequest | ChangeWalletRequest
+
+
+class Maker(NamedTuple):
+    """Each has request ids of its own, which outlast any one key."""
+
+    name: str
+    house: ledger.Account
+    operation_kind: OperationKind.ValueType
+    line_kind: StatementKind.ValueType
+    giving: str  # the verbs in the operators' log
+    taking: str
+
+
+OPERATOR = Maker(
+    "operator",
+    ledger.HOUSE_OPERATORS,
+    OperationKind.OPERATION_KIND_OPERATOR,
+    StatementKind.STATEMENT_KIND_OPERATOR,
+    "grant",
+    "take",
+)
+STUDIO = Maker(
+    "studio",
+    ledger.HOUSE_STUDIO,
+    OperationKind.OPERATION_KIND_STUDIO,
+    StatementKind.STATEMENT_KIND_STUDIO,
+    "credit",
+    "debit",
+)
+
+
+def adjust(
+    sql: Connection, maker: Maker, caller: str, request: Request, starting_gold: int
+) -> StatementLine | Refusal:
+    """Too little gold is the answer for good, so that refusal is given back, to be committed."""
+    line = _checked_line(maker, request)
+    player_id, gold = checked_id("player_id", request.player_id), line.change_gold
+    verb = maker.giving if gold > 0 else maker.taking
+    action = operator_action(
+        caller, verb, player_id, request.reason, gold=abs(gold), request_id=line.request_id
+    )
+    wallets.find_wallet(sql, player_id, starting_gold)
+    available_gold = ledger.lock(sql, ledger.wallet(player_id))
+
+    def move_gold() -> ledger.Posting:
+        if (profile := profiles.find(sql, player_id)) and profile.deleted:
+            raise wallets.no_such_player(player_id)
+        adjusted = GoldAdjusted(player_id=player_id, line=line)
+        if available_gold + gold < 0:
+            adjusted.refused_at_gold = available_gold
+        else:
+            check_amount("change_gold", gold, -MAX_CHANGE_GOLD, max(0, MAX_GOLD - available_gold))
+            actions.log(sql, action)
+        journal.note(sql, gold_adjusted=adjusted)
+        return _posting(sql, maker, adjusted)
+
+    try:
+        answer = ledger.once(sql, _operation(maker, player_id, line), move_gold)
+    except ledger.ConflictingOperation:
+        message = f"the id {line.request_id} has been used for another player or amount"
+        raise Refusal(Reason.REASON_REQUEST_ID_REUSED, message) from None
+    if answer > 0:
+        return statements.line_numbered(sql, player_id, answer)
+    message = f"can't {verb} {-gold} gold: the wallet had {-answer} available"
+    return Refusal(Reason.REASON_NOT_ENOUGH_GOLD, message, gold=-answer, min_gold=-gold)
+
+
+def adjust_again(sql: Connection, adjusted: GoldAdjusted, starting_gold: int) -> None:
+    """With the same answer as at first."""
+    maker = STUDIO if adjusted.line.kind == STUDIO.line_kind else OPERATOR
+    wallets.open_wallet(sql, adjusted.player_id, starting_gold)
+    operation = _operation(maker, adjusted.player_id, adjusted.line)
+    ledger.once(sql, operation, lambda: _posting(sql, maker, adjusted))
+
+
+def _operation(maker: Maker, player_id: str, line: StatementLine) -> ledger.Operation:
+    operation_id, contents = f"{maker.name}:{line.request_id}", [player_id, line.change_gold]
+    return ledger.Operation(operation_id, maker.operation_kind, contents, line.request_id)
+
+
+def _posting(sql: Connection, maker: Maker, adjusted: GoldAdjusted) -> ledger.Posting:
+    """Its answer is the line's number, or else what was available, negated."""
+    if adjusted.HasField("refused_at_gold"):
+        return ledger.Posting({}, -adjusted.refused_at_gold)
+    return wallets.pay(sql, maker.house, [adjusted.player_id], adjusted.line)[0]
+
+
+def _checked_line(maker: Maker, request: Request) -> StatementLine:
+    if not request.change_gold:
+        raise invalid_field("change_gold", "not be 0")
+    check_amount("change_gold", request.change_gold, -MAX_CHANGE_GOLD, MAX_CHANGE_GOLD)
+    return StatementLine(
+        kind=maker.line_kind,
+        change_gold=request.change_gold,
+        request_id=checked_id("request_id", request.request_id),
+        note=request.note and checked_text("note", request.note, MAX_NOTE_CHARACTERS),
+    )

@@ -1,0 +1,187 @@
+"""The gold that a seat has at its table: a player's own, or the house's for a bot."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, false, func, select, update
+
+from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
+from teahouse.internal.v1.journal_pb2 import HoldMade
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.recovery import journal
+from teahouse.platform.sql import bulk
+from teahouse.settlement.ledger import flows, ledger, progress
+from teahouse.settlement.store.schema.ledger import accounts
+from teahouse.settlement.wallets import wallets
+from teahouse.v1.studio_pb2 import OperationKind
+
+_IS_OPEN = accounts.c.closed == false()
+_NAMED = accounts.c.id == bindparam("account_id")
+_GOLD = select(accounts.c.gold).where(_NAMED)
+_CLOSE = update(accounts).where(_NAMED).values(closed=True)
+_ARE_RELEASED = select(accounts.c.id, accounts.c.closed).where(bulk.among(accounts.c.id, "ids"))
+# With no test of `kind`, or SQLite would search every open hold by its index.
+_OWNED = select(accounts).where(bulk.among(accounts.c.player_id, "ids"), _IS_OPEN)
+
+
+class OpenHold(NamedTuple):
+    player_id: str | None  # None for a bot
+    gold: int
+
+
+def hold(sql: Connection, requests: Sequence[HoldRequest], settings: Settings) -> list[HoldAnswer]:
+    assert all(0 < request.min_gold <= request.max_gold for request in requests)
+    purses = _Purses(sql, requests, settings)
+    operations = list(map(_operation, requests))
+    try:
+        are_new = ledger.are_new(sql, operations)
+    except ledger.ConflictingOperation:
+        if len(requests) > 1:
+            raise
+        return [HoldAnswer()]  # its table's log has gone back, and this seat was another's
+    new = compress(zip(operations, requests, strict=True), are_new)
+    postings = [(op, posting) for op, request in new if (posting := purses.take(request))]
+    ledger.open_accounts(sql, purses.new_stacks)
+    wallets.touch(sql, purses.payers)
+    ledger.post(sql, postings)
+    held = ledger.answers(sql, operations)
+    # A repeat too, since the replica that made the hold may have died before journaling it.
+    for operation, request in zip(operations, requests, strict=True):
+        if operation.id in held:
+            journal.note(sql, hold_made=HoldMade(request=request, held_gold=held[operation.id]))
+    return [
+        HoldAnswer(held_gold=held[op.id]) if op.id in held else HoldAnswer(ask_again=True)
+        for op in operations
+    ]
+
+
+def hold_again(sql: Connection, made: HoldMade, starting_gold: int) -> None:
+    """For the same gold as at first. The database refuses it if the wallet now has less."""
+    stack, gold = _stack(made.request), made.held_gold
+
+    def move_gold() -> ledger.Posting:
+        released = dict(sql.execute(_ARE_RELEASED, {"ids": [stack.id]}).all())
+        if (
+            not gold
+            or released.get(stack.id)
+            or progress.closed_among(sql, [made.request.table_id])
+        ):
+            return ledger.Posting({})
+        if stack.player_id:
+            wallets.open_wallet(sql, stack.player_id, starting_gold)
+            wallets.touch(sql, [stack.player_id])
+        if not released:
+            ledger.open_accounts(sql, [stack])
+        return ledger.Posting({_purse(stack.player_id): -gold, stack: gold}, gold)
+
+    ledger.once(sql, _operation(made.request), move_gold)
+
+
+class _Purses:
+    """Locks the wallets, and the house's purse for bots, and follows what is taken from them."""
+
+    def __init__(self, sql: Connection, asked: Sequence[HoldRequest], settings: Settings) -> None:
+        self.new_stacks: list[ledger.Account] = []
+        self.payers: set[str] = set()
+        people = {request.player_id for request in asked if not request.bot}
+        wallets.open_wallets(sql, people, settings.starting_gold)
+        wallets.touch(sql, people, changes=0)
+        owned = sql.execute(_OWNED, {"ids": list(people)}).all()
+        self._left_gold = {row.id: row.gold for row in owned if row.kind == "wallet"}
+        self._seated = {row.player_id for row in owned if row.kind == "hold"}
+        if any(request.bot for request in asked):
+            ledger.lock(sql, ledger.HOUSE_BOTS)
+            self._left_gold[ledger.HOUSE_BOTS.id] = settings.bot_daily_loss_gold - _bots_risk(sql)
+        stack_ids = [_stack(request).id for request in asked]
+        self._released = dict(sql.execute(_ARE_RELEASED, {"ids": stack_ids}).all())
+        self._closed_tables = progress.closed_among(sql, {request.table_id for request in asked})
+
+    def take(self, request: HoldRequest) -> ledger.Posting | None:
+        """None while the player's last seat is unreleased: a refusal would stand for good."""
+        stack = _stack(request)
+        purse, is_new = _purse(stack.player_id), stack.id not in self._released
+        if self._released.get(stack.id) or request.table_id in self._closed_tables:
+            return ledger.Posting({})
+        if is_new and stack.player_id in self._seated:
+            return None
+        if (gold := min(request.max_gold, self._left_gold[purse.id])) < request.min_gold:
+            return ledger.Posting({})
+        self._left_gold[purse.id] -= gold
+        if is_new:
+            self._released[stack.id] = False
+            self.new_stacks.append(stack)
+        if stack.player_id:
+            self._seated.add(stack.player_id)
+            self.payers.add(stack.player_id)
+        return ledger.Posting({purse: -gold, stack: gold}, gold)
+
+
+def release(sql: Connection, table_id: str, arrival: int, player_id: str | None) -> None:
+    """Returns what is left, and bars any hold for this seat that is still on its way."""
+    stack, purse = ledger.hold(table_id, arrival, player_id), _purse(player_id)
+
+    def move_gold() -> ledger.Posting:
+        if player_id:
+            wallets.touch(sql, [player_id])
+        else:
+            ledger.lock(sql, purse)
+        gold = sql.scalar(_GOLD, {"account_id": stack.id})
+        if gold is None:
+            ledger.open_accounts(sql, [stack])
+        sql.execute(_CLOSE, {"account_id": stack.id})
+        return ledger.Posting({stack: -gold, purse: gold} if gold else {})
+
+    ledger.once(sql, release_operation(table_id, arrival, player_id), move_gold)
+
+
+def release_operation(table_id: str, arrival: int, player_id: str | None) -> ledger.Operation:
+    kind = OperationKind.OPERATION_KIND_RELEASE
+    return ledger.Operation(f"release:{table_id}:{arrival}", kind, player_id, table_id)
+
+
+def release_all(sql: Connection, table_id: str) -> list[str]:
+    """Gives the players who still had a hold at the table."""
+    stacks = open_at(sql, table_id)
+    for arrival, (player_id, _) in stacks.items():
+        release(sql, table_id, arrival, player_id)
+    return [player_id for player_id, _ in stacks.values() if player_id]
+
+
+def open_at(sql: Connection, table_id: str) -> dict[int, OpenHold]:
+    """By arrival, in the order of their players."""
+    at_table = select(accounts.c.id, accounts.c.player_id, accounts.c.gold).where(
+        accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN, accounts.c.table_id == table_id
+    )
+    rows = sql.execute(at_table.order_by(accounts.c.player_id))
+    return {int(row.id.rpartition(":")[2]): OpenHold(row.player_id, row.gold) for row in rows}
+
+
+def _stack(request: HoldRequest) -> ledger.Account:
+    player_id = None if request.bot else request.player_id
+    return ledger.hold(request.table_id, request.arrival, player_id)
+
+
+def _operation(request: HoldRequest) -> ledger.Operation:
+    stack = _stack(request)
+    return ledger.Operation(
+        f"{stack.id}:{request.number}",
+        OperationKind.OPERATION_KIND_HOLD,
+        [stack.player_id, request.min_gold, request.max_gold],
+        request.table_id,
+    )
+
+
+def _purse(player_id: str | None) -> ledger.Account:
+    return ledger.wallet(player_id) if player_id else ledger.HOUSE_BOTS
+
+
+def _bots_risk(sql: Connection) -> int:
+    """What the bots will have lost today if they lose every stack that they have.
+
+    It is one statement, since a result moves gold from the one sum to the other.
+    """
+    stacks = select(func.coalesce(func.sum(accounts.c.gold), 0))
+    stacks = stacks.where(accounts.c.kind == "bot", _IS_OPEN)
+    lost = flows.lost_today(ledger.HOUSE_BOTS.source)
+    return int(sql.execute(select(lost.scalar_subquery() + stacks.scalar_subquery())).scalar_one())

@@ -1,0 +1,77 @@
+"""Settlement's copy of what matchmaking knows of each player."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from teahouse.internal.v1.news_pb2 import PlayerChanged
+from teahouse.platform.sql import bulk
+from teahouse.settlement.history import erasure
+from teahouse.settlement.ledger import feed
+from teahouse.settlement.ranking import stale
+from teahouse.settlement.store import by_key
+from teahouse.settlement.store.schema.players import profiles
+from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer
+
+_NEVER_MS = 2**63 - 1
+_FIND = select(profiles).where(profiles.c.player_id == bindparam("id"))
+_LOCK = (
+    select(profiles)
+    .where(bulk.among(profiles.c.player_id, "ids"))
+    .order_by(profiles.c.player_id)
+    .with_for_update()
+)
+
+
+def find(sql: Connection, player_id: str) -> Row[*tuple[Any, ...]] | None:
+    return sql.execute(_FIND, {"id": player_id}).first()
+
+
+def is_linked(sql: Connection, player_id: str) -> bool:
+    profile = find(sql, player_id)
+    return profile is not None and profile.linked
+
+
+def copy(sql: Connection, changes: Sequence[PlayerChanged]) -> None:
+    """The highest revision stands, in whatever order they come."""
+    rows = sql.execute(_LOCK, {"ids": [changed.player.id for changed in changes]})
+    stored: dict[str, bulk.Row] = {row.player_id: row._asdict() for row in rows}
+    latest: dict[str, bulk.Row] = {}
+    events: list[FeedEvent] = []
+    for changed in changes:
+        player_id = changed.player.id
+        known = latest.get(player_id) or stored.get(player_id)
+        if known is None or known["revision"] < changed.revision:
+            latest[player_id] = _row(changed)
+            events += _events(known, latest[player_id])
+            if 0 < changed.banned_until_ms < _NEVER_MS:
+                stale.mark(sql, [player_id], due_ms=changed.banned_until_ms)
+    # Of two replicas that race to insert one, one fails and tries again.
+    bulk.insert(sql, profiles, [latest[key] for key in sorted(latest.keys() - stored.keys())])
+    by_key.put(sql, profiles, [latest[key] for key in latest.keys() & stored.keys()])
+    feed.append(sql, *events)
+    stale.mark(sql, latest)
+    erasure.begin(sql, [player_id for player_id, row in latest.items() if row["deleted"]])
+
+
+def _row(changed: PlayerChanged) -> bulk.Row:
+    return {
+        "player_id": changed.player.id,
+        "revision": changed.revision,
+        "name": "" if changed.deleted else changed.player.name,
+        "linked": changed.linked,
+        "studio_account_id": "" if changed.deleted else changed.studio_account_id,
+        "banned_until_ms": changed.banned_until_ms,
+        "deleted": changed.deleted,
+    }
+
+
+def _events(before: bulk.Row | None, after: bulk.Row) -> Iterator[FeedEvent]:
+    player = FeedPlayer(player_id=after["player_id"])
+    if before is None:
+        yield FeedEvent(sign_up=player)
+    elif after["studio_account_id"] not in ("", before["studio_account_id"]):
+        yield FeedEvent(studio_link=player)
+    if after["deleted"] and not (before and before["deleted"]):
+        yield FeedEvent(deletion=player)

@@ -1,0 +1,84 @@
+"""WalletService."""
+
+from teahouse.platform.base.clock import heartbeat
+from teahouse.platform.base.errors import checked_id
+from teahouse.platform.base.tasks import wait_at_most
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.process import Process
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
+from teahouse.settlement.announcements.cache import AnnouncementCache
+from teahouse.settlement.ranking import records
+from teahouse.settlement.wallets import relief, statements, wallets
+from teahouse.settlement.wallets.watch import WalletWatcher, first_sight
+from teahouse.v1 import wallet_pb2 as pb
+
+# How late a stream can be with a change whose wakeup was lost.
+_RECHECK_HEARTBEATS = 5
+
+
+class WalletServicer:
+    def __init__(self, process: Process, database: Database, wakeups: Wakeups) -> None:
+        self._settings = process.settings
+        self._verifier = process.verifier
+        self._database = database
+        self._wakeups = wakeups
+        recheck_seconds = _RECHECK_HEARTBEATS * self._settings.heartbeat_seconds
+        self._watcher = WalletWatcher(database, wakeups, recheck_seconds)
+        self._announcements = AnnouncementCache(database, wakeups, self._watcher.wake_all)
+        process.tasks.repeat(self._watcher.read_some)
+        process.tasks.repeat(lambda: self._announcements.follow(recheck_seconds))
+
+    async def GetWallet(self, _: pb.GetWalletRequest, context: Context) -> pb.GetWalletResponse:
+        return pb.GetWalletResponse(wallet=await self._wallet(self._verifier.caller(context)))
+
+    async def WatchWallet(self, _: pb.WatchWalletRequest, context: Context) -> None:
+        player_id = self._verifier.caller(context)
+        interval_seconds = self._settings.heartbeat_seconds
+        seen = await self._database.transact(first_sight, player_id, self._settings.starting_gold)
+        sent = None
+        announced: set[str] = set()
+        with self._watcher.watching(player_id, seen) as watch:
+            while True:
+                news = [each for each in self._announcements.current() if each.id not in announced]
+                response = pb.WatchWalletResponse(
+                    wallet=watch.seen.wallet if watch.seen.wallet != sent else None,
+                    heartbeat=heartbeat(interval_seconds),
+                    new_lines=watch.new_lines,
+                    announcements=news,
+                )
+                sent, watch.new_lines = watch.seen.wallet, []
+                announced.update(each.id for each in news)
+                await context.write(response)
+                await wait_at_most(watch.changed, interval_seconds)
+
+    async def ListStatement(
+        self, request: pb.ListStatementRequest, context: Context
+    ) -> pb.ListStatementResponse:
+        player_id = self._verifier.caller(context)
+        await self._wallet(player_id)
+        lines, token = await self._database.transact(
+            statements.page, player_id, request.page_size, request.page_token
+        )
+        return pb.ListStatementResponse(lines=lines, next_page_token=token)
+
+    async def GetPoints(self, _: pb.GetPointsRequest, context: Context) -> pb.GetPointsResponse:
+        found = await self._database.transact(records.of_player, self._verifier.caller(context))
+        return pb.GetPointsResponse(points={record.game_id: record.points for record in found})
+
+    async def GetRelief(self, _: pb.GetReliefRequest, context: Context) -> pb.GetReliefResponse:
+        player_id = self._verifier.caller(context)
+        return await self._database.transact(relief.offer, player_id, self._settings)
+
+    async def ClaimRelief(
+        self, request: pb.ClaimReliefRequest, context: Context
+    ) -> pb.ClaimReliefResponse:
+        player_id = self._verifier.caller(context)
+        request_id = checked_id("request_id", request.request_id)
+        line = await self._database.transact(relief.claim, player_id, request_id, self._settings)
+        await self._wakeups.send([player_id])
+        return pb.ClaimReliefResponse(line=line)
+
+    async def _wallet(self, player_id: str) -> pb.Wallet:
+        starting_gold = self._settings.starting_gold
+        return await self._database.transact(wallets.open_wallet, player_id, starting_gold)

@@ -1,0 +1,87 @@
+"""A player's wallet."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection, bindparam, false, select, update
+
+from teahouse.platform.sql import bulk
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.settlement.ledger import ledger
+from teahouse.settlement.store.schema.ledger import accounts
+from teahouse.settlement.wallets import profiles, statements
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.studio_pb2 import OperationKind
+from teahouse.v1.wallet_pb2 import StatementKind, StatementLine, Wallet
+
+_TOUCH = (
+    update(accounts)
+    .where(accounts.c.id == bindparam("account_id"))
+    .values(revision=accounts.c.revision + bindparam("changes"))
+)
+_OWN = select(accounts.c.player_id, accounts.c.kind, accounts.c.gold, accounts.c.revision).where(
+    bulk.among(accounts.c.player_id, "player_ids"), accounts.c.closed == false()
+)
+
+
+def open_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
+    return open_wallets(sql, {player_id}, starting_gold)[player_id]
+
+
+def open_wallets(sql: Connection, player_ids: set[str], starting_gold: int) -> dict[str, Wallet]:
+    """Reads them. Each is made at first use, so that signing in needs no settlement."""
+    found = read(sql, player_ids)
+    if not (new := sorted(player_ids - found.keys())):
+        return found
+    ledger.open_accounts(sql, map(ledger.wallet, new))
+    line = StatementLine(kind=StatementKind.STATEMENT_KIND_STARTING_GOLD, change_gold=starting_gold)
+    kind = OperationKind.OPERATION_KIND_STARTING_GOLD
+    grants = [ledger.Operation(f"start:{player_id}", kind) for player_id in new]
+    ledger.post(sql, list(zip(grants, pay(sql, ledger.HOUSE_STARTING, new, line), strict=True)))
+    return found | read(sql, new)
+
+
+def find_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
+    """For an id that somebody has typed, which must not make a wallet for nobody."""
+    if wallet := read(sql, [player_id]).get(player_id):
+        return wallet
+    profile = profiles.find(sql, player_id)
+    if profile is None or profile.deleted:
+        raise no_such_player(player_id)
+    return open_wallet(sql, player_id, starting_gold)
+
+
+def no_such_player(player_id: str) -> Refusal:
+    message = f"no player has the id {player_id}"
+    return Refusal(Reason.REASON_PLAYER_NOT_FOUND, message, player_id=player_id)
+
+
+def touch(sql: Connection, player_ids: Iterable[str], changes: int = 1) -> None:
+    """Call before changing players' gold: it also locks their wallets, always in one order."""
+    rows = [{"account_id": ledger.wallet(p).id, "changes": changes} for p in sorted(player_ids)]
+    bulk.write(sql, _TOUCH, rows)
+
+
+def pay(
+    sql: Connection, house: ledger.Account, player_ids: Sequence[str], line: StatementLine
+) -> list[ledger.Posting]:
+    """Puts the line on each statement, and gives the postings, whose answers are its numbers."""
+    touch(sql, player_ids)
+    numbers = statements.add_lines(sql, [(player_id, line) for player_id in player_ids])
+    return [
+        ledger.Posting({house: -line.change_gold, ledger.wallet(player_id): line.change_gold}, n)
+        for player_id, n in zip(player_ids, numbers, strict=True)
+    ]
+
+
+def read(sql: Connection, player_ids: Iterable[str]) -> dict[str, Wallet]:
+    """Of those who have one."""
+    rows = sql.execute(_OWN, {"player_ids": list(player_ids)}).all()
+    found = {
+        player_id: Wallet(available_gold=gold, revision=revision)
+        for player_id, kind, gold, revision in rows
+        if kind == "wallet"
+    }
+    for player_id, kind, gold, _ in rows:
+        if kind == "hold" and player_id in found:
+            found[player_id].held_gold += gold
+    return found

@@ -1,0 +1,109 @@
+"""Keeps this replica's wallet streams up to date, with few reads however many there are."""
+
+import asyncio
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from teahouse.platform.base.tasks import wait_at_most
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.sql.database import Database
+from teahouse.settlement.wallets import statements, wallets
+from teahouse.v1.wallet_pb2 import StatementLine, Wallet
+
+_AT_A_TIME = 200
+
+
+class Seen(NamedTuple):
+    wallet: Wallet
+    last_line: int
+
+
+@dataclass(eq=False)
+class Watch:
+    """One stream's."""
+
+    player_id: str
+    seen: Seen
+    new_lines: list[StatementLine] = field(default_factory=list)  # for the stream to take
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class WalletWatcher:
+    """Reads a wallet when it is woken. A wakeup can be lost, so now and then it reads them all."""
+
+    def __init__(self, database: Database, wakeups: Wakeups, recheck_seconds: float) -> None:
+        self._database = database
+        self._recheck_seconds = recheck_seconds
+        self._recheck_at = 0.0
+        self._watches: dict[str, set[Watch]] = {}
+        self._due: set[str] = set()
+        self._wanted = asyncio.Event()
+        wakeups.on_wakeup.append(self._read_soon)
+
+    @contextmanager
+    def watching(self, player_id: str, seen: Seen) -> Iterator[Watch]:
+        watch = Watch(player_id, seen)
+        self._watches.setdefault(player_id, set()).add(watch)
+        self._read_soon([player_id])  # it may have been woken since it was seen
+        try:
+            yield watch
+        finally:
+            self._watches[player_id].remove(watch)
+            if not self._watches[player_id]:
+                del self._watches[player_id]
+
+    def wake_all(self) -> None:
+        for watch in self._of(self._watches):
+            watch.changed.set()
+
+    async def read_some(self) -> None:
+        if not self._due:
+            await wait_at_most(self._wanted, self._recheck_at - time.monotonic())
+        if time.monotonic() >= self._recheck_at:
+            self._recheck_at = time.monotonic() + self._recheck_seconds
+            self._due.update(self._watches)
+        player_ids = [self._due.pop() for _ in range(min(_AT_A_TIME, len(self._due)))]
+        try:
+            await self._read(self._of(player_ids))
+        except Exception:
+            self._due.update(player_ids)
+            raise
+
+    async def _read(self, watches: list[Watch]) -> None:
+        if watches:
+            for watch, (seen, lines) in (await self._database.transact(news, watches)).items():
+                watch.seen = seen
+                watch.new_lines += lines
+                watch.changed.set()
+
+    def _read_soon(self, player_ids: list[str] | None) -> None:
+        if watched := self._watches.keys() & (self._watches if player_ids is None else player_ids):
+            self._due |= watched
+            self._wanted.set()
+
+    def _of(self, player_ids: Iterable[str]) -> list[Watch]:
+        return [watch for player_id in player_ids for watch in self._watches.get(player_id, ())]
+
+
+def first_sight(sql: Connection, player_id: str, starting_gold: int) -> Seen:
+    wallet = wallets.open_wallet(sql, player_id, starting_gold)
+    return Seen(wallet, statements.last_lines(sql, [player_id])[player_id][0])
+
+
+def news(sql: Connection, watches: list[Watch]) -> dict[Watch, tuple[Seen, list[StatementLine]]]:
+    """For each whose wallet has changed: how it stands, and its new lines, oldest first."""
+    current = wallets.read(sql, {watch.player_id for watch in watches})
+    changed = [w for w in watches if current.get(w.player_id, w.seen.wallet) != w.seen.wallet]
+    last_lines = statements.last_lines(sql, {watch.player_id for watch in changed})
+    found = {}
+    for watch in changed:
+        last, _ = last_lines[watch.player_id]
+        count = last - watch.seen.last_line
+        lines = statements.lines(sql, watch.player_id, last + 1, count) if count > 0 else []
+        found[watch] = Seen(current[watch.player_id], last), lines[::-1]
+    return found

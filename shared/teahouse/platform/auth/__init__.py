@@ -1,0 +1,1 @@
+"""Access tokens: signing and checking them, and hearing of those that are revoked."""

@@ -1,0 +1,124 @@
+"""Access tokens: JWTs that only the holder of the signing key can make."""
+
+import base64
+import time
+from functools import lru_cache
+from typing import Any
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from grpc.aio import ServicerContext
+from jwt.types import Options
+
+from teahouse.platform.auth.key_ring import KeyRing, key_bytes
+from teahouse.platform.auth.revoked import Revoked, Token, expired
+from teahouse.platform.base.clock import now_ms
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+PLAYER = "player"
+# An operator's scopes. The first has all the others.
+OPERATOR = "operator"
+READ = "read"
+GOLD = "gold"
+PLAYERS = "players"
+HALL = "hall"
+STUDIO = "studio"
+OPERATOR_SCOPES = (OPERATOR, READ, GOLD, PLAYERS, HALL, STUDIO)
+LONGEST_KEY_DAYS = 366
+_ISSUER = "teahouse"
+_TOKENS_REMEMBERED = 16_384
+
+
+def new_signing_key() -> str:
+    return base64.b64encode(Ed25519PrivateKey.generate().private_bytes_raw()).decode()
+
+
+class Signer:
+    def __init__(self, signing_key: str) -> None:
+        self.use(signing_key)
+
+    def use(self, signing_key: str) -> None:
+        self._key = Ed25519PrivateKey.from_private_bytes(key_bytes("signing_key", signing_key))
+
+    @property
+    def verifying_key(self) -> str:
+        return base64.b64encode(self._key.public_key().public_bytes_raw()).decode()
+
+    def sign(
+        self, subject: str, scope: str, lifetime_seconds: int, session_id: str = "", serial: int = 0
+    ) -> str:
+        # Rounded up, so that a token lasts at least as long as its holder is told.
+        expiry = int(time.time()) + 1 + lifetime_seconds
+        claims = {"iss": _ISSUER, "sub": subject, "scope": scope, "exp": expiry}
+        own = {"sid": session_id, "serial": serial} if scope == PLAYER else {"serial": now_ms()}
+        return jwt.encode(claims | own, self._key, "EdDSA")
+
+
+class Verifier:
+    def __init__(self, verifying_keys: str) -> None:
+        self.revoked = Revoked()
+        self.key_ring = KeyRing(verifying_keys)
+        self._read = lru_cache(_TOKENS_REMEMBERED)(self._check_signature)
+
+    def caller(self, context: ServicerContext[Any, Any], *scopes: str) -> str:
+        """The id of whoever is calling, if its token has one of the scopes: by default, PLAYER."""
+        return self.token(context, *scopes).subject
+
+    def token(self, context: ServicerContext[Any, Any], *scopes: str) -> Token:
+        token, wanted = self.bearer(context), scopes or (PLAYER,)
+        for scope in wanted:
+            if scope in token.scopes or (scope != PLAYER and OPERATOR in token.scopes):
+                return token
+        message = f"this call needs a token with the scope {' or '.join(wanted)}"
+        raise Refusal(Reason.REASON_SCOPE_MISSING, message, scope=wanted[0])
+
+    def bearer(self, context: ServicerContext[Any, Any]) -> Token:
+        """The call's token, whatever its scope."""
+        return self.bearer_and_key(context)[0]
+
+    def bearer_and_key(self, context: ServicerContext[Any, Any]) -> tuple[Token, bytes]:
+        """With the key that verifies it."""
+        header = dict(context.invocation_metadata() or ()).get("authorization", "")
+        scheme, _, text = str(header).partition(" ")
+        if scheme.lower() != "bearer" or not text:
+            message = 'this call needs the metadata "authorization: Bearer TOKEN"'
+            raise Refusal(Reason.REASON_TOKEN_MISSING, message)
+        token, key = self._read(text)
+        if token.expiry_seconds <= time.time():
+            raise expired()
+        if not self.key_ring.is_in_force(key):
+            raise key_retired()
+        if refusal := self.revoked.refusal(token):
+            raise refusal
+        return token, key
+
+    def _check_signature(self, text: str) -> tuple[Token, bytes]:
+        options: Options = {"require": ["exp", "sub", "scope"], "verify_exp": False}
+        for key in self.key_ring.keys:
+            try:
+                public_key = Ed25519PublicKey.from_public_bytes(key)
+                claims = jwt.decode(text, public_key, ["EdDSA"], options, issuer=_ISSUER)
+            except jwt.InvalidSignatureError:
+                continue
+            except (jwt.InvalidTokenError, ValueError, RecursionError):
+                break
+            return _token(claims), key
+        message = "the access token is malformed, or was not signed by this hall"
+        raise Refusal(Reason.REASON_TOKEN_INVALID, message)
+
+
+def key_retired() -> Refusal:
+    """It counts as an expiry, since every client answers that by refreshing its token."""
+    message = "the access token has expired, since the key that signed it has been retired"
+    return Refusal(Reason.REASON_TOKEN_EXPIRED, message)
+
+
+def _token(claims: dict[str, Any]) -> Token:
+    return Token(
+        subject=claims["sub"],
+        scopes=tuple(claims["scope"].split()),
+        session_id=claims.get("sid", ""),
+        serial=claims.get("serial", 0),
+        expiry_seconds=claims["exp"],
+    )

@@ -1,0 +1,49 @@
+"""Answers many callers at once, for little more than it costs to answer one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.tasks import Tasks
+
+Request = TypeVar("Request")
+Answer = TypeVar("Answer")
+MOST_AT_ONCE = 200
+
+
+class Batcher(Generic[Request, Answer]):
+    """It never lingers: a batch is the requests that came while the last was being answered."""
+
+    def __init__(
+        self, tasks: Tasks, answer_all: Callable[[Sequence[Request]], Awaitable[Sequence[Answer]]]
+    ) -> None:
+        self._answer_all = answer_all
+        self._waiting: asyncio.Queue[tuple[Request, asyncio.Future[Answer]]] = asyncio.Queue()
+        tasks.repeat(self._answer_those_waiting)
+
+    async def ask(self, request: Request) -> Answer:
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._waiting.put_nowait((request, answer))
+        return await answer
+
+    async def _answer_those_waiting(self) -> None:
+        batch = [await self._waiting.get()]
+        while len(batch) < MOST_AT_ONCE and not self._waiting.empty():
+            batch.append(self._waiting.get_nowait())
+        await self._answer(batch)
+
+    async def _answer(self, batch: list[tuple[Request, asyncio.Future[Answer]]]) -> None:
+        """A batch that fails is answered singly, so that a bad request fails alone."""
+        try:
+            answers = await self._answer_all([request for request, _ in batch])
+        except Exception as error:
+            for request, future in batch:
+                if len(batch) > 1 and not isinstance(error, Unavailable):
+                    await self._answer([(request, future)])
+                elif not future.cancelled():
+                    future.set_exception(error)
+        else:
+            for (_, future), answer in zip(batch, answers, strict=True):
+                if not future.cancelled():
+                    future.set_result(answer)

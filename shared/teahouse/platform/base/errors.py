@@ -1,0 +1,35 @@
+"""Failures that are not the caller's, and checks on the fields that callers send."""
+
+import re
+
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class StartupError(Exception):
+    """Something that the operator must put right. The message says what."""
+
+
+class Unavailable(Exception):
+    """Something that this needs did not answer. What was asked may still take effect."""
+
+
+class Misconfigured(Unavailable):
+    """It turned this process away, which waiting will not mend."""
+
+
+def invalid_field(field: str, must: str) -> Refusal:
+    return Refusal(Reason.REASON_INVALID_FIELD, f"{field} must {must}", field=field)
+
+
+def is_id(text: str) -> bool:
+    """Whether the text is safe in a NATS subject, a log line and a key."""
+    return _ID.fullmatch(text) is not None
+
+
+def checked_id(field: str, text: str) -> str:
+    if not is_id(text):
+        raise invalid_field(field, 'be 1 to 64 letters, digits, "-" or "_"')
+    return text

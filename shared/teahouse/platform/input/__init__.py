@@ -1,0 +1,1 @@
+"""Checks on what people send: page tokens, text, words and operators' reasons."""

@@ -1,0 +1,196 @@
+"""A process's connection to NATS, and calls between services over it."""
+
+import asyncio
+import ssl
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import nats.errors
+import structlog
+from google.protobuf.message import Message
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from teahouse.platform.base import tls
+from teahouse.platform.base.clock import steady_ms
+from teahouse.platform.base.errors import StartupError, Unavailable
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats.log_client import LogClient
+from teahouse.platform.telemetry.tracing import span, trace_headers
+
+RequestT = TypeVar("RequestT", bound=Message)
+AnswerT = TypeVar("AnswerT", bound=Message)
+TIMEOUT_SECONDS = 2
+NATS_ERRORS = nats.errors.Error, TimeoutError
+# For each subject. Few, so that callers who keep asking leave time for the work that they wait for.
+CALLS_AT_ONCE = 4
+
+log = structlog.get_logger()
+
+
+def unreachable(purpose: str, error: Exception) -> Unavailable:
+    return Unavailable(f"could not {purpose}: {str(error) or 'timed out'}")
+
+
+@contextmanager
+def reaching_nats(purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except NATS_ERRORS as error:
+        raise unreachable(purpose, error) from error
+
+
+class _Client(Client):
+    @staticmethod
+    def _parse_header_lines(raw: bytes) -> dict[str, str]:
+        """nats-py's own looks at each letter, which for an entry costs more than the rules do."""
+        lines = (line.partition(":") for line in raw.decode(errors="replace").split("\r\n"))
+        return {name: value.strip() for name, colon, value in lines if colon}
+
+
+class Bus:
+    def __init__(self, settings: Settings, tasks: Tasks) -> None:
+        self.client: Client = _Client()
+        self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
+        self.log = LogClient(self.client, tasks, TIMEOUT_SECONDS)
+        # When this process last reconnected to NATS, or dropped messages, by the steady clock.
+        self.disturbed_ms = 0
+        # Called when messages may have been missed.
+        self.on_gap: list[Callable[[], None]] = []
+        # Called with the cause if the client gives up, as it does after an unknown error.
+        self.on_closed: Callable[[str], object] = lambda _: None
+        self._tasks = tasks
+        self._urls = [url.strip() for url in settings.required("nats_url").split(",")]
+        self._user = settings.nats_user
+        self._password = settings.required("nats_password") if settings.nats_user else None
+        self._tls = tls.client_context(settings, "nats")
+        if self._tls:  # or a server that offered no TLS would be sent the password in the clear
+            self._urls = [url.replace("nats://", "tls://", 1) for url in self._urls]
+        self._starting: asyncio.Future[str] | None = None
+
+    @property
+    def connection_number(self) -> int:
+        """It goes up before anything is sent or heard on a new connection."""
+        return int(self.client.stats["reconnects"])
+
+    async def connect(self) -> None:
+        """Waits for NATS as long as it takes, so that services can start in any order."""
+        self._starting = wrong_setting = asyncio.get_running_loop().create_future()
+        connecting = asyncio.create_task(self._connect())
+        try:
+            await asyncio.wait([connecting, wrong_setting], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._starting = None
+            while connecting.cancel():  # the client's retry loop can swallow one
+                await asyncio.wait([connecting], timeout=0.1)
+        if wrong_setting.done():
+            raise StartupError(wrong_setting.result())
+        connecting.result()
+        await self.log.start()
+
+    async def _connect(self) -> None:
+        await self.client.connect(
+            self._urls,
+            user=self._user,
+            password=self._password,
+            tls=self._tls,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=1,
+            ping_interval=2,
+            max_outstanding_pings=3,
+            # No buffering while away: a publish given up on must not be sent much later.
+            pending_size=0,
+            error_cb=self._failed,
+            reconnected_cb=self._may_have_missed,
+            closed_cb=self._closed,
+        )
+
+    async def settle(self) -> None:
+        """Waits for the server to have the subscriptions. After a reconnect it gets them anyway."""
+        with suppress(nats.errors.Error):
+            await self.client.flush(TIMEOUT_SECONDS)
+
+    async def ping(self) -> None:
+        if not self.client.is_connected:
+            raise Unavailable("NATS is not connected")
+
+    async def close(self) -> None:
+        self.on_closed = lambda _: None
+        with suppress(nats.errors.Error, OSError):
+            await self.client.close()
+
+    async def call(self, subject: str, request: Message, answer_type: type[AnswerT]) -> AnswerT:
+        with span(f"call {subject}"), reaching_nats(f"call {subject}"):
+            data, headers = request.SerializeToString(), trace_headers() or None
+            reply = await self.client.request(subject, data, TIMEOUT_SECONDS, headers=headers)
+        return answer_type.FromString(reply.data)
+
+    async def answer(
+        self,
+        subject: str,
+        request_type: type[RequestT],
+        handle: Callable[[RequestT], Awaitable[Message]],
+        at_once: int = CALLS_AT_ONCE,
+    ) -> None:
+        """One replica gets each call. If it can't answer, the caller times out and asks again."""
+        room = asyncio.Semaphore(at_once)
+
+        async def respond_in_turn(message: Msg, received: float) -> None:
+            async with room:
+                # Any later, and the caller would have given up before the answer was ready.
+                if time.monotonic() < received + TIMEOUT_SECONDS / 2:
+                    await respond(message)
+
+        async def respond(message: Msg) -> None:
+            try:
+                with span(f"answer {subject}", message.headers):
+                    answer = await handle(request_type.FromString(message.data))
+                with reaching_nats(f"answer {subject}"):
+                    await self.client.publish(message.reply, answer.SerializeToString())
+            except Unavailable as error:
+                log.warning("left a call unanswered", subject=subject, cause=str(error))
+
+        async def receive(message: Msg) -> None:
+            self._tasks.spawn(respond_in_turn(message, time.monotonic()))
+
+        await self.client.subscribe(subject, queue="replicas", cb=receive)
+
+    async def hint(self, subject: str, data: bytes = b"") -> None:
+        """Publishes something whose loss only costs time."""
+        with suppress(nats.errors.Error):
+            await self.client.publish(subject, data)
+
+    async def _failed(self, error: Exception) -> None:
+        if self._starting and (fault := _wrong_setting(error)):
+            if not self._starting.done():
+                self._starting.set_result(fault)
+            return
+        if isinstance(error, (*NATS_ERRORS, OSError, EOFError)):
+            log.warning("NATS", cause=str(error) or type(error).__name__)
+        else:  # nats-py also reports here whatever a subscription's callback raises
+            log.error("could not handle a message", exc_info=error)
+        if isinstance(error, nats.errors.SlowConsumerError):
+            await self._may_have_missed()
+
+    async def _closed(self) -> None:
+        self.on_closed(f"NATS has turned this process away ({self.client.last_error})")
+
+    async def _may_have_missed(self) -> None:
+        self.disturbed_ms = steady_ms()
+        for callback in self.on_gap:
+            callback()
+
+
+def _wrong_setting(error: Exception) -> str | None:
+    if "authorization violation" in str(error).lower():
+        return "NATS refuses TEAHOUSE_NATS_USER and TEAHOUSE_NATS_PASSWORD, or those in its URL"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"NATS's certificate does not pass TEAHOUSE_NATS_CA_FILE: {error.verify_message}"
+    if isinstance(error, ssl.SSLError) and "ALERT" in str(error):
+        return "NATS refuses TEAHOUSE_NATS_CERT_FILE"
+    if isinstance(error, nats.errors.SecureConnWantedError):
+        return "TEAHOUSE_NATS_URL or TEAHOUSE_NATS_CA_FILE asks for TLS, which NATS does not offer"
+    return None

@@ -1,0 +1,144 @@
+"""Appends to the tables' logs, and reads from them: nearly all that a game service asks of NATS.
+
+nats-py's own calls set a timer, draw random bytes and build a dataclass for each request, and send
+each by itself.
+"""
+
+import asyncio
+import base64
+import itertools
+import json
+import time
+from typing import Any, NamedTuple
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import api
+from nats.js.errors import APIError, NoStreamResponseError
+
+from teahouse.platform.base.idle import IdleWatch
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+
+# While this many tables have written within the period, requests wait to go together. The answers
+# then come together too, and a process works far faster at one thing than when waking for each.
+BUSY_TABLES = 20
+_BUSY_PERIOD_SECONDS = 0.1
+_GATHER_SECONDS = 0.005
+
+_EXPECTED = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
+_GET = f"{api.DEFAULT_PREFIX}.STREAM.MSG.GET.{subjects.LOG_STREAM}"
+CONFLICTS = 10071, 10164
+_NO_SUCH_MESSAGE = 10037
+
+
+class Logged(NamedTuple):
+    sequence: int
+    data: bytes
+
+
+class _Request(NamedTuple):
+    subject: str
+    data: bytes
+    reply: str
+    headers: dict[str, str] | None
+
+
+class LogClient:
+    """Each call raises one of nats-py's errors, or TimeoutError, if it gets no good answer."""
+
+    def __init__(self, client: Client, tasks: Tasks, timeout_seconds: float) -> None:
+        self._client = client
+        self._tasks = tasks
+        self._inbox = client.new_inbox()
+        self._numbers = itertools.count()
+        self._answers: dict[str, asyncio.Future[bytes]] = {}  # by reply subject
+        self._timeouts: IdleWatch[str] = IdleWatch(timeout_seconds, self._time_out)
+        self._gathered: list[_Request] = []
+        self._written: set[str] = set()  # in this period
+        self._period_ends = 0.0
+        self._busy_until = 0.0
+
+    async def start(self) -> None:
+        await self._client.subscribe(f"{self._inbox}.*", cb=self._hear)
+
+    async def append(self, subject: str, data: bytes, previous: int) -> int | None:
+        """Gives its sequence, or None if `previous` is not the subject's last."""
+        self._note_written(subject)
+        try:
+            stored = await self._ask(subject, data, {_EXPECTED: str(previous)})
+        except APIError as error:
+            if error.err_code in CONFLICTS:
+                return None
+            raise
+        return int(stored["seq"])
+
+    async def read(self, sequence: int) -> Logged | None:
+        return await self._get({"seq": sequence})
+
+    async def read_last(self, subject: str) -> Logged | None:
+        return await self._get({"last_by_subj": subject})
+
+    async def _get(self, which: dict[str, object]) -> Logged | None:
+        """A missing stream is an error, and not None."""
+        try:
+            message = (await self._ask(_GET, json.dumps(which).encode(), None))["message"]
+        except APIError as error:
+            if error.err_code == _NO_SUCH_MESSAGE:
+                return None
+            raise
+        return Logged(message["seq"], base64.b64decode(message["data"]))
+
+    async def _ask(self, subject: str, data: bytes, headers: dict[str, str] | None) -> Any:
+        reply = f"{self._inbox}.{next(self._numbers)}"
+        answer = self._answers[reply] = asyncio.Future()
+        self._timeouts.touch(reply)
+        try:
+            # Reads don't wait, since loading a table makes many, one after another.
+            if headers and time.monotonic() < self._busy_until:
+                self._gather(_Request(subject, data, reply, headers))
+            else:
+                await self._client.publish(subject, data, reply, headers)
+            text = await answer
+        finally:
+            del self._answers[reply]
+            self._timeouts.forget(reply)
+        if not text:  # the server's "no responders"
+            raise NoStreamResponseError
+        if "error" in (found := json.loads(text.decode())):
+            APIError.from_error(found["error"])
+        return found
+
+    def _note_written(self, subject: str) -> None:
+        if (now := time.monotonic()) > self._period_ends:
+            self._written, self._period_ends = set(), now + _BUSY_PERIOD_SECONDS
+        self._written.add(subject)
+        if len(self._written) >= BUSY_TABLES:
+            self._busy_until = self._period_ends + _BUSY_PERIOD_SECONDS
+
+    def _gather(self, request: _Request) -> None:
+        if not self._gathered:
+            self._tasks.spawn(self._send_gathered())
+        self._gathered.append(request)
+
+    async def _send_gathered(self) -> None:
+        await asyncio.sleep(_GATHER_SECONDS)
+        requests, self._gathered = self._gathered, []
+        for request in requests:
+            try:
+                if request.reply in self._answers:  # or it has been given up on
+                    await self._client.publish(*request)
+            except nats.errors.Error as error:
+                self._fail(request.reply, error)
+
+    async def _hear(self, message: Msg) -> None:
+        if (answer := self._answers.get(message.subject)) and not answer.done():
+            answer.set_result(message.data)
+
+    def _time_out(self, reply: str) -> None:
+        self._fail(reply, TimeoutError())
+
+    def _fail(self, reply: str, error: Exception) -> None:
+        if (answer := self._answers.get(reply)) and not answer.done():
+            answer.set_exception(error)

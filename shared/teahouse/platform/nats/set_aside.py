@@ -1,0 +1,57 @@
+"""Messages that a service could not handle, kept until an operator replays or discards them."""
+
+import json
+from typing import NamedTuple
+
+from nats.aio.msg import Msg
+from nats.js.errors import NotFoundError
+
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus, reaching_nats
+
+
+class SetAside(NamedTuple):
+    number: int
+    consumer: str
+    subject: str
+    cause: str
+    data: bytes
+
+
+async def set_aside(bus: Bus, message: Msg, consumer: str, cause: str) -> None:
+    headers = {
+        "Teahouse-Consumer": consumer,
+        "Teahouse-Subject": message.subject,
+        "Teahouse-Cause": json.dumps(cause[:200]),
+        "Nats-Msg-Id": f"{consumer}-{message.metadata.sequence.stream}",
+    }
+    with reaching_nats("set a message aside"):
+        await bus.jetstream.publish(subjects.SET_ASIDE, message.data, headers=headers)
+
+
+async def list_set_aside(bus: Bus) -> list[SetAside]:
+    found = []
+    with reaching_nats("read the messages set aside"):
+        state = (await bus.jetstream.stream_info(subjects.SET_ASIDE_STREAM)).state
+        for number in range(state.first_seq, state.last_seq + 1) if state.messages else ():
+            try:
+                message = await bus.jetstream.get_msg(subjects.SET_ASIDE_STREAM, number)
+            except NotFoundError:
+                continue
+            headers = message.headers or {}
+            consumer, subject = headers["Teahouse-Consumer"], headers["Teahouse-Subject"]
+            cause = json.loads(headers["Teahouse-Cause"])
+            found.append(SetAside(number, consumer, subject, cause, message.data or b""))
+    return found
+
+
+async def replay(bus: Bus, message: SetAside) -> None:
+    """Every reader gets it again, which those that took it the first time shrug off."""
+    with reaching_nats("replay a message"):
+        await bus.jetstream.publish(message.subject, message.data)
+    await discard(bus, message)
+
+
+async def discard(bus: Bus, message: SetAside) -> None:
+    with reaching_nats("discard a message"):
+        await bus.jetstream.delete_msg(subjects.SET_ASIDE_STREAM, message.number)

@@ -1,0 +1,70 @@
+"""The name of everything in NATS."""
+
+LOG_STREAM = "TEAHOUSE_LOG"
+NOTICE_STREAM = "TEAHOUSE_NOTICES"
+PATROL_STREAM = "TEAHOUSE_PATROL"
+SET_ASIDE_STREAM = "TEAHOUSE_SET_ASIDE"
+REVOCATION_STREAM = "TEAHOUSE_REVOCATIONS"
+BOOKMARK_STREAM = "TEAHOUSE_BOOKMARKS"
+ROOMS_BUCKET = "teahouse_rooms"
+NOTICE_READERS = ("settlement", "matchmaking")
+RETAINING_CONSUMER = "kept"
+
+NOTICES = "teahouse.notices"
+SET_ASIDE = "teahouse.set_aside"
+HOLD = "teahouse.call.hold"
+WALLET = "teahouse.call.wallet"
+NEWS = "teahouse.call.news"
+CHECK_TABLE = "teahouse.call.check_table"
+SEATS = "teahouse.call.seats"
+EPOCH = "teahouse.call.epoch"
+EPOCH_CHANGED = "teahouse.changed.epoch"
+TABLE_LOST = "teahouse.changed.table_lost"
+ROOMS_CHANGED = "teahouse.changed.rooms"
+WALLET_CHANGED = "teahouse.changed.wallet"
+PLACE_CHANGED = "teahouse.changed.place"
+
+
+def seat(family: str) -> str:
+    return f"teahouse.call.seat.{family}"
+
+
+def private_terms(family: str) -> str:
+    return f"teahouse.call.private_terms.{family}"
+
+
+def table_command(family: str) -> str:
+    return f"teahouse.call.table_command.{family}"
+
+
+def table_report(family: str) -> str:
+    return f"teahouse.call.table_report.{family}"
+
+
+def replay(family: str) -> str:
+    return f"teahouse.call.replay.{family}"
+
+
+def table_log(family: str, table_id: str) -> str:
+    return f"teahouse.log.{family}.{table_id}"
+
+
+def table_live(family: str, table_id: str, topic: str) -> str:
+    """What replicas with the table loaded listen to: `entry`, `opened` and `present`."""
+    return f"teahouse.live.{family}.{table_id}.{topic}"
+
+
+def revocation(revocation_id: str) -> str:
+    return f"teahouse.revocation.{revocation_id}"
+
+
+def patrol(family: str) -> str:
+    return f"teahouse.patrol.{family}"
+
+
+def journal(service: str) -> str:
+    return f"teahouse.journal.{service}"
+
+
+def bookmark(service: str) -> str:
+    return f"teahouse.bookmark.{service}"

@@ -1,0 +1,76 @@
+"""A database whose commits are journaled, and which catches up before it is trusted again."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from teahouse.internal.v1.journal_pb2 import JournalRecord
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.recovery import journal
+from teahouse.platform.recovery.journal import JournalWriter
+from teahouse.platform.sql.database import Database
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class JournaledDatabase(Database):
+    """A failover breaks connections, so after any failure the database may be an older one."""
+
+    writer: JournalWriter
+    # Clears `in_doubt`, or raises Unavailable.
+    catch_up: Callable[[], Awaitable[None]]
+
+    def __init__(self, settings: Settings, service: str) -> None:
+        super().__init__(settings, service)
+        self.in_doubt = True
+        self.failure_count = 0
+        self._running: set[asyncio.Task[Any]] = set()
+
+    async def transact(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        if self.in_doubt:
+            await self.catch_up()
+        return await self.transact_in_doubt(work, *args, **kwargs)
+
+    async def transact_in_doubt(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """For catching up itself."""
+
+        def noting(sql: Connection) -> tuple[T, list[JournalRecord]]:
+            records: list[JournalRecord] = []
+            info = sql.info
+            info[journal.RECORDS] = records
+            try:
+                return work(sql, *args, **kwargs), records
+            finally:
+                del info[journal.RECORDS]
+
+        # A task of its own, so that what is committed is journaled even if the caller has gone.
+        task = asyncio.create_task(self._commit_and_journal(noting))
+        self._running.add(task)
+        task.add_done_callback(self._finished)
+        return await asyncio.shield(task)
+
+    async def _commit_and_journal(
+        self, work: Callable[[Connection], tuple[T, list[JournalRecord]]]
+    ) -> T:
+        try:
+            result, records = await super().transact(work)
+        except Unavailable:
+            self.in_doubt = True
+            self.failure_count += 1
+            raise
+        if records:
+            await self.writer.add(records)
+        return result
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled():
+            task.exception()  # or asyncio logs it as an error when the caller has gone

@@ -1,0 +1,195 @@
+"""Compares a service's open tables with their logs, and has it mend those that disagree."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from itertools import islice
+from typing import Generic, TypeVar
+
+import structlog
+from nats.aio.msg import Msg
+from sqlalchemy import Connection
+
+from teahouse.internal.v1 import checks_pb2
+from teahouse.internal.v1.checks_pb2 import TableReport, Verdict
+from teahouse.platform.base.errors import Unavailable, is_id
+from teahouse.platform.base.tasks import Tasks, wait_at_most
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.recovery.catch_up import CatchUp
+from teahouse.platform.recovery.table_reports import (
+    last_entry,
+    log_state,
+    table_report,
+    tables_on_patrol,
+)
+from teahouse.platform.sql.database import Database
+
+ViewT = TypeVar("ViewT")
+T = TypeVar("T")
+# What disagrees, as sentences. None if that can't be told yet.
+Faults = list[str] | None
+_AT_ONCE = 4
+_LOOKS = 3
+_RETRY_SECONDS = 1
+_MENDING_SECONDS = 20
+_FIRST_PASS_SECONDS = 5
+# Comparing loads a table, so with no sign of a fault only this many are compared in a pass.
+_COMPARED_IN_A_PASS = 50
+
+log = structlog.get_logger()
+
+
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
+    """A few at a time."""
+    left = iter(items)
+
+    async def work_through() -> None:
+        for item in left:
+            await work(item)
+
+    for error in await asyncio.gather(
+        *(work_through() for _ in range(_AT_ONCE)), return_exceptions=True
+    ):
+        if error:
+            raise error
+
+
+class Reconciler(ABC, Generic[ViewT]):
+    """A table in doubt is compared at once. Each pass also looks for logs that have ended."""
+
+    def __init__(self, bus: Bus, database: Database, catch_up: CatchUp) -> None:
+        self._bus = bus
+        self._database = database
+        self._catch_up = catch_up
+        self._doubted: set[str] = set()
+        self._not_compared: set[str] = set()
+        self._closed_before: set[str] = set()
+        self._list_all = self._hurry = False
+        self._woken = asyncio.Event()
+        self._next_pass_at = 0.0
+        self._mending_until = 0.0
+        catch_up.on_caught_up.append(self._doubt_all)
+
+    @abstractmethod
+    def open_tables(self, sql: Connection) -> Collection[str]:
+        """Those that must have a log."""
+
+    @abstractmethod
+    def view(self, sql: Connection, table_id: str) -> ViewT:
+        """What the database has for the table."""
+
+    @abstractmethod
+    def compare(self, view: ViewT, report: TableReport, all_taken: bool) -> Faults:
+        """`all_taken` says that the database has taken every notice that the table has sent."""
+
+    @abstractmethod
+    async def mend(
+        self, table_id: str, view: ViewT, report: TableReport, faults: list[str]
+    ) -> Verdict.ValueType:
+        """Gives no verdict if the table has moved on since the report."""
+
+    async def start(self, tasks: Tasks, pass_seconds: float) -> None:
+        self._next_pass_at = time.monotonic() + min(pass_seconds, _FIRST_PASS_SECONDS)
+        await self._bus.client.subscribe(subjects.TABLE_LOST, cb=self._hear)
+        tasks.repeat(lambda: self._work(pass_seconds))
+
+    async def wait_while_mending(self) -> None:
+        """From a rollback until every table has been checked, or one has kept the rest waiting."""
+        await self._catch_up.check_if_in_doubt()
+        while time.monotonic() < self._mending_until:
+            await asyncio.sleep(0.1)
+
+    def doubt(self, table_id: str) -> None:
+        if is_id(table_id) and table_id not in self._doubted:
+            self._doubted.add(table_id)
+            self._woken.set()
+
+    async def check(self, table_id: str) -> Verdict.ValueType:
+        """The database is read before and after the log, so a table in play can't seem wrong."""
+        for _ in range(_LOOKS):
+            view = await self._database.transact(self.view, table_id)
+            report = await table_report(self._bus, table_id)
+            if self.compare(view, report, False) == []:
+                return checks_pb2.VERDICT_AGREES
+            stuck = await self._catch_up.take_all_notices()
+            if await self._database.transact(self.view, table_id) != view:
+                continue
+            if (faults := self.compare(view, report, table_id not in stuck)) is None:
+                break
+            if not faults:
+                return checks_pb2.VERDICT_AGREES
+            if verdict := await self.mend(table_id, view, report, faults):
+                return verdict
+        return checks_pb2.VERDICT_UNSPECIFIED
+
+    async def with_ended_logs(self) -> dict[str, int]:
+        """The tables that are open here and not in the log, with their logs' states."""
+        found: dict[str, int] = {}
+
+        async def look(table_id: str) -> None:
+            state = log_state(await last_entry(self._bus, table_id))
+            if state != checks_pb2.LOG_STATE_OPEN:
+                found[table_id] = state
+
+        await for_each(await self._database.transact(self.open_tables), look)
+        return found
+
+    def _doubt_all(self, went_back: bool) -> None:
+        self._list_all = True
+        if went_back:
+            self._hurry = True
+            self._mending_until = time.monotonic() + _MENDING_SECONDS
+        self._woken.set()
+
+    async def _hear(self, message: Msg) -> None:
+        self.doubt(message.data.decode(errors="replace"))
+
+    async def _work(self, pass_seconds: float) -> None:
+        if self._list_all:
+            await self._list()
+        if time.monotonic() >= self._next_pass_at:
+            await self._make_pass()
+            self._next_pass_at = time.monotonic() + pass_seconds
+        await for_each(list(self._doubted), self._settle_doubt)
+        if not (self._list_all or self._doubted):
+            self._mending_until = 0
+        rest_seconds = self._next_pass_at - time.monotonic()
+        await wait_at_most(self._woken, _RETRY_SECONDS if self._doubted else rest_seconds)
+
+    async def _list(self) -> None:
+        hurry, self._list_all, self._hurry = self._hurry, False, False
+        try:
+            listed = await tables_on_patrol(self._bus)
+            listed.update(await self._database.transact(self.open_tables))
+        except Exception:
+            self._list_all, self._hurry = True, self._hurry or hurry
+            raise
+        (self._doubted if hurry else self._not_compared).update(listed)
+
+    async def _make_pass(self) -> None:
+        ended = await self.with_ended_logs()
+        # A table that has just closed is open here until its notices are taken.
+        closed = {key for key, state in ended.items() if state == checks_pb2.LOG_STATE_CLOSED}
+        self._doubted |= ended.keys() - (closed - self._closed_before)
+        self._closed_before = closed
+        some = set(islice(self._not_compared, _COMPARED_IN_A_PASS))
+        self._not_compared -= some
+        self._doubted |= some
+
+    async def _settle_doubt(self, table_id: str) -> None:
+        self._doubted.discard(table_id)
+        try:
+            if await self.check(table_id):
+                return
+            if table_id in await self._catch_up.tables_set_aside():
+                self._not_compared.add(table_id)  # it waits for an operator
+                return
+        except Unavailable as error:
+            log.info("a table can't be checked yet", table=table_id, cause=str(error))
+        except Exception:
+            log.exception("a table can't be checked", table=table_id)
+            self._not_compared.add(table_id)
+            return
+        self._doubted.add(table_id)

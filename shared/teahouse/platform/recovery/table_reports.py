@@ -1,0 +1,123 @@
+"""What the log says of tables, for the services that have no rules to read it with."""
+
+from typing import NamedTuple
+
+from nats.js import api
+from nats.js.errors import APIError
+
+from teahouse.internal.v1 import checks_pb2
+from teahouse.internal.v1.checks_pb2 import LogState, TableReport, TableReportRequest
+from teahouse.internal.v1.log_pb2 import Entry, Lost
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.base.errors import Unavailable, is_id
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus, reaching_nats
+from teahouse.platform.nats.log_client import CONFLICTS
+from teahouse.platform.nats.stream_reads import all_messages, last_message, message_at
+from teahouse.v1.table_pb2 import STAND_UP_REASON_TABLE_LOST, StandUpReason
+
+# In place of a family, for what is written to the log but is no entry of a game service's.
+NO_FAMILY = "hall"
+_EXPECTED = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
+_EXPECTED_OF = "Nats-Expected-Last-Subject-Sequence-Subject"
+_MAX_TRIES = 20
+
+
+class LastEntry(NamedTuple):
+    family: str
+    sequence: int
+    entry: Entry
+
+
+async def last_entry(bus: Bus, table_id: str) -> LastEntry | None:
+    found = await last_message(bus, subjects.LOG_STREAM, subjects.table_log("*", table_id))
+    if found is None:
+        return None
+    family = (found.subject or "").split(".")[-2]
+    return LastEntry(family, found.seq or 0, Entry.FromString(found.data or b""))
+
+
+def log_state(last: LastEntry | None) -> LogState.ValueType:
+    if last is None:
+        return checks_pb2.LOG_STATE_MISSING
+    if last.entry.HasField("lost"):
+        return checks_pb2.LOG_STATE_LOST
+    return checks_pb2.LOG_STATE_OPEN if last.entry.due_ms else checks_pb2.LOG_STATE_CLOSED
+
+
+async def table_report(bus: Bus, table_id: str) -> TableReport:
+    """An open table's comes from its game service."""
+    last = await last_entry(bus, table_id)
+    if last is None or log_state(last) != checks_pb2.LOG_STATE_OPEN:
+        return brief_report(last)
+    request = TableReportRequest(table_id=table_id)
+    return await bus.call(subjects.table_report(last.family), request, TableReport)
+
+
+def brief_report(last: LastEntry | None) -> TableReport:
+    """All there is to say of a table that is not open."""
+    if last is None:
+        return TableReport(log=checks_pb2.LOG_STATE_MISSING)
+    reason = last.entry.lost.reason
+    return TableReport(
+        log=log_state(last), family=last.family, sequence=last.sequence, reason=reason
+    )
+
+
+async def has_unsent_result(bus: Bus, last: LastEntry) -> bool:
+    entry = last.entry
+    while not entry.HasField("outcome"):
+        # A round in play has sent all that came before it.
+        if entry.WhichOneof("input") in ("opened", "dealt", "moved", "notified", "lost"):
+            return False
+        if (earlier := await message_at(bus, subjects.LOG_STREAM, entry.previous_sequence)) is None:
+            return False
+        entry = Entry.FromString(earlier.data or b"")
+    return not entry.outcome.void
+
+
+async def tables_on_patrol(bus: Bus) -> set[str]:
+    """Every open table, and a few that have just closed or have yet to open."""
+    patrols = all_messages(bus, subjects.PATROL_STREAM, subjects.patrol("*"))
+    found = {(message.data or b"").decode(errors="replace") async for message in patrols}
+    return set(filter(is_id, found))
+
+
+async def end_log(bus: Bus, table_id: str) -> None:
+    """Ends the table as lost, wherever it has got to. Its game service need not be running."""
+    for _ in range(_MAX_TRIES):
+        if await end_log_after(bus, table_id, brief_report(await last_entry(bus, table_id))):
+            return
+    raise Unavailable(f"table {table_id} keeps writing first")
+
+
+async def end_log_after(
+    bus: Bus,
+    table_id: str,
+    report: TableReport,
+    reason: StandUpReason.ValueType = STAND_UP_REASON_TABLE_LOST,
+) -> bool:
+    """False if the table has moved on. So success also proves that the report was not stale."""
+    if report.log in (checks_pb2.LOG_STATE_LOST, checks_pb2.LOG_STATE_CLOSED):
+        return True
+    family, previous = report.family or NO_FAMILY, report.sequence
+    entry = Entry(previous_sequence=previous, time_ms=now_ms(), lost=Lost(reason=reason))
+    # Servers before 2.11 ignore the second header, but they are single, and so never stale.
+    headers = {_EXPECTED: str(previous), _EXPECTED_OF: subjects.table_log("*", table_id)}
+    with reaching_nats("end a table's log"):
+        try:
+            subject = subjects.table_log(family, table_id)
+            await bus.jetstream.publish(subject, entry.SerializeToString(), headers=headers)
+        except APIError as error:
+            if error.err_code in CONFLICTS:
+                return False
+            raise
+    await bus.hint(subjects.TABLE_LOST, table_id.encode())
+    return True
+
+
+async def write_probe(bus: Bus) -> int:
+    """Gives the log's true last sequence, which is the probe's own."""
+    data = Entry(time_ms=now_ms()).SerializeToString()
+    with reaching_nats("probe the log"):
+        return (await bus.jetstream.publish(subjects.table_log(NO_FAMILY, "probe"), data)).seq

@@ -1,0 +1,1 @@
+"""The server that clients call: its limits, statuses, health and reflection."""

@@ -1,0 +1,116 @@
+"""gRPC health: a service's readiness follows what it needs, and liveness follows nothing."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any
+
+import structlog
+from grpc import StatusCode
+from grpc.aio import ServicerContext
+from grpc_health.v1 import health_pb2
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.telemetry import metrics
+
+HEALTH: Any = health_pb2.DESCRIPTOR.services_by_name["Health"]
+_CHECK_SECONDS = 1
+_PATIENCE_SECONDS = 5
+
+log = structlog.get_logger()
+
+
+class Needs:
+    """What one service can't work without, or what every service of the process can't."""
+
+    def __init__(self) -> None:
+        # Each raises Unavailable while what it checks is away.
+        self.checks: list[Callable[[], Awaitable[None]]] = []
+        # Called at each check that fails, be it one of these or one of the whole process's.
+        self.on_unready: list[Callable[[], None]] = []
+        self.met = True
+
+
+class Health:
+    """In grpcio's own servicer, one watcher that does not read blocks every change of status."""
+
+    def __init__(self, services: Iterable[str]) -> None:
+        self.services = {name: Needs() for name in services}
+        self._shared = Needs()
+        self.checks = self._shared.checks  # for what every service needs
+        self._in_service = False
+        self._changed = asyncio.Event()
+
+    async def Check(
+        self, request: HealthCheckRequest, context: ServicerContext[Any, Any]
+    ) -> HealthCheckResponse:
+        status = self._status(request.service)
+        if status.status == HealthCheckResponse.SERVICE_UNKNOWN:
+            await context.abort(
+                StatusCode.NOT_FOUND, "ask for readiness, liveness, or a service by name"
+            )
+        return status
+
+    async def Watch(self, request: HealthCheckRequest, context: ServicerContext[Any, Any]) -> None:
+        sent = None
+        while True:
+            if (status := self._status(request.service)) == sent:
+                await self._changed.wait()
+            else:
+                await context.write(sent := status)
+
+    async def set_in_service(self, in_service: bool) -> None:
+        """False while starting, and again while draining."""
+        self._in_service = in_service
+        self._report()
+
+    def keep_checking(self, tasks: Tasks) -> None:
+        """Each service on its own, so that a database that hangs holds up no other's check."""
+
+        def repeat(service: str | None) -> None:
+            tasks.repeat(lambda: self._check(service))
+
+        for service in None, *self.services:
+            repeat(service)
+
+    async def _check(self, service: str | None) -> None:
+        """Checks what that service alone needs, or else what they all do."""
+        await asyncio.sleep(_CHECK_SECONDS)
+        needs = self.services[service] if service else self._shared
+        was_met = needs.met
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                for check in needs.checks:
+                    await check()
+        except Exception as error:
+            if was_met and self._in_service:
+                foreseen = isinstance(error, Unavailable | TimeoutError)
+                cause = str(error) or "a check timed out"
+                log.warning("not ready", of=service or "all", cause=cause, exc_info=not foreseen)
+            needs.met = False
+            self._report()
+            for affected in [needs] if service else self.services.values():
+                for callback in affected.on_unready:
+                    callback()
+        else:
+            needs.met = True
+            if not was_met:
+                self._report()
+
+    def _report(self) -> None:
+        metrics.READY.set(self._are_ready(self.services))
+        self._changed.set()  # which wakes all who wait now
+        self._changed.clear()
+
+    def _are_ready(self, services: Iterable[str]) -> bool:
+        own = all(self.services[name].met for name in services)
+        return self._in_service and self._shared.met and own
+
+    def _status(self, service: str) -> HealthCheckResponse:
+        if service not in ("", "readiness", "liveness", *self.services):
+            return HealthCheckResponse(status=HealthCheckResponse.SERVICE_UNKNOWN)
+        asked_of = [service] if service in self.services else self.services
+        if service == "liveness" or self._are_ready(asked_of):
+            return HealthCheckResponse(status=HealthCheckResponse.SERVING)
+        return HealthCheckResponse(status=HealthCheckResponse.NOT_SERVING)

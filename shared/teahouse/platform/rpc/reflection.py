@@ -1,0 +1,39 @@
+"""gRPC reflection, held to the limits on calls and streams, since gateways expose it."""
+
+import pkgutil
+from collections.abc import AsyncIterator
+from importlib import import_module
+from typing import Any
+
+import grpc
+from grpc.aio import ServicerContext
+from grpc_health.v1 import health
+from grpc_reflection.v1alpha import reflection, reflection_pb2
+
+from teahouse import v1
+from teahouse.platform.rpc.limits import CallLimits
+
+REFLECTION: Any = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
+
+
+class Reflection:
+    def __init__(self, limits: CallLimits) -> None:
+        self._limits = limits
+        self._library: Any = reflection.aio.ReflectionServicer(_service_names())
+
+    async def ServerReflectionInfo(self, _: object, context: ServicerContext[Any, Any]) -> None:
+        async def questions() -> AsyncIterator[Any]:
+            while (question := await context.read()) is not grpc.aio.EOF:
+                self._limits.admit(context)
+                yield question
+
+        async for answer in self._library.ServerReflectionInfo(questions(), context):
+            await context.write(answer)
+
+
+def _service_names() -> list[str]:
+    """All of the hall's, since a gateway sends reflection to just one service."""
+    modules = (name for _, name, _ in pkgutil.iter_modules(v1.__path__) if name.endswith("_pb2"))
+    files = (import_module(f"{v1.__name__}.{name}").DESCRIPTOR for name in modules)
+    public = (service.full_name for file in files for service in file.services_by_name.values())
+    return [health.SERVICE_NAME, reflection.SERVICE_NAME, *public]

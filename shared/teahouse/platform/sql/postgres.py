@@ -1,0 +1,144 @@
+"""Transactions on PostgreSQL."""
+
+import asyncio
+import ssl
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import asyncpg
+from sqlalchemy import URL, Connection, NullPool, event, exc
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from teahouse.platform.base import tls
+from teahouse.platform.base.errors import Misconfigured, StartupError, Unavailable
+from teahouse.platform.base.settings import Settings
+
+T = TypeVar("T")
+STATEMENT_SECONDS = 20
+_TRIES = 6
+# By SQLSTATE or its class. Of two racing inserts, the loser's next try finds the winner's row.
+_LOST_A_RACE = ("23505", "40001", "40P01")
+_READ_ONLY = "25006"
+_WRONG_SETTING = ("28", "3D")
+_PASSING = ("08", _READ_ONLY, "25P03", "53", "57", "58")
+# SQLAlchemy passes these on unwrapped, as when a connection closes while it is being set up.
+_DRIVER_ERRORS = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+_SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+# A new table needs new room on the disk, as changing a row may not. This one takes 100 KB.
+_TRIAL_WRITE = "CREATE TEMP TABLE trial_write ON COMMIT DROP AS SELECT generate_series(1, 2500)"
+_MAY_MAKE_IT = "SELECT has_database_privilege(current_database(), 'TEMP')"
+
+
+class Postgres:
+    def __init__(self, url: URL, settings: Settings) -> None:
+        ssl_mode = url.query.get("sslmode", "prefer")
+        if url.query.keys() - {"sslmode"} or ssl_mode not in _SSL_MODES:
+            modes = ", ".join(_SSL_MODES)
+            raise StartupError(f"TEAHOUSE_DATABASE_URL takes only ?sslmode=, one of {modes}")
+        context = tls.client_context(settings, "database")
+        if context is None and ssl_mode in ("verify-ca", "verify-full"):
+            context = ssl.create_default_context()  # the system's authorities
+            context.check_hostname = ssl_mode == "verify-full"
+        connecting = {
+            "ssl": context or ssl_mode,
+            "timeout": 5,
+            # During a failover the name may lead to a standby, which the pool would stay on.
+            "target_session_attrs": "read-write",
+            # So that a frozen replica can't keep a wallet locked for good.
+            "server_settings": {"idle_in_transaction_session_timeout": "10s"},
+        }
+        url = url.set(drivername="postgresql+asyncpg", query={})
+        self._engine = create_async_engine(
+            url,
+            # After a failover, a connection may never answer.
+            connect_args={**connecting, "command_timeout": STATEMENT_SECONDS},
+            pool_size=settings.database_pool_size,
+            max_overflow=0,
+            hide_parameters=True,
+        )
+        self._patient_engine = create_async_engine(
+            url, connect_args=connecting, poolclass=NullPool, hide_parameters=True
+        )
+        event.listen(self._engine.sync_engine, "handle_error", _leave_if_read_only)
+        self._running: set[asyncio.Task[Any]] = set()
+
+    async def run(self, work: Callable[[Connection], T], at_length: bool = False) -> T:
+        engine = self._patient_engine if at_length else self._engine
+        # Shielded, since cancelling a statement costs its connection.
+        task = asyncio.create_task(self._run_until_won(engine, work))
+        self._running.add(task)
+        task.add_done_callback(self._finished)
+        return await asyncio.shield(task)
+
+    def ping(self, sql: Connection) -> None:
+        if sql.exec_driver_sql("SHOW transaction_read_only").scalar_one() == "on":
+            sql.invalidate()
+            raise Unavailable("the database is read-only")
+
+    def try_writing(self, sql: Connection) -> None:
+        if sql.exec_driver_sql(_MAY_MAKE_IT).scalar_one():
+            sql.exec_driver_sql(_TRIAL_WRITE)
+        else:
+            self.ping(sql)
+
+    async def close(self) -> None:
+        if self._running:
+            await asyncio.wait(self._running, timeout=2)
+        await self._engine.dispose()
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled():
+            task.exception()  # or asyncio logs it as an error when the caller has gone
+
+    async def _run_until_won(self, engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
+        tries = 0
+        while True:
+            try:
+                return await _run_once(engine, work)
+            except (exc.SQLAlchemyError, asyncpg.PostgresError, *_DRIVER_ERRORS) as error:
+                tries += 1
+                if tries == _TRIES or not _state(error).startswith((*_LOST_A_RACE, _READ_ONLY)):
+                    raise _classified(error) from None
+
+
+async def _run_once(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
+    async with engine.connect() as connection:
+        try:
+            async with connection.begin():
+                return await connection.run_sync(work)
+        except _DRIVER_ERRORS:
+            await connection.invalidate()  # or the pool would hand it out again
+            raise
+
+
+def _leave_if_read_only(context: ExceptionContext) -> None:
+    """The whole pool connects again, since the name may lead to the primary by now."""
+    if _state(context.original_exception) == _READ_ONLY:
+        context.is_disconnect = True
+
+
+def _state(error: BaseException) -> str:
+    return str(getattr(getattr(error, "orig", error), "sqlstate", ""))
+
+
+def _classified(error: Exception) -> Exception:
+    cause = str(getattr(error, "orig", error)) or type(error).__name__
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return Misconfigured(f"its certificate does not pass TEAHOUSE_DATABASE_CA_FILE: {cause}")
+    drivers_own = (
+        error.orig.__cause__ if isinstance(error, exc.DBAPIError) and error.orig else error
+    )
+    if isinstance(drivers_own, asyncpg.TargetServerAttributeNotMatched):
+        return Unavailable("the database is read-only, or a standby")
+    if _state(error).startswith(_WRONG_SETTING) or "rejected SSL upgrade" in cause:
+        return Misconfigured(cause)
+    if (
+        isinstance(error, (exc.TimeoutError, exc.InterfaceError))
+        or isinstance(drivers_own, _DRIVER_ERRORS)
+        or getattr(error, "connection_invalidated", False)
+        or _state(error).startswith(_PASSING)
+    ):
+        return Unavailable(f"the database failed: {cause}")
+    return error

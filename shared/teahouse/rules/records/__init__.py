@@ -1,0 +1,1 @@
+"""Rounds as text: reading, writing, refereeing and checking records."""

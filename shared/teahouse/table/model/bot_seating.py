@@ -1,0 +1,97 @@
+"""When bots sit down and give way, and how long they pause. The log holds what is decided here."""
+
+import hashlib
+
+from teahouse.internal.v1.calls_pb2 import Arrival
+from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.table.model.dealt_round import DealtRound
+from teahouse.table.model.seating import Seating
+from teahouse.v1.accounts_pb2 import Player
+from teahouse.v1.table_pb2 import Ready
+
+# Bots' arrivals count on from here, far above matchmaking's and within SQL's integer.
+BOT_ARRIVALS = 1_000_000_000
+# How long a table does without more bots once the house has refused one its gold.
+REFUSED_MS = 5 * 60_000
+_NAMES = ("Jasmine", "Bamboo", "Mengding", "Emei", "Oolong", "Pekoe", "Lotus", "Ginkgo", "Pepper")
+
+
+def due_ms(seating: Seating, has_dealt: bool) -> int | None:
+    """When to fill the empty chairs, if any are to be filled."""
+    if len(seating.bots) >= _wanted(seating):
+        return None
+    if all(p.HasField("pending_hold") and not p.stack_gold for p in seating.people):
+        return None  # their stacks, which the bots' are to match, are not known yet
+    allowed_ms = seating.bot_refused_ms and seating.bot_refused_ms + REFUSED_MS
+    if seating.waited_for_bots or not seating.expects_people:
+        return allowed_ms
+    if not has_dealt and len(seating.people) >= seating.room.min_seats:
+        return None  # those who were matched play their first round by themselves
+    return max(allowed_ms, seating.short_since_ms + seating.settings.bot_wait_ms)
+
+
+def are_refused(seating: Seating, time_ms: int) -> bool:
+    return seating.bot_refused_ms > 0 and time_ms < seating.bot_refused_ms + REFUSED_MS
+
+
+def newcomers(seating: Seating) -> list[Arrival]:
+    first = seating.bot_count + 1
+    numbers = range(first, first + _wanted(seating) - len(seating.bots))
+    gold = _stack_gold(seating)
+    return [
+        Arrival(number=BOT_ARRIVALS + n, player=_player(seating.table_id, n), buy_in_gold=gold)
+        for n in numbers
+    ]
+
+
+def giving_way(seating: Seating) -> list[int]:
+    """Those in a person's chair, and the latest of any more than are wanted."""
+    claimed = {person.chair for person in seating.people}
+    bots = sorted(seating.bots, key=lambda bot: bot.arrival)
+    staying = [bot.arrival for bot in bots if bot.chair not in claimed][: _wanted(seating)]
+    return [bot.arrival for bot in bots if bot.arrival not in staying]
+
+
+def get_ready(seating: Seating, bot: Occupant, time_ms: int) -> None:
+    """It gives no bytes, and fills its stack when that has run short."""
+    if seating.can_afford(bot) or bot.HasField("pending_hold"):
+        bot.ready = True
+    else:
+        top_up_gold = _stack_gold(seating) - bot.stack_gold
+        seating.get_ready(bot, Ready(top_up_gold=top_up_gold), time_ms)
+
+
+def move_due_ms(round_: DealtRound, seat: int, usual_pause_ms: int) -> int:
+    """For a bot or auto-play: after half to two and a half times the usual pause, mostly short.
+
+    The pause comes from a time that everybody knows, so it says nothing of the hand or the secret.
+    There is none in a secret step, where it would show that somebody is being asked.
+    """
+    assert round_.rules
+    since_ms = max(round_.step_started_ms, round_.moved_ms.get(seat, 0))
+    if round_.rules.step.secret or not usual_pause_ms:
+        return since_ms
+    chance = hashlib.sha256(f"{since_ms} {seat}".encode()).digest()[0] / 255
+    return min(since_ms + round(usual_pause_ms * (0.5 + 2 * chance**2)), round_.deadline_ms)
+
+
+def _wanted(seating: Seating) -> int:
+    settings, people = seating.settings, len(seating.people)
+    if not people:
+        return 0
+    empty_chairs = max(0, settings.fill_to_seats - people)
+    if not seating.private:
+        return empty_chairs
+    return min(empty_chairs, max(settings.private.bots, seating.room.min_seats - people))
+
+
+def _stack_gold(seating: Seating) -> int:
+    """With more than the people's, they could win more from a bot than they can lose to it."""
+    richest_gold = max((person.stack_gold for person in seating.people), default=0)
+    return min(max(richest_gold, seating.room.min_stack_gold), seating.room.max_stack_gold)
+
+
+def _player(table_id: str, number: int) -> Player:
+    lap, index = divmod(number - 1, len(_NAMES))
+    name = f"Bot {_NAMES[index]} {lap + 1}" if lap else f"Bot {_NAMES[index]}"
+    return Player(id=f"bot-{table_id}-{number}", name=name, bot=True)

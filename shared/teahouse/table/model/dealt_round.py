@@ -1,0 +1,158 @@
+"""A round as its table sees it: who sits where, the clock, and the game's own Round."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import structlog
+
+from teahouse.internal.v1.log_pb2 import Entry, Occupant, Outcome
+from teahouse.platform.telemetry import metrics
+from teahouse.rules.game import AnyGame, Carry
+from teahouse.rules.round import AnyRound, Position, Setup, Told
+from teahouse.rules.shuffle import Chance
+from teahouse.table.model.entry_list import EntryList
+
+log = structlog.get_logger()
+
+
+class DealtRound:
+    setup: Setup[Any]
+    carry: Carry
+    position: Position
+
+    def __init__(self, entry: Entry, game: AnyGame | None) -> None:
+        """With no game, this release lacks the round's rules version."""
+        dealt, table = entry.dealt, entry.dealt.snapshot
+        by_arrival = {occupant.arrival: occupant for occupant in table.occupants}
+        occupants = [by_arrival[arrival] for arrival in dealt.arrivals]
+        self.number = table.last_round + 1
+        self.id = f"{table.table_id}-{self.number}{table.round_suffix}"
+        self.game = game
+        self.arrivals = list(dealt.arrivals)
+        self.seats = {arrival: seat for seat, arrival in enumerate(self.arrivals)}
+        self.players = [occupant.player for occupant in occupants]
+        self.chairs = [occupant.chair for occupant in occupants]
+        self.chance = Chance(dealt.secret, [occupant.seat_bytes for occupant in occupants])
+        self.entries = EntryList()  # from the deal to the result
+        self.roll_call_moves: dict[int, list[tuple[int, Any]]] = {}  # by index in the entries
+        self.outcome: Outcome | None = None
+        self.dealt_ms = self.step_started_ms = entry.time_ms
+        self.timed_out: set[int] = set()  # the seats that have missed this step's deadline
+        self.bots_waiting: set[int] = set()  # the seats of bots with no more to do in this stage
+        self.moved_ms: dict[int, int] = {}  # when each seat last moved in this step
+        self.fees_gold: dict[int, int] = {}  # by seat
+        self.voided = False
+        self.rules: AnyRound | None = None  # None too once the rules have failed
+        self._deadlines_ms = dict(table.settings.deadlines_ms)
+        if game is not None:
+            with self.surviving_faults():
+                options = game.options_type.FromString(table.settings.options)
+                stacks = [occupant.stack_gold for occupant in occupants]
+                self.setup = Setup(table.settings.room.rate_gold, stacks, options, self.chance)
+                first = dealt.carried_first if dealt.HasField("carried_first") else None
+                earliest = self.seats[min(self.arrivals)]
+                self.carry = Carry(self.number, first, dealt.same_seats, earliest, dealt.seed_apart)
+                self.position = game.deal(self.setup, self.carry)
+                self.rules = game.start(self.setup, self.position)
+
+    @property
+    def playing(self) -> bool:
+        return self.outcome is None
+
+    @property
+    def deadline_ms(self) -> int:
+        assert self.game and self.rules
+        step = self.rules.step
+        if step.seconds is not None:
+            return self.step_started_ms + round(step.seconds * 1000)
+        if (length_ms := self._deadlines_ms.get(step.name)) is None:
+            # A table that opened under an earlier rules version has no length for a new step.
+            length_ms = round(self.game.deadlines[step.name].seconds * 1000)
+        return self.step_started_ms + length_ms
+
+    def advance(self, entry: Entry) -> set[int]:
+        """Plays a move or ends a stage. Gives the seats whose prompt is now another."""
+        assert self.game and self.rules
+        number, waited_for = self.rules.step.number, set(self.rules.step.waiting)
+        at_ms = entry.time_ms - self.dealt_ms
+        prompted = set()
+        if entry.HasField("moved"):
+            seat = self.seats[entry.arrival]
+            self.rules.play(seat, self.game.move_type.FromString(entry.moved.move), at_ms)
+            prompted.add(seat)
+            self.moved_ms[seat] = entry.time_ms
+        else:
+            for seat, move in self._absent_moves(entry):
+                self.rules.play(seat, move, at_ms)
+                self.roll_call_moves.setdefault(len(self.entries), []).append((seat, move))
+            self.rules.end_stage(at_ms)
+        prompted |= self.rules.take_overtaken()
+        step = self.rules.step
+        if step.number == number:
+            return prompted | (waited_for ^ set(step.waiting))
+        self.step_started_ms = entry.time_ms
+        self.timed_out, self.bots_waiting, self.moved_ms = set(), set(), {}
+        return prompted | waited_for | set(step.waiting or self.seats.values())
+
+    def _absent_moves(self, entry: Entry) -> list[tuple[int, Any]]:
+        assert self.rules
+        seats = [self.seats[arrival] for arrival in entry.stage_ended.absent_arrivals]
+        return [(seat, move) for seat in seats if (move := self.rules.leave_move(seat)) is not None]
+
+    def frame_at(self, now_ms: int) -> int | None:
+        """None unless the round is in a stage with frames. The last frame is the next step's."""
+        if not (self.playing and self.rules and (frames := self.rules.step.frames)):
+            return None
+        elapsed_ms = max(0, now_ms - self.step_started_ms)
+        return min(frames - 1, frames * elapsed_ms // (self.deadline_ms - self.step_started_ms))
+
+    def add_seat(self, occupant: Occupant) -> None:
+        self.seats[occupant.arrival] = len(self.arrivals)
+        self.arrivals.append(occupant.arrival)
+        self.players.append(occupant.player)
+        self.chairs.append(occupant.chair)
+
+    def void(self) -> None:
+        assert self.playing, "a void is impossible after the result"
+        self.rules, self.voided = None, True
+
+    def end(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        if self.rules:
+            with self.surviving_faults():
+                self.setup, self.position = self.rules.completed(self.setup, self.position)
+                self.chance = self.setup.chance
+
+    def reached_outcome(self) -> Outcome | None:
+        """What the rules say, which counts only once it is in the log."""
+        if self.rules is None or self.rules.outcome is None:
+            return None
+        gold, points, void = self.rules.outcome
+        assert len(gold) == len(points) == len(self.arrivals)
+        assert min(self.rules.stacks.gold) >= 0
+        return Outcome(void=void, gold=gold, points=points)
+
+    def take_events(self) -> list[Told]:
+        return self.rules.take_events() if self.rules else []
+
+    @contextmanager
+    def surviving_faults(self) -> Iterator[None]:
+        """For work that can't be refused. If it fails, the table goes on to void the round."""
+        try:
+            yield
+        except Exception as error:
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        log_fault("the rules failed", self.id, error)
+        self.rules = None
+
+
+def log_fault(event: str, round_id: str, error: Exception) -> None:
+    """Gives the place but not the message, which could name hidden cards."""
+    metrics.RULES_FAULTS.inc()
+    frames = traceback.extract_tb(error.__traceback__)
+    where = [f"{frame.filename}:{frame.lineno}" for frame in frames[-4:]]
+    log.error(event, round=round_id, error=type(error).__name__, where=where)

@@ -1,0 +1,26 @@
+"""A list of log entries that takes little memory."""
+
+from collections.abc import Iterator
+
+from teahouse.internal.v1.log_pb2 import Entry
+
+
+class EntryList:
+    """Kept as bytes, in a tenth of the room; but for the last, which may still be filled in."""
+
+    def __init__(self) -> None:
+        self._earlier: list[bytes] = []
+        self._last: Entry | None = None
+
+    def __len__(self) -> int:
+        return len(self._earlier) + (self._last is not None)
+
+    def __iter__(self) -> Iterator[Entry]:
+        yield from map(Entry.FromString, self._earlier)
+        if self._last is not None:
+            yield self._last
+
+    def append(self, entry: Entry) -> None:
+        if self._last is not None:
+            self._earlier.append(self._last.SerializeToString())
+        self._last = entry

@@ -1,0 +1,165 @@
+"""Turns what clients, matchmaking and operators ask of a table into entries, or refuses it."""
+
+from copy import deepcopy
+from typing import Any
+
+from teahouse.internal.v1.calls_pb2 import SeatRequest, TableCommand
+from teahouse.internal.v1.log_pb2 import (
+    MOVER_PLAYER,
+    Arrived,
+    Closing,
+    Entry,
+    Occupant,
+    Opened,
+    Snapshot,
+)
+from teahouse.platform.base.errors import Unavailable, checked_id, invalid_field
+from teahouse.rules.parsing.errors import Refusal, check_amount, move_not_allowed
+from teahouse.rules.round import out_of_turn, round_over
+from teahouse.rules.shuffle import MAX_SEAT_BYTES
+from teahouse.table.model.request_ids import digest
+from teahouse.table.model.state import LOG_FORMAT_VERSION, TableState
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.table_pb2 import Leave, Muted, Ready, SetAutoPlay, StandUpReason, VoteToEnd
+
+MOST_MUTED = 100
+
+
+def not_seated(
+    lost: StandUpReason.ValueType = StandUpReason.STAND_UP_REASON_UNSPECIFIED,
+) -> Refusal:
+    if lost:
+        message, reason = "the table has been voided", StandUpReason.Name(lost)
+        return Refusal(Reason.REASON_NOT_SEATED, message, stand_up_reason=reason)
+    return Refusal(Reason.REASON_NOT_SEATED, "you are not at this table")
+
+
+def check_playable(state: TableState) -> None:
+    if state.game is None:
+        raise Unavailable(f"this release lacks the rules of table {state.seating.table_id}")
+
+
+def seat_entry(state: TableState, request: SeatRequest, epoch: int = 0) -> Entry | None:
+    seating = state.seating
+    new = [arrival for arrival in request.arrivals if arrival.number > seating.last_arrival]
+    waited = request.waited_for_bots
+    if not new or seating.closed or seating.closing or seating.private:
+        return None
+    if state.opened:
+        return Entry(arrived=Arrived(arrivals=new, waited_for_bots=waited))
+    if new[0].number != 1:  # the table has closed and its log is gone, or it was lost
+        return None
+    snapshot = Snapshot(
+        format_version=LOG_FORMAT_VERSION,
+        table_id=request.table_id,
+        settings=request.settings,
+        epoch=epoch,
+    )
+    return Entry(opened=Opened(snapshot=snapshot, arrivals=new, waited_for_bots=waited))
+
+
+def command_entry(state: TableState, command: TableCommand) -> Entry | None:
+    if not state.seating.occupants or (
+        state.seating.closing and not (command.void and state.playing)
+    ):
+        return None
+    if command.void:
+        return Entry(closing=Closing(reason=StandUpReason.STAND_UP_REASON_VOIDED, at_once=True))
+    return Entry(closing=Closing(reason=StandUpReason.STAND_UP_REASON_CLOSED))
+
+
+def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
+    """`request` is a family's PlayRequest. Gives None for a repeat."""
+    checked_id("request_id", request.request_id)
+    if state.requests.is_repeat(arrival, request):
+        return None
+    if (occupant := state.seating.occupants.get(arrival)) is None:
+        raise not_seated()
+    entry = Entry(arrival=arrival, request_id=request.request_id, request_digest=digest(request))
+    # Each is copied field by field, so that nothing unknown reaches the log.
+    match "move" if request.HasField("move") else request.table.WhichOneof("action"):
+        case "move":
+            _check_move(state, occupant, request)
+            move = deepcopy(request.move)  # the request must keep its digest
+            move.DiscardUnknownFields()
+            entry.moved.move, entry.moved.mover = move.SerializeToString(), MOVER_PLAYER
+        case "ready":
+            ready = request.table.ready
+            _check_ready(state, occupant, request.prompt_id, ready)
+            entry.ready.CopyFrom(Ready(seat_bytes=ready.seat_bytes, top_up_gold=ready.top_up_gold))
+        case "leave":
+            entry.leave.CopyFrom(Leave())
+        case "set_auto_play":
+            entry.set_auto_play.CopyFrom(SetAutoPlay(enabled=request.table.set_auto_play.enabled))
+        case "vote_to_end":
+            agree = request.table.vote_to_end.agree
+            _check_vote(state, agree)
+            entry.vote_to_end.CopyFrom(VoteToEnd(agree=agree))
+        case "set_muted":
+            entry.set_muted.CopyFrom(_checked_muted(state, occupant, request.table.set_muted))
+        case _:
+            raise invalid_field("action", "be a move, or a table's action other than join")
+    return entry
+
+
+def _check_vote(state: TableState, agree: bool) -> None:
+    if not state.seating.private:
+        raise move_not_allowed("only a private table votes to end: leave instead")
+    if not agree and not state.seating.vote_called_ms:
+        raise move_not_allowed("no vote is open")
+
+
+def _checked_muted(state: TableState, occupant: Occupant, asked: Muted) -> Muted:
+    if len(asked.player_ids) > MOST_MUTED:
+        raise invalid_field("player_ids", f"name at most {MOST_MUTED} players")
+    others = {person.player.id for person in state.seating.people} - {occupant.player.id}
+    known = others.union(occupant.muted.player_ids).intersection(asked.player_ids)
+    return Muted(player_ids=sorted(known), everybody=asked.everybody)
+
+
+def _check_move(state: TableState, occupant: Occupant, request: Any) -> None:
+    round_ = state.round
+    seat = round_.seats.get(occupant.arrival) if round_ else None
+    if request.HasField("seat") and request.seat != seat:
+        message = f"seat {request.seat} is not yours"
+        raise Refusal(Reason.REASON_NOT_YOUR_SEAT, message, seat=request.seat)
+    if 0 < request.prompt_id < occupant.prompt_id:
+        raise _wrong_prompt(occupant, request.prompt_id)
+    if round_ and round_.voided and seat is not None and request.prompt_id == occupant.prompt_id:
+        raise _late(occupant, "the round has been voided")
+    if round_ is None or round_.rules is None:
+        raise round_over()
+    if seat is None:
+        raise Refusal(Reason.REASON_OUT_OF_TURN, "you were not dealt into this round")
+    if request.prompt_id == occupant.prompt_id and round_.playing:
+        return
+    if round_.rules.choices(seat) is None:
+        if not round_.playing:
+            raise round_over()
+        raise out_of_turn(seat)
+    if request.prompt_id != occupant.prompt_id:
+        raise _wrong_prompt(occupant, request.prompt_id)
+
+
+def _check_ready(state: TableState, occupant: Occupant, prompt_id: int, ready: Ready) -> None:
+    if prompt_id != occupant.prompt_id:
+        raise _wrong_prompt(occupant, prompt_id)
+    if state.seating.closing:
+        raise _late(occupant, "the table is closing")
+    if not state.is_asked_if_ready(occupant):
+        raise move_not_allowed("you are not being asked whether you are ready")
+    if len(ready.seat_bytes) > MAX_SEAT_BYTES:
+        raise invalid_field("seat_bytes", f"be at most {MAX_SEAT_BYTES} bytes")
+    most = state.seating.ready_prompt(occupant).max_top_up_gold
+    check_amount("a top-up", ready.top_up_gold, 0, most)
+
+
+def _wrong_prompt(occupant: Occupant, prompt_id: int) -> Refusal:
+    if 0 < prompt_id < occupant.prompt_id:
+        return _late(occupant, f"prompt {prompt_id} has been answered or has passed")
+    message = f"prompt {prompt_id} was never sent"
+    return Refusal(Reason.REASON_UNKNOWN_PROMPT, message, prompt_id=occupant.prompt_id)
+
+
+def _late(occupant: Occupant, message: str) -> Refusal:
+    return Refusal(Reason.REASON_LATE, message, prompt_id=occupant.prompt_id)

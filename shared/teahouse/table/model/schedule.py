@@ -1,0 +1,171 @@
+"""What a table has to do unasked, and when."""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from operator import itemgetter
+from typing import NamedTuple
+
+from teahouse.internal.v1.calls_pb2 import HoldRequest
+from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.table.model import bot_seating, vote
+from teahouse.table.model.dealt_round import DealtRound
+from teahouse.table.model.state import TableState
+
+# How long a deal waits for settlement to answer a hold, when it could go on without.
+HOLD_PATIENCE_MS = 3000
+
+
+class JobKind(IntEnum):
+    """Of two that are due at once, the earlier here is done first."""
+
+    VOID = auto()
+    NOTIFY = auto()
+    CLOSE = auto()
+    END_VOTE = auto()
+    BOTS_GIVE_WAY = auto()
+    SEAT_BOTS = auto()
+    COMMIT = auto()
+    DEAL = auto()
+    LEAVE_ROUND = auto()
+    AUTO_PLAY = auto()
+    BOT_MOVE = auto()
+    BOT_MOVE_IN_STAGE = auto()
+    TIME_OUT = auto()
+    END_STAGE = auto()
+    STAND_UP_IDLE = auto()
+    KEEP_SEAT = auto()
+    STAND_UP_ALL = auto()
+    ABANDON = auto()
+
+
+class Job(NamedTuple):
+    due_ms: int
+    kind: JobKind
+    arrival: int = 0
+    # Set for a deadline: when it began to run. An outage since then starts it afresh.
+    clock_started_ms: int | None = None
+
+
+_ORDER = itemgetter(0, 1, 2)
+
+
+def next_job(state: TableState) -> Job | None:
+    now = state.time_ms
+    jobs = [c._replace(due_ms=now) if c.due_ms < now else c for c in _jobs(state)]
+    return min(jobs, key=_ORDER, default=None)
+
+
+def pending_holds(state: TableState) -> list[HoldRequest]:
+    return [s.pending_hold for s in state.seating.occupants.values() if s.HasField("pending_hold")]
+
+
+def due_ms(state: TableState, job: Job | None) -> int:
+    """When the table next needs a replica; 0 if it never will."""
+    if pending_holds(state):
+        return state.time_ms
+    assert job or state.seating.closed, "an open table always has something to wait for"
+    return job.due_ms if job else 0
+
+
+def to_be_dealt(state: TableState) -> list[Occupant]:
+    seating = state.seating
+    return [
+        s
+        for s in seating.by_chair()
+        if seating.can_afford(s) and (s.ready or seating.settings.by_the_clock)
+    ]
+
+
+def _jobs(state: TableState) -> Iterator[Job]:
+    seating = state.seating
+    if seating.outbox:
+        yield Job(0, JobKind.NOTIFY)
+    if seating.vote_called_ms:
+        yield Job(vote.deadline_ms(seating), JobKind.END_VOTE, 0, seating.vote_called_ms)
+    if state.round and state.round.playing:
+        try:
+            jobs = list(_round_jobs(state, state.round))
+        except Exception as error:
+            state.round.fail(error)
+        yield from jobs if state.round.rules else [Job(0, JobKind.VOID)]
+    elif not seating.occupants:
+        return
+    elif seating.closing:
+        yield Job(0, JobKind.CLOSE)
+    elif bot_seating.giving_way(seating):
+        yield Job(0, JobKind.BOTS_GIVE_WAY)
+    else:
+        yield from _jobs_between_rounds(state)
+
+
+def _round_jobs(state: TableState, round_: DealtRound) -> Iterator[Job]:
+    if (rules := round_.rules) is None:
+        return
+    occupants, pause_ms = state.seating.occupants, state.seating.settings.auto_play_ms
+    started, deadline = round_.step_started_ms, round_.deadline_ms
+    for arrival, seat in round_.seats.items():
+        if occupants[arrival].leaving and rules.leave_move(seat) is not None:
+            yield Job(0, JobKind.LEAVE_ROUND, arrival)
+    for seat in rules.step.waiting:
+        occupant = occupants[round_.arrivals[seat]]
+        if occupant.player.bot or occupant.auto_play:
+            kind = JobKind.BOT_MOVE if occupant.player.bot else JobKind.AUTO_PLAY
+            yield Job(bot_seating.move_due_ms(round_, seat, pause_ms), kind, occupant.arrival)
+        else:
+            yield Job(deadline, JobKind.TIME_OUT, occupant.arrival, started)
+    if rules.step.waiting:
+        return
+    # Nobody loses anything if an outage eats into a stage that is only watched.
+    yield Job(deadline, JobKind.END_STAGE, 0, None if rules.step.frames else started)
+    if state.seating.settings.by_the_clock:  # where nobody is ever asked to move
+        for arrival, seat in round_.seats.items():
+            idle_bot = occupants[arrival].player.bot and seat not in round_.bots_waiting
+            if idle_bot and rules.choices(seat) is not None:
+                due = bot_seating.move_due_ms(round_, seat, pause_ms)
+                yield Job(due, JobKind.BOT_MOVE_IN_STAGE, arrival)
+
+
+def _jobs_between_rounds(state: TableState) -> Iterator[Job]:
+    seating = state.seating
+    bots_due_ms = bot_seating.due_ms(seating, has_dealt=state.round is not None)
+    if bots_due_ms is not None:
+        yield Job(bots_due_ms, JobKind.SEAT_BOTS)
+    if not state.secret:
+        yield Job(0, JobKind.COMMIT)
+    elif seating.resting:
+        started = seating.changed_ms
+        yield Job(started + seating.settings.abandoned_ms, JobKind.ABANDON, 0, started)
+    else:
+        unready = list(_ready_deadlines(state))
+        yield from unready
+        if len(seating.occupants) < seating.room.min_seats:
+            if bots_due_ms is None or bot_seating.are_refused(seating, state.time_ms):
+                started = seating.changed_ms
+                yield Job(started + seating.settings.too_few_ms, JobKind.STAND_UP_ALL, 0, started)
+        elif not unready and not seating.outbox and _has_enough_to_deal(state):
+            yield Job(_deal_ms(state), JobKind.DEAL)
+
+
+def _ready_deadlines(state: TableState) -> Iterator[Job]:
+    kind = JobKind.KEEP_SEAT if state.seating.private else JobKind.STAND_UP_IDLE
+    for occupant in filter(state.is_asked_if_ready, state.seating.occupants.values()):
+        if (deadline := state.seating.ready_deadline_ms(occupant)) is not None:
+            yield Job(deadline, kind, occupant.arrival, occupant.clock_started_ms)
+
+
+def _has_enough_to_deal(state: TableState) -> bool:
+    occupants = to_be_dealt(state)
+    only_bots = all(occupant.player.bot for occupant in occupants)
+    return len(occupants) >= state.seating.room.min_seats and not only_bots
+
+
+def _deal_ms(state: TableState) -> int:
+    seating, gather_ms = state.seating, state.seating.settings.gather_ms
+    if seating.settings.by_the_clock:
+        return state.committed_ms + gather_ms
+    occupants = seating.occupants.values()
+    waits = [s.clock_started_ms + HOLD_PATIENCE_MS for s in occupants if s.HasField("pending_hold")]
+    has_empty_chair = len(occupants) < seating.room.max_seats
+    if has_empty_chair and seating.expects_people and not seating.waited_for_bots:
+        waits.append(seating.last_arrival_ms + gather_ms)
+    return max(waits, default=0)

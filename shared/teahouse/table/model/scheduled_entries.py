@@ -1,0 +1,172 @@
+"""The entry that does each job."""
+
+import secrets
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from teahouse.internal.v1 import log_pb2
+from teahouse.internal.v1.log_pb2 import Entry, Mover
+from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.rules.shuffle import SECRET_BYTES
+from teahouse.table.model import bot_seating
+from teahouse.table.model.schedule import Job, JobKind, to_be_dealt
+from teahouse.table.model.state import TableState
+from teahouse.v1.table_pb2 import StandUpReason
+
+MakeEntry = Callable[[TableState], Entry]
+
+
+def ways_to_do(
+    job: Job, absent: Collection[int], notices_sent: Sequence[Notice]
+) -> list[MakeEntry]:
+    """To be tried in order: if a bot fails the default is played, and if that fails, a void."""
+    arrival = job.arrival
+    match job.kind:
+        case JobKind.VOID:
+            return [void]
+        case JobKind.NOTIFY:
+            return [lambda _: Entry(notified=log_pb2.Notified(last_notice=notices_sent[-1].number))]
+        case JobKind.CLOSE:
+            return [lambda state: _stand_up(state.seating.occupants, state.seating.closing)]
+        case JobKind.END_VOTE:
+            return [lambda _: Entry(vote_expired=log_pb2.VoteExpired())]
+        case JobKind.BOTS_GIVE_WAY:
+            left = StandUpReason.STAND_UP_REASON_LEFT
+            return [lambda state: _stand_up(bot_seating.giving_way(state.seating), left)]
+        case JobKind.SEAT_BOTS:
+            return [_seat_bots]
+        case JobKind.COMMIT:
+            return [_commit]
+        case JobKind.DEAL:
+            return [_deal]
+        case JobKind.LEAVE_ROUND:
+            return [_moving(_leave_move, arrival, Mover.MOVER_AUTO_PLAY), void]
+        case JobKind.AUTO_PLAY:
+            choosers = _auto_play_move, _default_move
+            return [*(_moving(choose, arrival, Mover.MOVER_AUTO_PLAY) for choose in choosers), void]
+        case JobKind.BOT_MOVE:
+            choosers = _bot_move, _default_move
+            return [*(_moving(choose, arrival, Mover.MOVER_BOT) for choose in choosers), void]
+        case JobKind.BOT_MOVE_IN_STAGE:
+            return [lambda state: _bot_in_stage(state, arrival), lambda _: _bot_waits(arrival)]
+        case JobKind.TIME_OUT:
+            return [_moving(_default_move, arrival, Mover.MOVER_TIMEOUT, arrival in absent), void]
+        case JobKind.END_STAGE:
+            return [lambda _: Entry(stage_ended=log_pb2.StageEnded(absent_arrivals=absent)), void]
+        case JobKind.STAND_UP_IDLE:
+            return [lambda state: _stand_up_idle(state, arrival)]
+        case JobKind.KEEP_SEAT:
+            return [lambda _: Entry(arrival=arrival, seat_kept=log_pb2.SeatKept())]
+        case JobKind.STAND_UP_ALL:
+            too_few = StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
+            return [lambda state: _stand_up(state.seating.occupants, too_few)]
+        case JobKind.ABANDON:
+            abandoned = StandUpReason.STAND_UP_REASON_ABANDONED
+            return [lambda _: Entry(closing=log_pb2.Closing(reason=abandoned))]
+
+
+def called_for(job: Job, state: TableState) -> list[int]:
+    """The players of whom the job needs to know whether they are connected."""
+    if job.kind is JobKind.TIME_OUT:
+        return [job.arrival]
+    round_ = state.round
+    if job.kind is JobKind.END_STAGE and round_ and round_.rules and round_.rules.step.roll_call:
+        return [a for a in round_.arrivals if not state.seating.occupants[a].player.bot]
+    return []
+
+
+def void(state: TableState) -> Entry:
+    return Entry(voided=log_pb2.Voided())
+
+
+def restart_clocks(state: TableState) -> Entry:
+    return Entry(clocks_restarted=log_pb2.ClocksRestarted())
+
+
+def _seat_bots(state: TableState) -> Entry:
+    return Entry(bots_seated=log_pb2.BotsSeated(arrivals=bot_seating.newcomers(state.seating)))
+
+
+def _commit(state: TableState) -> Entry:
+    secret, seed_apart = secrets.token_bytes(SECRET_BYTES), secrets.token_bytes(16)
+    return Entry(committed=log_pb2.Committed(secret=secret, seed_apart=seed_apart))
+
+
+def _deal(state: TableState) -> Entry:
+    assert state.game is not None
+    occupants = to_be_dealt(state)
+    arrivals = [occupant.arrival for occupant in occupants]
+    dealt = log_pb2.Dealt(
+        snapshot=state.snapshot(),
+        rules_version=state.game.rules_version,
+        secret=state.secret,
+        seed_apart=state.seed_apart,
+        arrivals=arrivals,
+    )
+    if last := state.round:
+        dealt.same_seats = last.arrivals == arrivals
+        first = last.rules.next_first if last.rules else None
+        if first is not None and last.arrivals[first] in arrivals:
+            dealt.carried_first = arrivals.index(last.arrivals[first])
+        elif last.rules and (after := last.rules.next_first_after) is not None:
+            later = (seat for seat, s in enumerate(occupants) if s.chair > last.chairs[after])
+            dealt.carried_first = next(later, 0)
+    return Entry(dealt=dealt)
+
+
+def _moving(
+    choose: Callable[[TableState, int], Any],
+    arrival: int,
+    mover: Mover.ValueType,
+    absent: bool = False,
+) -> MakeEntry:
+    def make(state: TableState) -> Entry:
+        assert state.round is not None
+        move = choose(state, state.round.seats[arrival]).SerializeToString()
+        return Entry(arrival=arrival, moved=log_pb2.Moved(move=move, mover=mover, absent=absent))
+
+    return make
+
+
+def _leave_move(state: TableState, seat: int) -> Any:
+    assert state.round and state.round.rules
+    return state.round.rules.leave_move(seat)
+
+
+def _default_move(state: TableState, seat: int) -> Any:
+    round_ = state.round
+    assert round_ and round_.rules
+    return round_.rules.default_move(seat, round_.chance.stream(f"move-{len(round_.entries)}"))
+
+
+def _auto_play_move(state: TableState, seat: int) -> Any:
+    assert state.round and state.round.game
+    return (_bot_move if state.round.game.bot_takes_over else _default_move)(state, seat)
+
+
+def _bot_move(state: TableState, seat: int) -> Any:
+    round_ = state.round
+    assert round_ and round_.game and round_.rules
+    stream = round_.chance.stream(f"move-{len(round_.entries)}")
+    return round_.game.bot_move(round_.rules.view(seat), round_.rules.choices(seat), stream)
+
+
+def _bot_in_stage(state: TableState, arrival: int) -> Entry:
+    assert state.round
+    if (move := _bot_move(state, state.round.seats[arrival])) is None:
+        return _bot_waits(arrival)
+    return _moving(lambda *_: move, arrival, Mover.MOVER_BOT)(state)
+
+
+def _bot_waits(arrival: int) -> Entry:
+    return Entry(arrival=arrival, bot_waited=log_pb2.BotWaited())
+
+
+def _stand_up_idle(state: TableState, arrival: int) -> Entry:
+    if state.seating.can_afford(state.seating.occupants[arrival]):
+        return _stand_up([arrival], StandUpReason.STAND_UP_REASON_IDLE)
+    return _stand_up([arrival], StandUpReason.STAND_UP_REASON_CANNOT_AFFORD)
+
+
+def _stand_up(arrivals: Collection[int], reason: StandUpReason.ValueType) -> Entry:
+    return Entry(stood_up=log_pb2.StoodUp(arrivals=list(arrivals), reason=reason))

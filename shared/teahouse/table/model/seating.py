@@ -1,0 +1,220 @@
+"""Who is at a table, with what gold, and what the other services have still to be told."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from teahouse.internal.v1.calls_pb2 import Arrival, HoldRequest
+from teahouse.internal.v1.log_pb2 import Occupant, Snapshot
+from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
+from teahouse.platform.nats.notices import NOTICE_FORMAT_VERSION
+from teahouse.table.model.scores import Scores
+from teahouse.v1.table_pb2 import Ready, ReadyPrompt, ScoreSheet, StandUpReason
+
+
+class Seating:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.table_id = snapshot.table_id
+        self.settings = snapshot.settings
+        self.room = snapshot.settings.room
+        self.last_arrival = snapshot.last_arrival
+        self.last_notice = snapshot.last_notice
+        self.bot_count = snapshot.bot_count
+        self.short_since_ms = snapshot.short_since_ms
+        self.bot_refused_ms = snapshot.bot_refused_ms
+        self.vote_called_ms = snapshot.vote_called_ms
+        self.epoch = snapshot.epoch
+        self.round_suffix = snapshot.round_suffix
+        self.private = snapshot.settings.HasField("private")
+        self.scores = Scores(snapshot.score_sheet, snapshot.settings.private.rounds)
+        self.occupants: dict[int, Occupant] = {}
+        for occupant in snapshot.occupants:
+            # A copy, since the entry is folded again after a rollback.
+            self.occupants.setdefault(occupant.arrival, Occupant()).CopyFrom(occupant)
+        self.departed: dict[int, StandUpReason.ValueType] = {}
+        self.outbox: list[Notice] = []
+        self.changed_ms = 0
+        self.last_arrival_ms = 0
+        self.waited_for_bots = False
+        self.closing = StandUpReason.STAND_UP_REASON_UNSPECIFIED  # why no more rounds are dealt
+        self.last_person_left = StandUpReason.STAND_UP_REASON_UNSPECIFIED
+        self.lost = StandUpReason.STAND_UP_REASON_UNSPECIFIED  # why it was ended from outside
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            table_id=self.table_id,
+            settings=self.settings,
+            occupants=self.by_chair(),
+            last_arrival=self.last_arrival,
+            last_notice=self.last_notice,
+            bot_count=self.bot_count,
+            short_since_ms=self.short_since_ms,
+            bot_refused_ms=self.bot_refused_ms,
+            vote_called_ms=self.vote_called_ms,
+            epoch=self.epoch,
+            round_suffix=self.round_suffix,
+            score_sheet=self.scores.kept if self.private else None,
+        )
+
+    @property
+    def closed(self) -> bool:
+        return bool(self.lost) or (self.last_arrival > 0 and not self.occupants)
+
+    @property
+    def people(self) -> list[Occupant]:
+        return [occupant for occupant in self.occupants.values() if not occupant.player.bot]
+
+    @property
+    def bots(self) -> list[Occupant]:
+        return [occupant for occupant in self.occupants.values() if occupant.player.bot]
+
+    @property
+    def expects_people(self) -> bool:
+        """Whether matchmaking may send more."""
+        most = self.settings.max_people or self.room.max_seats
+        return not self.private and len(self.people) < most
+
+    def by_chair(self) -> list[Occupant]:
+        """A bot comes before the person who waits for its chair."""
+        return sorted(self.occupants.values(), key=lambda s: (s.chair, not s.player.bot))
+
+    def find(self, player_id: str) -> Occupant | None:
+        return next((s for s in self.occupants.values() if s.player.id == player_id), None)
+
+    def score_sheet(self) -> ScoreSheet | None:
+        return self.scores.ranked(final=self._ending) if self.private else None
+
+    def admit(self, arrivals: Iterable[Arrival], waited_for_bots: bool, time_ms: int) -> None:
+        if not self.last_arrival:
+            self.short_since_ms = time_ms
+        for arrival in arrivals:
+            self._sit_down(arrival, time_ms)
+            self.last_arrival = arrival.number
+        self.waited_for_bots |= waited_for_bots
+        self.changed_ms = self.last_arrival_ms = time_ms
+
+    def seat_bots(self, arrivals: Iterable[Arrival], time_ms: int) -> None:
+        for arrival in arrivals:
+            self._sit_down(arrival, time_ms).ready = True
+            self.bot_count += 1
+
+    def ready_prompt(self, occupant: Occupant) -> ReadyPrompt:
+        return ReadyPrompt(
+            min_top_up_gold=max(0, self.room.min_stack_gold - occupant.stack_gold),
+            max_top_up_gold=max(0, self.room.max_stack_gold - occupant.stack_gold),
+        )
+
+    def ready_deadline_ms(self, occupant: Occupant) -> int | None:
+        """Where rounds follow the clock, only a player who must top up has one."""
+        settings, started_ms = self.settings, occupant.clock_started_ms
+        if settings.by_the_clock:
+            return None if self.can_afford(occupant) else started_ms + settings.gather_ms
+        if self.resting:
+            return self.changed_ms + settings.abandoned_ms
+        return started_ms + (settings.gather_ms if occupant.absent else settings.ready_ms)
+
+    @property
+    def resting(self) -> bool:
+        """Friends may take a break: their time to get ready runs from when the first one is."""
+        by_readiness = self.private and not self.settings.by_the_clock
+        return by_readiness and not any(person.ready for person in self.people)
+
+    def get_ready(self, occupant: Occupant, ready: Ready, time_ms: int) -> None:
+        if self.resting and not occupant.player.bot:
+            for person in self.people:
+                person.clock_started_ms = time_ms
+        occupant.ready = True
+        occupant.seat_bytes = ready.seat_bytes
+        occupant.prompt_id += 1
+        lacking = self.ready_prompt(occupant).min_top_up_gold
+        if wanted := max(lacking, ready.top_up_gold):
+            self._ask_hold(occupant, max(lacking, 1), wanted, time_ms)
+
+    def add_held(self, occupant: Occupant, held_gold: int, time_ms: int) -> None:
+        occupant.ClearField("pending_hold")
+        occupant.stack_gold += held_gold
+        occupant.clock_started_ms = time_ms
+
+    def can_afford(self, occupant: Occupant) -> bool:
+        return occupant.stack_gold >= self.room.min_stack_gold
+
+    def stand_up(self, occupant: Occupant, reason: StandUpReason.ValueType, time_ms: int) -> None:
+        del self.occupants[occupant.arrival]
+        self.departed[occupant.arrival] = reason
+        if not occupant.player.bot:
+            self.changed_ms = self.short_since_ms = time_ms
+            self.waited_for_bots = False
+            self.last_person_left = reason
+        if self.private and not self._ending:
+            self.scores.line(occupant.player.id).left_early = True
+        freed = SeatFreed(
+            arrival=occupant.arrival,
+            player_id=occupant.player.id,
+            reason=reason,
+            last_round=occupant.last_round if occupant.HasField("last_round") else None,
+            bot=occupant.player.bot,
+            for_score=self.private,
+            score_sheet=None if occupant.player.bot else self.score_sheet(),
+        )
+        self.notify(seat_freed=freed)
+        if not self.occupants:
+            self.notify(table_closed=TableClosed())
+
+    def notify(self, **news: Any) -> None:
+        self.last_notice += 1
+        self.outbox.append(
+            Notice(
+                format_version=NOTICE_FORMAT_VERSION,
+                table_id=self.table_id,
+                number=self.last_notice,
+                **news,
+            )
+        )
+
+    @property
+    def _ending(self) -> bool:
+        return bool(self.closing) or not self.people
+
+    def _sit_down(self, arrival: Arrival, time_ms: int) -> Occupant:
+        occupant = Occupant(arrival=arrival.number, player=arrival.player, chair=self._next_chair())
+        occupant.prompt_id = 1
+        occupant.active_ms = occupant.clock_started_ms = time_ms
+        self.occupants[arrival.number] = occupant
+        if self.private:
+            occupant.stack_gold = self.room.max_stack_gold
+            self.scores.add_line(occupant.player)
+        else:
+            least = arrival.buy_in_gold or self.room.min_stack_gold
+            self._ask_hold(
+                occupant, least, arrival.buy_in_gold or self.room.max_stack_gold, time_ms
+            )
+        return occupant
+
+    def _next_chair(self) -> int:
+        """An empty one, or else one whose bot will have to give way."""
+        unclaimed = set(range(self.room.max_seats)) - {person.chair for person in self.people}
+        return min(unclaimed - {bot.chair for bot in self.bots} or unclaimed)
+
+    def _ask_hold(self, occupant: Occupant, min_gold: int, max_gold: int, time_ms: int) -> None:
+        occupant.last_hold += 1
+        occupant.clock_started_ms = time_ms
+        occupant.pending_hold.CopyFrom(
+            HoldRequest(
+                table_id=self.table_id,
+                arrival=occupant.arrival,
+                number=occupant.last_hold,
+                player_id=occupant.player.id,
+                min_gold=min_gold,
+                max_gold=max_gold,
+                bot=occupant.player.bot,
+            )
+        )
+
+
+def take_seat_back(occupant: Occupant) -> None:
+    occupant.auto_play = occupant.auto_play_shown = occupant.leaving = occupant.absent = False
+    occupant.missed_deadlines = 0
+
+
+def keep_seat(occupant: Occupant) -> None:
+    occupant.ready = occupant.absent = occupant.auto_play = occupant.auto_play_shown = True
+    occupant.prompt_id += 1

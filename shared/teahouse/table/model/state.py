@@ -1,0 +1,228 @@
+"""A table's state: the fold of its log. Nothing here reads a clock or does I/O."""
+
+from teahouse.internal.v1.log_pb2 import Entry, Occupant, Snapshot
+from teahouse.rules.game import AnyGame, Family
+from teahouse.rules.round import Told
+from teahouse.table.model import bot_seating, round_flow, vote
+from teahouse.table.model.dealt_round import DealtRound
+from teahouse.table.model.request_ids import LoggedRequests
+from teahouse.table.model.seating import Seating, keep_seat, take_seat_back
+from teahouse.v1.table_pb2 import StandUpReason
+
+LOG_FORMAT_VERSION = 1
+# As a table resumes, so that an answer to a prompt from the lost part of its log is late.
+_PROMPTS_SKIPPED = 100_000
+
+
+class UnknownFormat(Exception):
+    """The log was written by a later release."""
+
+
+def is_checkpoint(entry: Entry) -> bool:
+    """Whether the fold can start here."""
+    return entry.WhichOneof("input") in ("opened", "dealt", "lost")
+
+
+class TableState:
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        self.time_ms = 0
+        self._restore(Snapshot(format_version=LOG_FORMAT_VERSION))
+
+    @property
+    def opened(self) -> bool:
+        return bool(self.seating.table_id)
+
+    @property
+    def playing(self) -> bool:
+        return self.round is not None and self.round.playing
+
+    @property
+    def game(self) -> AnyGame | None:
+        """The rules that the table needs next, if this release has them.
+
+        Without a finished round's rules, its record and its players' prompts are unknown too.
+        """
+        round_ = self.round
+        if round_ and (round_.playing or (round_.game is None and not round_.voided)):
+            return round_.game
+        return self._newest_game
+
+    @property
+    def crowded(self) -> bool:
+        return (game := self.game) is not None and game.crowded
+
+    def is_playing(self, occupant: Occupant) -> bool:
+        return self.round is not None and self.playing and occupant.arrival in self.round.seats
+
+    def is_asked_if_ready(self, occupant: Occupant) -> bool:
+        if not self.secret or self.seating.closing:
+            return False
+        return not occupant.ready and not occupant.HasField("pending_hold")
+
+    def snapshot(self) -> Snapshot:
+        snapshot = self.seating.snapshot()
+        snapshot.format_version = LOG_FORMAT_VERSION
+        snapshot.last_round = self.round.number if self.round else 0
+        for occupant in snapshot.occupants:
+            occupant.ClearField("past_requests")
+            occupant.past_requests.extend(self.requests.latest(occupant.arrival))
+        return snapshot
+
+    def apply(self, entry: Entry, *, stored: bool) -> list[Told]:
+        """Folds the entry in, and gives the game's events.
+
+        One that is not yet stored is being checked: it gets its outcome here. A Refusal then leaves
+        the state as it was, and after any other exception the state must be folded again.
+        """
+        kind = entry.WhichOneof("input")
+        if kind in ("moved", "stage_ended"):
+            assert self.round is not None
+            round_flow.advance(self.seating, self.round, entry, stored)
+        else:
+            self._apply_to_table(kind, entry, stored)
+        self.time_ms = entry.time_ms
+        if entry.request_id:
+            self.requests.add(entry.arrival, entry.request_id, entry.request_digest)
+            if occupant := self.seating.occupants.get(entry.arrival):
+                occupant.last_request_id = entry.request_id
+                occupant.active_ms = entry.time_ms
+        self._count_votes(expired=kind == "vote_expired")
+        if self.round is None:
+            return []
+        if self.round.playing:
+            self.round.entries.append(entry)
+            round_flow.end_if_over(self.seating, self.round, entry, stored)
+            self._count_votes(expired=False)  # voters may have left with the round's end
+        return self.round.take_events()
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        if snapshot.format_version != LOG_FORMAT_VERSION:
+            raise UnknownFormat(f"log format {snapshot.format_version}")
+        self.seating = Seating(snapshot)
+        self.round: DealtRound | None = None
+        self.secret = b""  # the next round's, once it is committed
+        self.seed_apart = b""
+        self.committed_ms = 0
+        self._newest_game = self.family.game(self.seating.room.game_id)
+        self.requests = LoggedRequests(snapshot.occupants)
+
+    def _apply_to_table(self, kind: str | None, entry: Entry, stored: bool) -> None:
+        now, occupants = entry.time_ms, self.seating.occupants
+        match kind:
+            case "opened":
+                self._restore(entry.opened.snapshot)
+                self.seating.admit(entry.opened.arrivals, entry.opened.waited_for_bots, now)
+            case "arrived":
+                self.seating.admit(entry.arrived.arrivals, entry.arrived.waited_for_bots, now)
+            case "bots_seated":
+                self.seating.seat_bots(entry.bots_seated.arrivals, now)
+            case "bot_waited":
+                assert self.round
+                self.round.bots_waiting.add(self.round.seats[entry.arrival])
+            case "held":
+                self._add_held(occupants[entry.arrival], entry, stored)
+            case "committed":
+                self.secret, self.seed_apart = entry.committed.secret, entry.committed.seed_apart
+                self.committed_ms = now
+                self._restart_clocks(now)
+                for bot in self.seating.bots:
+                    bot_seating.get_ready(self.seating, bot, now)
+            case "seat_kept":
+                keep_seat(occupants[entry.arrival])
+            case "ready":
+                take_seat_back(occupants[entry.arrival])
+                self.seating.get_ready(occupants[entry.arrival], entry.ready, now)
+            case "dealt":
+                self._deal(entry)
+            case "clocks_restarted":
+                for occupant in occupants.values():
+                    occupant.active_ms = now
+                self.seating.vote_called_ms = self.seating.vote_called_ms and now
+                self._restart_clocks(now)
+            case "set_auto_play" if entry.set_auto_play.enabled:
+                occupants[entry.arrival].auto_play = occupants[entry.arrival].auto_play_shown = True
+            case "set_auto_play":
+                take_seat_back(occupants[entry.arrival])
+            case "leave":
+                self._leave(occupants[entry.arrival], now)
+            case "stood_up":
+                for arrival in entry.stood_up.arrivals:
+                    self.seating.stand_up(occupants[arrival], entry.stood_up.reason, now)
+            case "voided":
+                assert self.round
+                self.round.void()
+            case "closing":
+                self._close(entry.closing.reason, entry.closing.at_once)
+            case "vote_to_end":
+                vote.cast(self.seating, occupants[entry.arrival], entry.vote_to_end.agree, now)
+            case "vote_expired":
+                pass
+            case "set_muted":
+                occupants[entry.arrival].muted.CopyFrom(entry.set_muted)
+            case "notified":
+                sent = entry.notified.last_notice
+                self.seating.outbox = [n for n in self.seating.outbox if n.number > sent]
+            case "lost":
+                self._restore(Snapshot(format_version=LOG_FORMAT_VERSION))
+                self.seating.lost = entry.lost.reason
+            case "resumed":
+                self._resume(entry.resumed.epoch, now)
+            case _:
+                raise UnknownFormat("an entry of an unknown kind")
+
+    def _resume(self, epoch: int, now: int) -> None:
+        self.seating.epoch, self.seating.round_suffix = epoch, f"-{epoch:x}"
+        if self.round and self.playing:
+            self.round.void()
+        self.secret = self.seed_apart = b""
+        for occupant in self.seating.occupants.values():
+            occupant.ready, occupant.seat_bytes, occupant.active_ms = False, b"", now
+            occupant.prompt_id += _PROMPTS_SKIPPED
+        self._restart_clocks(now)
+
+    def _count_votes(self, expired: bool) -> None:
+        if self.seating.vote_called_ms and vote.count(self.seating, expired):
+            self._close(StandUpReason.STAND_UP_REASON_VOTED_TO_END, at_once=True)
+
+    def _close(self, reason: StandUpReason.ValueType, at_once: bool) -> None:
+        if at_once and self.round and self.playing:
+            self.round.void()
+            self.seating.closing = reason
+        self.seating.closing = self.seating.closing or reason
+
+    def _add_held(self, occupant: Occupant, entry: Entry, stored: bool) -> None:
+        if occupant.player.bot and not entry.held.held_gold:
+            self.seating.bot_refused_ms = entry.time_ms
+        self.seating.add_held(occupant, entry.held.held_gold, entry.time_ms)
+        if self.is_playing(occupant):
+            return
+        if not self.seating.can_afford(occupant):
+            if not entry.held.held_gold:
+                reason = StandUpReason.STAND_UP_REASON_CANNOT_AFFORD
+                self.seating.stand_up(occupant, reason, entry.time_ms)
+        elif self.round and self.playing:
+            round_flow.let_join(self.round, occupant, entry, stored)
+
+    def _restart_clocks(self, now: int) -> None:
+        self.seating.changed_ms = now
+        for occupant in self.seating.occupants.values():
+            if not occupant.HasField("pending_hold"):
+                occupant.clock_started_ms = now
+        if self.round:
+            self.round.step_started_ms = now
+
+    def _leave(self, occupant: Occupant, now: int) -> None:
+        if self.is_playing(occupant):
+            occupant.leaving = occupant.auto_play = occupant.auto_play_shown = True
+        else:
+            self.seating.stand_up(occupant, StandUpReason.STAND_UP_REASON_LEFT, now)
+
+    def _deal(self, entry: Entry) -> None:
+        self._restore(entry.dealt.snapshot)
+        game = self.family.game(self.seating.room.game_id, entry.dealt.rules_version)
+        self.round = DealtRound(entry, game)
+        for occupant in self.seating.occupants.values():
+            occupant.ready = False
+            occupant.seat_bytes = b""
+            occupant.prompt_id += 1

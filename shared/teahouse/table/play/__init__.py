@@ -1,0 +1,1 @@
+"""The Play call: its streams, and the limits on them."""

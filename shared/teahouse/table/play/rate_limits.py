@@ -1,0 +1,52 @@
+"""How fast a player may send on its Play streams."""
+
+import asyncio
+from typing import Any
+
+from teahouse.platform.base.rate_limit import RateLimit
+from teahouse.platform.base.settings import Settings
+from teahouse.rules.parsing.errors import Refusal
+
+_BURST_SECONDS = 2
+# Past this many times the limit, even refusing costs too much, so the stream is read more slowly.
+_FLOOD_FACTOR = 5
+# Each is logged, and needs no prompt. At the rate of moves, they would in minutes make a round's
+# log too long to keep.
+_ASIDES = "set_auto_play", "set_muted", "vote_to_end", "leave"
+_MOVES_TO_AN_ASIDE = 20
+_ASIDE_BURST_SECONDS = 10
+
+
+class RateLimits:
+    def __init__(self, settings: Settings) -> None:
+        moves = settings.moves_per_second
+        messages = _FLOOD_FACTOR * moves + round(1 / settings.heartbeat_seconds)
+        self._limited = not settings.hurry or "moves_per_second" in settings.model_fields_set
+        self._moves = RateLimit("moves", moves, _BURST_SECONDS * moves)
+        asides = max(1, moves // _MOVES_TO_AN_ASIDE)
+        self._asides = RateLimit("moves", asides, _ASIDE_BURST_SECONDS * asides)
+        self._messages = RateLimit("messages", messages, _BURST_SECONDS * messages)
+
+    async def take_request(self, player_id: str, request: Any, may_be_repeat: bool) -> None:
+        """Refuses with RATE_LIMITED, but a repeat waits instead, since it may have been played."""
+        limits = [self._moves] if self._limited else []
+        if self._limited and request.table.WhichOneof("action") in _ASIDES:
+            limits.append(self._asides)
+        for limit in limits:
+            if may_be_repeat:
+                await _wait_for_turn(limit, player_id)
+            else:
+                limit.take(player_id)
+
+    async def wait_to_read(self, player_id: str) -> None:
+        if self._limited:
+            await _wait_for_turn(self._messages, player_id)
+
+
+async def _wait_for_turn(limit: RateLimit, player_id: str) -> None:
+    while True:
+        try:
+            limit.take(player_id)
+            return
+        except Refusal as refusal:
+            await asyncio.sleep(int(refusal.parameters["retry_after_ms"]) / 1000)

@@ -1,0 +1,148 @@
+"""One open Play stream, and the requests that come in on it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+import grpc
+import structlog
+
+from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.platform.base.errors import Unavailable, checked_id
+from teahouse.platform.rpc.server import Context
+from teahouse.platform.telemetry import metrics
+from teahouse.platform.telemetry.tracing import span
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.request_ids import chat_id, digest
+from teahouse.table.model.requests import check_playable, player_entry
+from teahouse.table.model.state import TableState
+from teahouse.table.play.stream_policy import StreamPolicy
+from teahouse.table.replica.live_table import LiveTable
+from teahouse.table.replica.send_queue import SendQueue
+from teahouse.table.views.updates import SPECTATOR
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.table_pb2 import StreamEndReason
+
+_LAST_WRITE_SECONDS = 2
+
+log = structlog.get_logger()
+
+
+class PlayStream:
+    def __init__(
+        self,
+        context: Context,
+        table: LiveTable,
+        player_id: str,
+        queue: SendQueue,
+        policy: StreamPolicy,
+    ) -> None:
+        self._context = context
+        self._table = table
+        self._player_id = player_id
+        self._queue = queue
+        self._policy = policy
+        self._has_asked = False
+
+    async def run(self) -> None:
+        queue, loop = self._queue, asyncio.get_running_loop()
+        reader = asyncio.create_task(self._read())
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LAST_WRITE_SECONDS if queue.ended else None) as end:
+                    queue.on_end = lambda: end.reschedule(loop.time() + _LAST_WRITE_SECONDS)
+                    await queue.write_until_ended(self._context)
+        finally:
+            queue.on_end = lambda: None
+            reader.cancel()
+            await asyncio.wait([reader])
+
+    async def _read(self) -> None:
+        queue, silence = self._queue, self._policy.silence
+        try:
+            silence.touch(queue)
+            while (request := await self._context.read()) is not grpc.aio.EOF:
+                silence.forget(queue)  # the client's heartbeats wait behind this
+                await self._policy.rate_limits.wait_to_read(self._player_id)
+                if not request.table.HasField("heartbeat"):
+                    await self._handle(request)
+                silence.touch(queue)
+                del request  # a kilobyte or two, for as long as the seat is quiet
+        except (Refusal, grpc.aio.BaseError):
+            pass  # the request was unreadable or the client has gone, and either ends the call
+        except Exception:
+            table_id = self._table.follower.state.seating.table_id
+            log.exception("a stream's reader failed", table=table_id, player=self._player_id)
+            queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
+        finally:
+            silence.forget(queue)
+            queue.end_as_silent()
+
+    async def _handle(self, request: Any) -> None:
+        queue, started = self._queue, time.monotonic()
+        queue.unanswered_request_id = request.request_id[:64]
+        queue.unanswered_digest = digest(request)
+        try:
+            if self._policy.traces_requests:
+                ids = self._ids(request)
+                with span("play a request", None, **ids):
+                    await self._carry_out(request)
+                log.debug("took a request", **ids)
+            else:
+                await self._carry_out(request)
+        except Refusal as refusal:
+            queue.answer(refusal)
+            metrics.REFUSALS.labels(refusal.reason_name).inc()
+            # Its reason alone, since its message can name cards.
+            log.info("refused a request", reason=refusal.reason_name, **self._ids(request))
+        except Exception as error:
+            # It may yet be stored, so it is not refused: the client reconnects and asks again.
+            unexpected, ids = None if isinstance(error, Unavailable) else error, self._ids(request)
+            log.warning(
+                "a request must be sent again", cause=str(error), exc_info=unexpected, **ids
+            )
+            metrics.REFUSALS.labels("UNAVAILABLE").inc()
+            queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
+        else:
+            queue.answer()
+            if request.HasField("move"):
+                self._policy.move_seconds.observe(time.monotonic() - started)
+
+    async def _carry_out(self, request: Any) -> None:
+        queue, table = self._queue, self._table
+
+        def decide(state: TableState) -> Entry | None:
+            check_playable(state)
+            if queue.ended:  # a replaced stream plays no more
+                return None
+            return player_entry(state, queue.arrival, request)
+
+        is_first, self._has_asked = not self._has_asked, True
+        await self._policy.rate_limits.take_request(
+            self._player_id, request, may_be_repeat=is_first
+        )
+        if queue.arrival == SPECTATOR:
+            raise Refusal(Reason.REASON_NOT_SEATED, "a spectator only watches")
+        checked_id("request_id", request.request_id)
+        table.chat_requests.check(self._player_id, request)
+        if request.table.HasField("say"):
+            await self._say(request)
+        else:
+            await table.follower.submit(decide)
+
+    async def _say(self, request: Any) -> None:
+        table, arrival, said_id = self._table, self._queue.arrival, chat_id(request)
+        async with table.follower.lock:
+            table.follower.state.requests.is_repeat(arrival, request)  # which refuses a logged id
+        await table.chat.say(arrival, said_id, request.table.say, self._policy.chat)
+        table.chat_requests.add(self._player_id, said_id)
+
+    def _ids(self, request: Any) -> dict[str, str]:
+        state = self._table.follower.state
+        return {
+            "table": state.seating.table_id,
+            "round": state.round.id if state.round else "",
+            "player": self._player_id,
+            "request": request.request_id[:64],
+        }

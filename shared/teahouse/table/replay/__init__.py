@@ -1,0 +1,1 @@
+"""Finished rounds: making their archives, and drawing them again for a replay."""

@@ -1,0 +1,63 @@
+"""Cuts an archive that is too long for one NATS message into parts."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from teahouse.internal.v1.log_pb2 import RoundArchive
+from teahouse.internal.v1.notices_pb2 import ArchiveIndex
+from teahouse.platform.nats.archives import INDEX_FORMAT_VERSION
+from teahouse.table.model.dealt_round import DealtRound
+from teahouse.table.replay.archive import Pausing, without_entries
+
+# NATS takes a megabyte in a message, and a result that it refused would never be paid.
+MAX_ARCHIVE_BYTES = 900_000
+# Far less, since settlement takes up to a hundred notices in a transaction.
+PART_BYTES = 250_000
+
+
+class Packed(NamedTuple):
+    archive: bytes  # for the result: the whole archive, or the index of its parts
+    parts: list[bytes]
+    digest: str
+
+
+def pack(round_: DealtRound) -> Pausing[Packed]:
+    rest = yield from without_entries(round_)
+    parts = yield from _entry_parts(round_)
+    if sum(map(len, parts)) + rest.ByteSize() <= MAX_ARCHIVE_BYTES:
+        # Protobuf reads messages written end to end as one.
+        return Packed(b"".join([*parts, rest.SerializeToString()]), [], "")
+    entry_parts = len(parts)
+    parts += _record_parts(rest.record)
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(hashlib.sha256(part).digest())
+        yield
+    index = ArchiveIndex(
+        format_version=INDEX_FORMAT_VERSION,
+        players=rest.players,
+        proof=rest.proof,
+        digest=digest.hexdigest(),
+        entry_parts=entry_parts,
+        record_parts=len(parts) - entry_parts,
+    )
+    return Packed(index.SerializeToString(), parts, index.digest)
+
+
+def _entry_parts(round_: DealtRound) -> Pausing[list[bytes]]:
+    parts, part, size = [], RoundArchive(), 0
+    for entry in round_.entries:
+        if size >= PART_BYTES:
+            parts.append(part.SerializeToString(deterministic=True))
+            part, size = RoundArchive(), 0
+        part.entries.append(entry)
+        size += entry.ByteSize()
+        yield
+    return [*parts, part.SerializeToString(deterministic=True)]
+
+
+def _record_parts(record: str) -> Iterator[bytes]:
+    """Cut by characters. A record is ASCII but for a few words, so they are about as many bytes."""
+    for start in range(0, len(record), PART_BYTES):
+        yield RoundArchive(record=record[start : start + PART_BYTES]).SerializeToString()

@@ -1,0 +1,172 @@
+"""Answers settlement's calls to read a round's archive."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from teahouse.internal.v1.log_pb2 import Entry, RoundArchive
+from teahouse.internal.v1.notices_pb2 import ArchiveIndex
+from teahouse.internal.v1.replays_pb2 import ReplayAnswer, ReplayRequest
+from teahouse.platform.nats.archives import (
+    ARCHIVE_FORMAT_VERSION,
+    INDEX_FORMAT_VERSION,
+    erase_names,
+)
+from teahouse.rules.game import Family
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.dealt_round import log_fault
+from teahouse.table.replay.moments import CannotReplay
+from teahouse.table.replay.steps import all_hands_steps, seat_steps
+from teahouse.v1.errors_pb2 import Reason
+
+# A page ends at either, so that it fits one NATS message and is back before the call times out.
+PAGE_BYTES = 600_000
+PAGE_SECONDS = 0.7
+PAUSED_SECONDS = 120
+_MOST_PAUSED = 32
+
+
+class _Reading:
+    """A replay that has been drawn as far as a step. It holds a part's entries at a time."""
+
+    def __init__(self, family: Family, request: ReplayRequest) -> None:
+        self.round_id, self.arrival = request.round_id, _arrival(request)
+        self.deleted = set(request.new_names)
+        self.position = 0
+        self.step: Any = None  # the one at that position, if it has been drawn
+        archive = _read(request)
+        self._entries = deque(archive.entries)
+        self._parts_left = range(0)
+        if archive.format_version == INDEX_FORMAT_VERSION:
+            self._parts_left = range(ArchiveIndex.FromString(request.archive).entry_parts)
+        elif not archive.entries:
+            raise CannotReplay("it was too long to keep whole")
+        entries = _drained(self._entries)
+        self.steps: Iterator[Any] = (
+            all_hands_steps(family, entries)
+            if self.arrival is None
+            else seat_steps(family, entries, self.arrival)
+        )
+
+    @property
+    def wanted_part(self) -> int | None:
+        """Drawing a step takes an entry, and looks at the one after."""
+        return self._parts_left[0] if self._parts_left and len(self._entries) < 2 else None
+
+    def add_part(self, data: bytes) -> None:
+        self._entries.extend(_parsed(data).entries)
+        self._parts_left = self._parts_left[1:]
+
+
+class Replays:
+    def __init__(self, family: Family) -> None:
+        self._family = family
+        # Only a cache, so that the next page need not be drawn from the deal. The oldest is first.
+        self._paused: dict[_Reading, asyncio.TimerHandle] = {}
+        self._turn = asyncio.Lock()
+
+    async def answer(self, request: ReplayRequest) -> ReplayAnswer:
+        try:
+            if request.HasField("steps"):
+                return await self._page(request)
+            return _record(_read(request))
+        except CannotReplay as error:
+            why = str(error)
+        except Exception as error:
+            log_fault("could not replay a round", request.round_id, error)
+            why = "the rules fail on it"
+        message = f"round {request.round_id} can't be replayed: {why}"
+        refusal = Refusal(Reason.REASON_ROUND_NOT_REPLAYABLE, message, round_id=request.round_id)
+        return ReplayAnswer(refusal=refusal.to_message())
+
+    async def _page(self, request: ReplayRequest) -> ReplayAnswer:
+        wanted, answer = request.steps, ReplayAnswer()
+        reading = self._resume(request) or _Reading(self._family, request)
+        page: Any = answer.all_hands_steps if reading.arrival is None else answer.steps
+        room_bytes, until = PAGE_BYTES, time.monotonic() + PAGE_SECONDS
+        while True:
+            if reading.step is None:
+                if wanted.part and wanted.part_position == reading.wanted_part:
+                    reading.add_part(wanted.part)
+                if (position := reading.wanted_part) is not None:
+                    answer.wanted_part = position
+                    break
+                try:
+                    reading.step = next(reading.steps)
+                except StopIteration:
+                    return answer
+            if reading.step is not None:
+                if len(page) == wanted.most or room_bytes <= 0:
+                    break
+                if reading.position >= wanted.start:
+                    page.append(reading.step)
+                    room_bytes -= reading.step.ByteSize()
+                reading.position, reading.step = reading.position + 1, None
+            if time.monotonic() > until:
+                break
+            async with self._turn:  # however many are reading, live tables wait for one step
+                await asyncio.sleep(0)
+        self._pause(reading)
+        answer.more = True
+        return answer
+
+    def _resume(self, request: ReplayRequest) -> _Reading | None:
+        """The nearest before the page, so that two readers of one replay don't undo each other."""
+        usable, deleted = [], set(request.new_names)
+        for reading in [each for each in self._paused if each.round_id == request.round_id]:
+            if reading.deleted != deleted:  # it was drawn with a name that has been erased since
+                self._forget(reading)
+            elif reading.arrival == _arrival(request) and reading.position <= request.steps.start:
+                usable.append(reading)
+        if nearest := max(reversed(usable), key=lambda reading: reading.position, default=None):
+            self._forget(nearest)
+        return nearest
+
+    def _pause(self, reading: _Reading) -> None:
+        loop = asyncio.get_running_loop()
+        self._paused[reading] = loop.call_later(PAUSED_SECONDS, self._forget, reading)
+        if len(self._paused) > _MOST_PAUSED:
+            self._forget(next(iter(self._paused)))
+
+    def _forget(self, reading: _Reading) -> None:
+        self._paused.pop(reading).cancel()
+
+
+def _arrival(request: ReplayRequest) -> int | None:
+    return request.steps.arrival if request.steps.HasField("arrival") else None
+
+
+def _drained(entries: deque[Entry]) -> Iterator[Entry]:
+    while entries:
+        yield entries.popleft()
+
+
+def _parsed(data: bytes) -> RoundArchive:
+    try:
+        return RoundArchive.FromString(data)
+    except DecodeError as error:
+        raise CannotReplay("its archive is damaged") from error
+
+
+def _read(request: ReplayRequest) -> RoundArchive:
+    archive = _parsed(request.archive)
+    if (version := archive.format_version) not in (ARCHIVE_FORMAT_VERSION, INDEX_FORMAT_VERSION):
+        known = f"up to {INDEX_FORMAT_VERSION}"
+        raise CannotReplay(f"its archive has format_version {version}; this release reads {known}")
+    if request.new_names:
+        erase_names(archive, request.new_names)
+    return archive
+
+
+def _record(archive: RoundArchive) -> ReplayAnswer:
+    if archive.format_version == INDEX_FORMAT_VERSION:
+        raise CannotReplay("its record is in parts, which settlement must be upgraded to read")
+    if not archive.record:
+        raise CannotReplay(
+            "it was too long to keep" if archive.cut_short else "the rules failed in it"
+        )
+    return ReplayAnswer(record=archive.record, proof=archive.proof, players=archive.players)

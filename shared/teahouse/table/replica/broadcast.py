@@ -1,0 +1,177 @@
+"""Keeps this replica's streams to one table up to date."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TypeVar
+
+from teahouse.internal.v1.log_pb2 import Entry, Occupant
+from teahouse.platform.base.tasks import Tasks
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.rules.round import Told
+from teahouse.table.clock.table_clock import TOLERANCE_MS
+from teahouse.table.model.state import TableState
+from teahouse.table.replica.follower import TableFollower
+from teahouse.table.replica.send_queue import SendQueue
+from teahouse.table.views.table_view import KeptTableView, shuffle_proof
+from teahouse.table.views.updates import TICK_SECONDS, Drawing
+from teahouse.v1.errors_pb2 import Reason
+from teahouse.v1.table_pb2 import ChatMessage, StreamEndReason
+
+KeyT = TypeVar("KeyT")
+
+
+class Broadcast:
+    """Call it under the table's lock."""
+
+    def __init__(self, tasks: Tasks, follower: TableFollower) -> None:
+        self.queues: dict[int, SendQueue] = {}  # by arrival
+        self._spectators: dict[str, SendQueue] = {}  # by player
+        self._tasks = tasks
+        self._follower = follower
+        self._gathered: list[Told] | None = None  # None when there is nothing new to draw
+        self._ticking = False
+        self._table_view = KeptTableView()
+        # Clients are told every time by the wall clock, as on their other streams.
+        self._wall_ahead_ms = 0
+
+    @property
+    def anybody(self) -> bool:
+        return bool(self.queues or self._spectators)
+
+    @property
+    def everybody(self) -> list[SendQueue]:
+        return [*self.queues.values(), *self._spectators.values()]
+
+    def server_ms(self) -> int:
+        """The time that goes with the deadlines that have been shown."""
+        return self._follower.clock.now_ms() + self._wall_ahead_ms
+
+    def follow_wall_clock(self) -> None:
+        """If it has been stepped, everybody is sent the new time and the deadlines by it."""
+        if self._note_wall_clock() and self.anybody and self._follower.state.game:
+            self._draw(self._follower.state)
+
+    def add(self, queue: SendQueue) -> None:
+        _replace(self.queues, queue.arrival, queue)
+        self._send_proofs(self._follower.state, [queue])
+        self._greet(queue)
+
+    def add_spectator(self, player_id: str, queue: SendQueue) -> None:
+        most = self._follower.state.seating.settings.max_spectators
+        if player_id not in self._spectators and len(self._spectators) >= most:
+            message = f"this table takes {most or 'no'} spectators"
+            raise Refusal(Reason.REASON_TABLE_FULL, message)
+        _replace(self._spectators, player_id, queue)
+        self._greet(queue)
+
+    def remove(self, player_id: str, queue: SendQueue) -> None:
+        if self.queues.get(queue.arrival) is queue:
+            del self.queues[queue.arrival]
+        if self._spectators.get(player_id) is queue:
+            del self._spectators[player_id]
+
+    def pass_on(self, message: ChatMessage) -> None:
+        speaker_id = message.player.id
+        for queue in self.everybody:
+            listener = self._follower.state.seating.occupants.get(queue.arrival)
+            if listener is None or not _has_muted(listener, speaker_id):
+                queue.send_chat(message)
+
+    def show(self, entry: Entry, told: Sequence[Told]) -> None:
+        state = self._follower.state
+        self._table_view.note(entry)
+        if reason := state.seating.lost:
+            for queue in self.everybody:
+                queue.end_as_lost(reason)
+            return
+        if not self.anybody or entry.HasField("notified"):  # which changes nothing that is shown
+            return
+        if state.game is None:  # dealt under rules that this release lacks
+            self.send_away()
+            return
+        self._note_wall_clock()
+        self._gathered = self._gathered or []
+        self._gathered += told
+        # A result never waits, or the next deal could overtake it.
+        if state.crowded and not entry.HasField("outcome"):
+            self._answer_ahead(state, entry)
+        else:
+            self._draw(state, entry)
+        self._tick_if_needed(state)
+
+    def send_away(self) -> None:
+        for queue in self.everybody:
+            queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
+
+    def _note_wall_clock(self) -> bool:
+        ahead_ms = self._follower.clock.wall_ahead_ms()
+        if abs(ahead_ms - self._wall_ahead_ms) <= TOLERANCE_MS:
+            return False
+        self._wall_ahead_ms = ahead_ms
+        for queue in self.everybody:
+            queue.tell_time_with_next()
+        return True
+
+    def _greet(self, queue: SendQueue) -> None:
+        state = self._follower.state
+        queue.show(self._drawing([queue]))
+        self._tick_if_needed(state)
+
+    def _answer_ahead(self, state: TableState, entry: Entry) -> None:
+        queue = self.queues.get(entry.arrival)
+        if queue and queue.is_waiting_for(entry):
+            occupant = state.seating.occupants.get(entry.arrival)
+            queue.acknowledge_ahead(occupant.prompt_id if occupant else 0)
+        # The next deal forgets who has left, so they too are told at once.
+        for arrival in state.seating.departed.keys() & self.queues.keys():
+            self.queues[arrival].show(Drawing(state, [arrival], wall_ahead_ms=self._wall_ahead_ms))
+
+    def _draw(self, state: TableState, entry: Entry | None = None) -> None:
+        told, self._gathered = self._gathered or [], None
+        if entry is not None and entry.HasField("outcome"):
+            self._send_proofs(state, list(self.queues.values()))
+        everybody = self.everybody
+        drawing = self._drawing(everybody, told)
+        for queue in everybody:
+            queue.show(drawing, entry is not None and queue.is_waiting_for(entry))
+
+    def _drawing(self, queues: Sequence[SendQueue], told: Sequence[Told] = ()) -> Drawing:
+        state, arrivals = self._follower.state, [queue.arrival for queue in queues]
+        table = self._table_view.encoded(state, self._wall_ahead_ms)
+        return Drawing(state, arrivals, told, self._frame(state), table, self._wall_ahead_ms)
+
+    def _send_proofs(self, state: TableState, queues: Sequence[SendQueue]) -> None:
+        if state.crowded and state.round and not state.playing:
+            proof = shuffle_proof(state.round)
+            for queue in queues:
+                if queue.arrival in state.round.seats:
+                    queue.send_proof(proof)
+
+    def _tick_if_needed(self, state: TableState) -> None:
+        if not self._ticking and (self._gathered is not None or self._frame(state) is not None):
+            self._ticking = True
+            self._tasks.spawn(self._tick())
+
+    async def _tick(self) -> None:
+        await asyncio.sleep(TICK_SECONDS)
+        async with self._follower.lock:
+            self._ticking = False
+            self._draw(self._follower.state)
+            if self.anybody:
+                self._tick_if_needed(self._follower.state)
+
+    def _frame(self, state: TableState) -> int | None:
+        round_ = state.round
+        has_frames = round_ and round_.rules and round_.rules.step.frames
+        return round_.frame_at(self._follower.clock.now_ms()) if round_ and has_frames else None
+
+
+def _replace(queues: dict[KeyT, SendQueue], key: KeyT, newer: SendQueue) -> None:
+    if older := queues.get(key):
+        older.end(StreamEndReason.STREAM_END_REASON_REPLACED)
+    queues[key] = newer
+
+
+def _has_muted(listener: Occupant, speaker_id: str) -> bool:
+    muted = listener.muted
+    return speaker_id in muted.player_ids or (muted.everybody and speaker_id != listener.player.id)

@@ -1,0 +1,152 @@
+"""The sending side of one Play stream."""
+
+import asyncio
+from collections.abc import Callable
+
+from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.play_pb2 import EncodedResponse
+from teahouse.platform.base.clock import heartbeat, now_ms
+from teahouse.platform.base.idle import IdleWatch
+from teahouse.platform.rpc.server import Context
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.views.updates import SPECTATOR, Drawing, Feed
+from teahouse.v1.table_pb2 import (
+    ChatMessage,
+    Reply,
+    ScoreSheet,
+    ShuffleProof,
+    StandUpReason,
+    StreamEnd,
+    StreamEndReason,
+)
+
+MOST_QUEUED = 256
+_FINAL = (
+    StreamEndReason.STREAM_END_REASON_STOOD_UP,
+    StreamEndReason.STREAM_END_REASON_REPLACED,
+    StreamEndReason.STREAM_END_REASON_TABLE_CLOSED,
+)
+
+
+class SendQueue:
+    """Queues without ever waiting, so a client that doesn't read delays nobody."""
+
+    def __init__(
+        self,
+        arrival: int,
+        heartbeats: IdleWatch["SendQueue"],
+        opened_ns: int = 0,
+        server_ms: Callable[[], int] = now_ms,
+    ) -> None:
+        self.arrival = arrival
+        self.opened_ns = opened_ns  # by the table's clock, so that replicas can compare them
+        self.ended = False
+        self.on_end: Callable[[], object] = lambda: None
+        self.unanswered_request_id: str | None = None
+        self.unanswered_digest = 0
+        self._feed = Feed(arrival)
+        self._heartbeats = heartbeats
+        self._waiting: list[bytes] = []
+        self._has_more: asyncio.Future[None] | None = None  # while the writer has nothing to write
+        self._server_ms = server_ms
+        self._owes_heartbeat = (
+            True  # the first message has one, since the client needs the interval
+        )
+
+    def is_waiting_for(self, entry: Entry) -> bool:
+        waiting_id = self.unanswered_request_id
+        if not waiting_id or entry.request_id != waiting_id or entry.arrival != self.arrival:
+            return False
+        return entry.request_digest in (self.unanswered_digest, 0)
+
+    def show(self, drawing: Drawing, acknowledge: bool = False) -> None:
+        """A mover gets its update and its reply in one message."""
+        update = self._feed.next_update(drawing)
+        reply = self._take_reply() if acknowledge else None
+        if update is not None or reply is not None:
+            self._send(EncodedResponse(update=update, reply=reply))
+        seating = drawing.state.seating
+        if reason := seating.departed.get(self.arrival):
+            self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason, seating.score_sheet())
+        elif self.arrival == SPECTATOR and seating.closed:
+            closed = StreamEndReason.STREAM_END_REASON_TABLE_CLOSED
+            self.end(closed, seating.last_person_left, seating.score_sheet())
+
+    def acknowledge_ahead(self, prompt_id: int) -> None:
+        reply = self._take_reply()
+        reply.prompt_id = prompt_id
+        self._send(EncodedResponse(reply=reply))
+
+    def send_proof(self, proof: ShuffleProof) -> None:
+        self._send(EncodedResponse(proof=proof))
+
+    def send_chat(self, message: ChatMessage) -> None:
+        self._send(EncodedResponse(chat=message))
+
+    def answer(self, refusal: Refusal | None = None) -> None:
+        if self.unanswered_request_id is not None:
+            self._send(EncodedResponse(reply=self._take_reply(refusal)))
+
+    def beat(self) -> None:
+        self.tell_time_with_next()
+        self._send(EncodedResponse())
+
+    def tell_time_with_next(self) -> None:
+        self._owes_heartbeat = True
+
+    def end(
+        self,
+        reason: StreamEndReason.ValueType,
+        stand_up_reason: StandUpReason.ValueType = StandUpReason.STAND_UP_REASON_UNSPECIFIED,
+        score_sheet: ScoreSheet | None = None,
+    ) -> None:
+        if not self.ended:
+            end = StreamEnd(
+                reason=reason,
+                reconnect=reason not in _FINAL,
+                stand_up_reason=stand_up_reason,
+                score_sheet=score_sheet,
+            )
+            self._enqueue(EncodedResponse(end=end))
+            self.ended = True
+            self._heartbeats.forget(self)
+            self.on_end()
+
+    def end_as_lost(self, reason: StandUpReason.ValueType) -> None:
+        if self.arrival == SPECTATOR:
+            self.end(StreamEndReason.STREAM_END_REASON_TABLE_CLOSED, reason)
+        else:
+            self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason)
+
+    def end_as_silent(self) -> None:
+        self.end(StreamEndReason.STREAM_END_REASON_SILENT)
+
+    async def write_until_ended(self, context: Context) -> None:
+        while self._waiting or not self.ended:
+            if self._waiting:
+                await context.write(self._waiting.pop(0))
+            else:
+                self._has_more = asyncio.Future()
+                await self._has_more
+
+    def _take_reply(self, refusal: Refusal | None = None) -> Reply:
+        request_id, self.unanswered_request_id = self.unanswered_request_id or "", None
+        return Reply(request_id=request_id, refusal=refusal.to_message() if refusal else None)
+
+    def _send(self, response: EncodedResponse) -> None:
+        if self.ended:
+            return
+        if len(self._waiting) >= MOST_QUEUED:
+            self._waiting.clear()
+            self.end(StreamEndReason.STREAM_END_REASON_TOO_SLOW)
+            return
+        if self._owes_heartbeat:
+            self._owes_heartbeat = False
+            response.heartbeat.CopyFrom(heartbeat(self._heartbeats.seconds, self._server_ms()))
+        self._enqueue(response)
+        self._heartbeats.touch(self)
+
+    def _enqueue(self, response: EncodedResponse) -> None:
+        self._waiting.append(response.SerializeToString())
+        if self._has_more is not None and not self._has_more.done():
+            self._has_more.set_result(None)

@@ -1,0 +1,1 @@
+"""What is shown of a table: to its players and spectators, and to the other services."""

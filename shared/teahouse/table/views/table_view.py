@@ -1,0 +1,159 @@
+"""What is shown of a table apart from its game: its players, its commitments and its result."""
+
+from itertools import pairwise
+
+from teahouse.internal.v1.log_pb2 import Entry, Occupant
+from teahouse.rules.shuffle import commitment
+from teahouse.table.model import vote
+from teahouse.table.model.dealt_round import DealtRound
+from teahouse.table.model.seating import Seating
+from teahouse.table.model.state import TableState
+from teahouse.v1 import table_pb2
+from teahouse.v1.table_pb2 import TableView
+
+
+class KeptTableView:
+    """`table_view`, encoded. Most moves change nothing in it, so it is kept until one does."""
+
+    def __init__(self) -> None:
+        self._encoded = b""
+        self._drawn_for: object = None
+
+    def note(self, entry: Entry) -> None:
+        if not entry.HasField("moved"):
+            self._drawn_for = None
+
+    def encoded(self, state: TableState, wall_ahead_ms: int = 0) -> bytes:
+        changeable = _what_moves_change(state)
+        if changeable is None or changeable != self._drawn_for:
+            self._encoded = table_view(state, wall_ahead_ms).SerializeToString()
+            self._drawn_for = changeable
+        return self._encoded
+
+
+def _what_moves_change(state: TableState) -> object:
+    """None where that could be anything."""
+    round_, seating = state.round, state.seating
+    if not (round_ and round_.playing and round_.rules) or seating.vote_called_ms:
+        return None
+    flags = [
+        (occupant.auto_play_shown, occupant.leaving) for occupant in seating.occupants.values()
+    ]
+    return flags, round_.rules.stacks.gold.copy(), round_.rules.open_plan
+
+
+def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
+    """The part that is the same for everybody, but for the deadline."""
+    seating, round_ = state.seating, state.round
+    view = TableView(
+        table_id=seating.table_id,
+        room_id=seating.room.id,
+        game_id=seating.room.game_id,
+        rate_gold=seating.room.rate_gold,
+        player_count=len(seating.occupants),
+        fee_gold=seating.room.fee_gold,
+        closing=bool(seating.closing),
+    )
+    crowded = state.crowded
+    if seating.private:
+        with_sheet = not (crowded or state.playing)
+        view.private_table.CopyFrom(_private_view(seating, with_sheet, wall_ahead_ms))
+    if not crowded:
+        view.players.extend(table_player(occupant, state) for occupant in seating.by_chair())
+        for earlier, later in pairwise(view.players):
+            later.waiting_for_chair = later.chair == earlier.chair
+    if state.secret and (game := state.game) and not seating.settings.by_the_clock:
+        view.next_commitment.secret_hash = commitment(state.secret)
+        options = game.options_type.FromString(seating.settings.options)
+        view.next_commitment.plan.CopyFrom(game.plan(options))
+    if round_ is None:
+        return view
+    view.round_id = round_.id
+    view.playing = round_.playing
+    if not round_.playing:
+        view.result.CopyFrom(_result(round_, crowded))
+    elif round_.rules and round_.rules.open_plan is not None:
+        view.open_commitment.secret_hash = commitment(round_.chance.secret)
+        view.open_commitment.plan.CopyFrom(round_.rules.open_plan)
+    return view
+
+
+def has_own_part(state: TableState, occupant: Occupant | None) -> bool:
+    """Whether `add_own_part` might add anything."""
+    if occupant is None:
+        return state.crowded
+    mutes = occupant.HasField("muted") and occupant.muted.ByteSize() > 0
+    return mutes or occupant.auto_play != occupant.auto_play_shown or state.crowded
+
+
+def add_own_part(
+    view: TableView, state: TableState, occupant: Occupant | None, seat: int | None
+) -> None:
+    round_ = state.round
+    if state.crowded and round_ and not round_.playing and seat is not None:
+        view.result.seats.append(_seat_result(round_, seat))
+    if occupant is None:
+        return
+    if state.crowded:
+        view.players.append(table_player(occupant, state))
+    [own] = (player for player in view.players if player.player.id == occupant.player.id)
+    own.auto_play = occupant.auto_play  # its own is never kept from it
+    if occupant.muted.ByteSize():
+        view.muted.CopyFrom(occupant.muted)
+
+
+def table_player(occupant: Occupant, state: TableState) -> table_pb2.TablePlayer:
+    seating, round_ = state.seating, state.round
+    seat = round_.seats.get(occupant.arrival) if round_ else None
+    stack_gold = occupant.stack_gold
+    if round_ and round_.playing and round_.rules and seat is not None:
+        stack_gold += round_.rules.stacks.gold[seat] - round_.rules.stacks.at_start[seat]
+    return table_pb2.TablePlayer(
+        player=occupant.player,
+        chair=occupant.chair,
+        seat=seat,
+        stack_gold=stack_gold,
+        ready=occupant.ready,
+        auto_play=occupant.auto_play_shown,
+        leaving=occupant.leaving,
+        score=seating.scores.line(occupant.player.id).score if seating.private else 0,
+    )
+
+
+def shuffle_proof(round_: DealtRound) -> table_pb2.ShuffleProof:
+    revealed = round_.game is not None and not round_.game.secret_waits
+    secret = round_.chance.secret if revealed else b""
+    return table_pb2.ShuffleProof(secret=secret, seat_bytes=round_.chance.seat_bytes)
+
+
+def _private_view(seating: Seating, with_sheet: bool, wall_ahead_ms: int) -> table_pb2.PrivateView:
+    terms = seating.settings.private
+    return table_pb2.PrivateView(
+        code=terms.code,
+        host_player_id=terms.host_player_id,
+        rounds=terms.rounds,
+        rounds_played=seating.scores.kept.rounds_played,
+        vote=vote.view(seating, wall_ahead_ms),
+        score_sheet=seating.score_sheet() if with_sheet else None,
+    )
+
+
+def _result(round_: DealtRound, crowded: bool) -> table_pb2.RoundResult:
+    assert round_.outcome is not None
+    result = table_pb2.RoundResult(void=round_.outcome.void, proof=shuffle_proof(round_))
+    if crowded:
+        result.proof.ClearField("seat_bytes")
+    else:
+        result.seats.extend(_seat_result(round_, seat) for seat in round_.seats.values())
+    return result
+
+
+def _seat_result(round_: DealtRound, seat: int) -> table_pb2.SeatResult:
+    assert round_.outcome is not None
+    return table_pb2.SeatResult(
+        seat=seat,
+        player=round_.players[seat],
+        gold=round_.outcome.gold[seat],
+        points=round_.outcome.points[seat],
+        fee_gold=round_.fees_gold.get(seat, 0),
+    )

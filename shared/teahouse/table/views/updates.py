@@ -1,0 +1,130 @@
+"""What each player and spectator is sent.
+
+Protobuf reads messages written end to end as one, so shared parts are encoded once, and joined.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.internal.v1.play_pb2 import EncodedUpdate
+from teahouse.platform.base.clock import timestamp
+from teahouse.rules.round import Told
+from teahouse.table.model.dealt_round import DealtRound, log_fault
+from teahouse.table.model.state import TableState
+from teahouse.table.views.table_view import add_own_part, has_own_part, table_view
+from teahouse.v1.table_pb2 import Prompt, TableView
+
+# How often a crowded table, or one in a stage with frames, draws its views.
+TICK_SECONDS = 0.25
+SPECTATOR = 0  # in place of an arrival
+# An update's table, view, prompt and choices.
+Content = tuple[bytes, bytes | None, bytes | None, bytes | None]
+
+
+class Drawing:
+    """The table at one moment, for these arrivals. `table` is `table_view`, if that is at hand."""
+
+    def __init__(
+        self,
+        state: TableState,
+        arrivals: Iterable[int],
+        told: Sequence[Told] = (),
+        frame: int | None = None,
+        table: bytes | None = None,
+        wall_ahead_ms: int = 0,
+    ) -> None:
+        self.state = state
+        self._wall_ahead_ms = wall_ahead_ms
+        self._table = table or table_view(state, wall_ahead_ms).SerializeToString()
+        self._events = [(event.SerializeToString(), audience) for event, audience in told]
+        self._seats: dict[int, int] = {}
+        self._views: dict[int | None, bytes] = {}
+        self._choices: dict[int | None, bytes] = {}
+        self._waiting: Sequence[int] = ()
+        if (round_ := state.round) is None:
+            return
+        self._seats = round_.seats
+        if round_.playing and round_.rules:
+            self._waiting = round_.rules.step.waiting
+            self._deadline = timestamp(round_.deadline_ms + wall_ahead_ms)
+            if not round_.rules.step.secret:
+                self._table += TableView(deadline=self._deadline).SerializeToString()
+        if round_.rules:
+            self._draw_game(round_, list({self._seats.get(arrival) for arrival in arrivals}), frame)
+
+    def content(self, arrival: int) -> Content:
+        occupant, seat = self.state.seating.occupants.get(arrival), self._seats.get(arrival)
+        table = self._table + _encoded_seat(seat)
+        if has_own_part(self.state, occupant):
+            own = TableView.FromString(table)
+            add_own_part(own, self.state, occupant, seat)
+            table = own.SerializeToString()
+        if occupant is None:
+            return table, self._views.get(seat), None, None
+        prompt = self._prompt(occupant, seat).SerializeToString()
+        return table, self._views.get(seat), prompt, self._choices.get(seat)
+
+    def events(self, arrival: int) -> list[bytes]:
+        seat = self._seats.get(arrival)
+        return [event for event, audience in self._events if audience is None or seat in audience]
+
+    def _draw_game(self, round_: DealtRound, seats: list[int | None], frame: int | None) -> None:
+        rules = round_.rules
+        assert rules
+        try:
+            if frame is None:
+                views = rules.views(seats)
+            else:
+                views = [rules.frame_view(seat, frame).SerializeToString() for seat in seats]
+            self._views.update(zip(seats, views, strict=True))
+            for seat in seats:
+                if seat is not None and (choices := rules.choices(seat)) is not None:
+                    self._choices[seat] = choices.SerializeToString()
+        except Exception as error:  # the round goes on by its deadlines, so nobody gains a void
+            if len(seats) <= 1:
+                log_fault("could not draw a view", round_.id, error)
+                return
+            for seat in seats:  # so that only the seat with the fault goes without
+                self._draw_game(round_, [seat], frame)
+
+    def _prompt(self, occupant: Occupant, seat: int | None) -> Prompt:
+        if not self.state.is_asked_if_ready(occupant):
+            deadline = self._deadline if seat in self._waiting else None
+            return Prompt(id=occupant.prompt_id, deadline=deadline)
+        seating = self.state.seating
+        deadline_ms = seating.ready_deadline_ms(occupant)
+        deadline = None if deadline_ms is None else timestamp(deadline_ms + self._wall_ahead_ms)
+        return Prompt(
+            id=occupant.prompt_id, deadline=deadline, ready=seating.ready_prompt(occupant)
+        )
+
+
+class Feed:
+    """One player's updates. It gets one only when something that it may see has changed."""
+
+    def __init__(self, arrival: int) -> None:
+        self.arrival = arrival
+        self._number = 0
+        self._last: Content | None = None
+
+    def next_update(self, drawing: Drawing) -> EncodedUpdate | None:
+        content, events = drawing.content(self.arrival), drawing.events(self.arrival)
+        if content == self._last and not events:
+            return None
+        self._last = content
+        table, view, prompt, choices = content
+        self._number += 1
+        return EncodedUpdate(
+            number=self._number,
+            events=events,
+            table=table,
+            view=view,
+            prompt=prompt,
+            choices=choices,
+        )
+
+
+@cache
+def _encoded_seat(seat: int | None) -> bytes:
+    return TableView(seat=seat).SerializeToString()

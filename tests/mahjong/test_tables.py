@@ -1,0 +1,219 @@
+"""Mahjong at a simulated table: what claims give away, the dealer, and the check of the deal."""
+
+import copy
+from itertools import permutations
+
+import pytest
+
+from teahouse.cli.base.catalog import find_game
+from teahouse.mahjong.games import FAMILY
+from teahouse.rules.game import Family
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.rules.records.reading import read_record
+from teahouse.sdk import ShuffleMismatch
+from teahouse.sdk._table.shuffle_check import ShuffleCheck
+from teahouse.sdk.mahjong import MAHJONG
+from teahouse.table.rooms.parse import read_rooms
+from tests.conformance.random_play import dealt_table, entrants, play_out
+from tests.table.folded import SimulatedTable
+
+ENTRANTS = [entrant for entrant in entrants() if entrant.family is FAMILY]
+ROOM = b"""
+[[room]]
+id = "test"
+game = "xuezhan_six"
+rate = 10
+min_stack = 100
+max_stack = 1000
+"""
+# Seat 0 discards 9m. Seat 1 would draw next. Both are bystanders, and the other four vary.
+BYSTANDERS = ["147p 2568s 9m", "147p 2568s"]
+CANNOT = "258p 1479s"
+PUNG = "99m 14m 258s"
+KONG = "999m 14m 25s"
+WIN = "78m 333p 66p"
+WIN_TOO = "78m 333s 66s"
+
+
+def after_the_discard(*hands):
+    record = {"game": "xuezhan_six", "hands": [*BYSTANDERS, *hands], "stock": "1112223333m 55m"}
+    position = read_record(record, find_game).position
+    game = copy.copy(find_game("xuezhan_six"))
+    game.deal = lambda setup, carry: position
+    family = Family("mahjong", [game])
+    table = SimulatedTable(family, read_rooms(ROOM, family)[0])
+    table.arrive(*[1000] * 6)
+    table.deal()
+    say(table, "0 discard 9m")
+    return table
+
+
+def say(table, line):
+    seat, verb, arguments = [*line.split(maxsplit=2), ""][:3]
+    move = table.state.round.game.read_move(verb, arguments)
+    table.request(table.state.round.arrivals[int(seat)], move=move)
+
+
+def sent(table, *seats):
+    updates = (table.updates[table.state.round.arrivals[seat]] for seat in seats)
+    return tuple(update.SerializeToString(deterministic=True) for own in updates for update in own)
+
+
+def every_order(scenes, *watchers, then=()):
+    """What the watchers are sent, over each scene's answers in each order that is possible."""
+    seen = set()
+    for hands, answers in scenes:
+        for order in permutations(answers):
+            table = after_the_discard(*hands)
+            for line in order:
+                if table.rules.step.secret:
+                    say(table, line)
+            for line in then:
+                say(table, line)
+            assert not table.rules.step.secret
+            seen.add(sent(table, *watchers))
+    return seen
+
+
+def test_a_bystander_is_sent_the_same_bytes_whichever_seats_were_asked_and_passed():
+    scenes = [
+        ([PUNG, CANNOT, CANNOT, CANNOT], ["2 pass"]),
+        ([CANNOT, CANNOT, CANNOT, KONG], ["5 pass"]),
+        ([CANNOT, WIN, CANNOT, CANNOT], ["3 pass"]),
+        ([WIN, CANNOT, WIN_TOO, PUNG], ["2 pass", "4 pass", "5 pass"]),
+    ]
+    assert len(every_order(scenes, 0, 1, then=["1 discard 1m"])) == 1
+
+
+def test_a_win_does_not_show_who_else_was_asked_or_what_they_said():
+    scenes = [
+        ([CANNOT, CANNOT, WIN, CANNOT], ["4 win"]),
+        ([PUNG, CANNOT, WIN, CANNOT], ["4 win", "2 pung"]),
+        ([KONG, WIN_TOO, WIN, CANNOT], ["4 win", "2 kong", "3 pass"]),
+    ]
+    assert len(every_order(scenes, 0, 1, 5)) == 1
+
+
+def test_a_pung_does_not_show_who_let_a_win_go():
+    scenes = [
+        ([PUNG, CANNOT, CANNOT, CANNOT], ["2 pung"]),
+        ([PUNG, WIN, WIN_TOO, CANNOT], ["2 pung", "3 pass", "4 pass"]),
+    ]
+    assert len(every_order(scenes, 0, 1, 5)) == 1
+
+
+def test_several_wins_are_told_in_the_same_order_whoever_answered_first():
+    scenes = [([WIN, PUNG, WIN_TOO, CANNOT], ["2 win", "3 pung", "4 win"])]
+    assert len(every_order(scenes, 0, 1, 5)) == 1
+
+
+def test_a_seat_that_is_asked_does_not_learn_who_answered_before_it():
+    scenes = [
+        ([PUNG, CANNOT, CANNOT, CANNOT], []),
+        ([PUNG, WIN, WIN_TOO, CANNOT], ["3 pass", "4 pass"]),
+    ]
+    assert len(every_order(scenes, 2, then=["2 pung"])) == 1
+
+
+def test_a_seat_that_drops_at_a_claim_is_not_given_away():
+    seen = set()
+    for hands in [CANNOT, PUNG, CANNOT, CANNOT], [CANNOT, CANNOT, CANNOT, KONG]:
+        for absent in False, True:
+            table = after_the_discard(*hands)
+            table.do_next_job(absent=absent)
+            assert table.rules.step.waiting == [1]
+            seen.add(sent(table, 0, 1))
+    assert len(seen) == 1
+
+
+def test_a_seat_that_comes_back_from_auto_play_with_a_pass_is_not_given_away():
+    def on_auto_play(table, seat):
+        return table.latest(table.state.round.arrivals[seat]).table.players[3].auto_play
+
+    seen = set()
+    for hands, passer in ([CANNOT] * 3 + [PUNG], 5), ([CANNOT, PUNG, CANNOT, CANNOT], 3):
+        table = after_the_discard(*hands)
+        table.set_auto_play(table.state.round.arrivals[3], True)
+        say(table, f"{passer} pass")
+        seen.add(sent(table, 0, 1))
+    assert len(seen) == 1
+    assert not on_auto_play(table, 3)
+    say(table, "1 discard 1m")
+    say(table, "2 discard 1m")
+    assert table.rules.step.waiting == [3]
+    assert not on_auto_play(table, 0)
+
+
+@pytest.mark.parametrize("verb", ["win", "pung", "kong", "pass", "kong 9m", "discard 2p"])
+def test_a_refusal_is_the_same_whoever_else_is_asked_and_even_if_nobody_is(verb):
+    seen = set()
+    for first in CANNOT, PUNG, KONG, WIN:
+        table = after_the_discard(first, CANNOT, CANNOT, CANNOT)
+        with pytest.raises(Refusal) as refused:
+            say(table, f"5 {verb}")
+        seen.add(refused.value.to_message().SerializeToString(deterministic=True))
+    assert len(seen) == 1
+
+
+def test_the_first_winner_deals_the_next_round():
+    table = after_the_discard(CANNOT, CANNOT, WIN, CANNOT)
+    say(table, "4 win")
+    while table.state.playing:
+        say(table, f"{table.rules.step.waiting[0]} {default_line(table)}")
+    del table.state.round.game.deal
+    table.do_due_jobs()
+    table.deal()
+    assert table.latest(1).view.dealer == 4
+
+
+def default_line(table):
+    move = table.rules.default_move(table.rules.step.waiting[0], None)
+    return table.state.round.game.write_move(move)
+
+
+@pytest.mark.parametrize("entrant", ENTRANTS, ids=lambda entrant: entrant.game.id)
+def test_a_new_guest_can_afford_a_classic_room_and_a_modern_one(entrant):
+    rooms = [settings.room for settings in entrant.rooms]
+    admitting = [r for r in rooms if r.min_entry_gold <= 10_000 <= (r.max_entry_gold or 10_000)]
+    assert min(rooms, key=lambda room: room.rate_gold) in admitting
+    assert {room.options["swap_three"] for room in admitting} == {"true", "false"}
+    for room in rooms:
+        modern = str("modern" in room.name).lower()
+        assert room.options["swap_three"] == room.options["declare_void"] == modern
+
+
+def verified(tamper):
+    table = dealt_table(ENTRANTS[0], seed=3)
+    play_out(table, bots=True)
+    updates, checker = table.updates[1], ShuffleCheck()
+    tamper(updates, table.state.round.position)
+    for update in updates:
+        if update.prompt.HasField("ready"):
+            checker.promise = checker.promise_for(update.table)
+            checker.promise.own_bytes = table.state.round.chance.seat_bytes[0]
+        checker.watch(update.table, MAHJONG.sightings(update))
+    return checker.verified_round_ids
+
+
+def own_events(updates, kind):
+    return [getattr(e, kind) for update in updates for e in update.events if e.HasField(kind)]
+
+
+def drawn_from_elsewhere_in_the_wall(updates, deal):
+    draw = own_events(updates, "drew_tile")[-1]
+    draw.tile = next(tile for tile in deal.stock if tile != draw.tile)
+
+
+def dealt_from_the_wall(updates, deal):
+    [dealt] = own_events(updates, "dealt")
+    dealt.tiles[0] = next(tile for tile in deal.stock if tile not in dealt.tiles)
+
+
+def test_the_sdk_verifies_an_honest_deal():
+    assert verified(lambda updates, deal: None) == {"t-1"}
+
+
+@pytest.mark.parametrize("tamper", [drawn_from_elsewhere_in_the_wall, dealt_from_the_wall])
+def test_the_sdk_catches_a_tile_from_the_wrong_place(tamper):
+    with pytest.raises(ShuffleMismatch):
+        verified(tamper)

@@ -1,0 +1,25 @@
+import pytest
+
+from teahouse.cli.base.catalog import find_service, game_ids, service_names
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.process import serving
+from tests.support.halls import Hall
+from tests.system.history.live_rounds import room
+from tests.system.history.simulated_rounds import ENTRANTS
+
+
+@pytest.fixture(scope="module")
+async def hall(request, tmp_path_factory):
+    """Every service at one address, with a room for each game that has its id."""
+    rooms = dict.fromkeys((entrant.family.name for entrant in ENTRANTS.values()), "")
+    for game_id in game_ids():
+        rooms[ENTRANTS[game_id].family.name] += room(game_id)
+    settings = {}
+    if request.config.getoption("--postgres"):
+        settings["database_url"] = request.getfixturevalue("postgres").new_database()
+    async with Hall(tmp_path_factory.mktemp("hall"), rooms, **settings) as hall:
+        services = {name: find_service(name) for name in service_names()}
+        async with serving(Settings(**hall.settings, listen="127.0.0.1:0"), services) as address:
+            hall.address = str(address)
+            hall.addresses = dict.fromkeys(services, hall.address)
+            yield hall

@@ -1,0 +1,119 @@
+"""Rollbacks that only one service, or one of its replicas, is the first to see."""
+
+import asyncio
+from types import SimpleNamespace
+
+from teahouse.internal.v1.checks_pb2 import KnownTable, ReportedSeat, TableReport
+from teahouse.matchmaking.recovery import seat_repair
+from teahouse.matchmaking.recovery.account_journal import login_cipher
+from teahouse.matchmaking.recovery.applier import LobbyApplier
+from teahouse.matchmaking.recovery.reconciler import SeatReconciler
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.recovery.catch_up import CatchUp
+from teahouse.platform.recovery.journaled_database import JournaledDatabase
+from teahouse.platform.recovery.table_reports import last_entry, log_state, table_report
+from teahouse.platform.sql.database import Database
+from tests.support.players import deal, open_table
+from tests.support.waiting import eventually
+from tests.system.rollbacks.stores import stop_all
+
+
+async def replica(hall):
+    """Matchmaking's parts, with nothing running in the background."""
+    bus, database = await hall.bus(), JournaledDatabase(Settings(**hall.settings), "matchmaking")
+    hall.push_async_callback(database.close)
+    wakeups = Wakeups(bus, subjects.PLACE_CHANGED)
+    follower = LobbyApplier(database, wakeups, await database.transact_in_doubt(login_cipher))
+    catch_up, heard = CatchUp(bus, Tasks(), database, follower), []
+    reconciler = SeatReconciler(bus, database, catch_up, wakeups)
+    catch_up.on_caught_up.append(heard.append)
+    await catch_up.check()
+    return SimpleNamespace(
+        bus=bus, database=database, catch_up=catch_up, reconciler=reconciler, heard=heard
+    )
+
+
+async def test_a_loss_that_only_matchmaking_saw_still_changes_the_secret(scene):
+    hall = scene.hall
+    tables = await scene.table()
+    commitment = await eventually(lambda: tables[0].latest.table.next_commitment.secret_hash)
+    await scene.noted()
+    await hall.stop("settlement")
+    copy = await scene.copy("matchmaking")
+    await deal(tables)
+    seen_id = tables[0].latest.table.round_id
+    await scene.noted("matchmaking")
+
+    for table in tables:
+        await table.__aexit__()
+    await hall.stop("matchmaking")
+    await hall.stop("climbing")
+    copy.put_back_nats()
+    for name in "matchmaking", "climbing", "settlement":
+        await hall.run(name)
+    tables = [await open_table(hall, table.client, table.seat) for table in tables]
+
+    secret_hash = await eventually(lambda: tables[0].latest.table.next_commitment.secret_hash)
+    assert secret_hash != commitment
+    assert await scene.play(tables) != seen_id
+    await scene.check_paid_as_shown()
+
+
+async def test_no_replica_matches_until_the_seats_are_mended(scene):
+    hall = scene.hall
+    copy = await scene.copy()
+    await scene.table()
+    await scene.noted()
+    await stop_all(hall)
+    first, second = await replica(hall), await replica(hall)
+    await copy.put_back_sql(["matchmaking"])
+
+    for each in first, second:
+        each.database.in_doubt = True  # as a failover's broken connection leaves it
+        waiting = asyncio.create_task(each.reconciler.wait_while_mending())
+        await eventually(lambda: waiting.done() or each.heard[1:])  # noqa: B023
+        assert (each.heard, waiting.done()) == ([False, True], False)
+        waiting.cancel()
+
+
+async def test_a_seat_that_another_replica_has_just_taken_back_is_no_fault(scene, monkeypatch):
+    table_id = (await scene.table())[0].seat.table_id
+    report = await table_report(await scene.hall.bus(), table_id)
+    database = Database(Settings(**scene.hall.settings), "matchmaking")
+    scene.hall.push_async_callback(database.close)
+    before = await database.transact(seat_repair.known_table, table_id)
+    with monkeypatch.context() as patch:  # as read before the other's commit
+        patch.setattr(seat_repair, "known_table", lambda *_: KnownTable())
+        await database.transact(seat_repair.repair, table_id, KnownTable(), report)
+    assert await database.transact(seat_repair.known_table, table_id) == before
+
+
+async def test_seats_void_no_table_while_it_has_a_notice_to_send(scene):
+    table_id = (await scene.table())[0].seat.table_id
+    await scene.noted()
+    await scene.hall.stop("matchmaking")
+    own = await replica(scene.hall)
+    known = await own.database.transact(seat_repair.known_table, table_id)
+    report = TableReport(last_notice=1, seats=[ReportedSeat(arrival=4, player_id="unknown")])
+    report.MergeFrom(await table_report(own.bus, table_id))
+    assert not await own.reconciler.mend(table_id, known, report, ["a fault"])
+    assert log_state(await last_entry(own.bus, table_id)) == report.log
+
+
+async def test_a_caller_that_gives_up_does_not_fail_those_who_wait_with_it():
+    catch_up = CatchUp(None, Tasks(), SimpleNamespace(), SimpleNamespace(name="test", seal=None))
+    may_end = asyncio.Queue()
+    catch_up._check = may_end.get
+    earlier, impatient, patient = (asyncio.create_task(catch_up.check()) for _ in range(3))
+    await asyncio.sleep(0)
+    may_end.put_nowait(True)
+    await earlier
+    await asyncio.sleep(0)
+    impatient.cancel()
+    await asyncio.wait([impatient])
+    may_end.put_nowait(True)
+    await patient
+    assert may_end.empty()

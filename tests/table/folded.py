@@ -1,0 +1,158 @@
+"""A table with the real fold, checks, jobs and updates, on a clock and a log held in memory."""
+
+import itertools
+import random
+
+from teahouse.cli.base.catalog import sdk_family
+from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest, TableCommand
+from teahouse.internal.v1.log_pb2 import Committed, Entry, Held
+from teahouse.table.model import schedule
+from teahouse.table.model.requests import command_entry, player_entry, seat_entry
+from teahouse.table.model.schedule import JobKind
+from teahouse.table.model.scheduled_entries import called_for, ways_to_do
+from teahouse.table.model.state import TableState
+from teahouse.table.replica.outbox import notices_to_send
+from teahouse.table.views.table_view import KeptTableView, table_view
+from teahouse.table.views.updates import SPECTATOR, Drawing, Feed
+from teahouse.v1.accounts_pb2 import Player
+from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, TableAction, VoteToEnd
+
+_request_ids = itertools.count()
+
+
+class SimulatedTable:
+    """Players are known by their arrival numbers, from 1, and a spectator as SPECTATOR."""
+
+    def __init__(self, family, settings, seed=0, watched=None):
+        self.state = TableState(family)
+        self.settings = settings
+        self.sdk_family = sdk_family(family.name)
+        self.seed = seed
+        self.rng = random.Random(seed)
+        self.now_ms = 1_000_000
+        self.entries = []
+        self.told = []
+        self.notices = []
+        self.updates = {}
+        self.watched = watched  # the players whose updates are drawn; all people if None
+        self.house_has_gold = True  # for bots, whose holds are answered at once
+        self._feeds = {}
+        self._table_view = KeptTableView()
+
+    @property
+    def rules(self):
+        return self.state.round.rules
+
+    def latest(self, arrival):
+        return self.updates[arrival][-1]
+
+    def write(self, entry, stored=False):
+        if stored:
+            self.now_ms = entry.time_ms
+        else:
+            entry.time_ms = self.now_ms
+        told = self.state.apply(entry, stored=stored)
+        schedule.due_ms(self.state, schedule.next_job(self.state))
+        self.entries.append(entry)
+        self.told += told
+        people = [person.arrival for person in self.state.seating.people]
+        for arrival in SPECTATOR, *people:
+            watched = people if self.watched is None else self.watched
+            if arrival not in self._feeds and arrival in watched:
+                self._feeds[arrival] = Feed(arrival)
+                self.updates[arrival] = []
+        self._table_view.note(entry)
+        table = self._table_view.encoded(self.state)
+        assert table == table_view(self.state).SerializeToString()
+        drawing = Drawing(self.state, self._feeds, told, table=table)
+        for arrival, feed in list(self._feeds.items()):
+            if (update := feed.next_update(drawing)) is not None:
+                sent = update.SerializeToString()
+                self.updates[arrival].append(self.sdk_family.update_type.FromString(sent))
+            if arrival in self.state.seating.departed:
+                del self._feeds[arrival]
+
+    def arrive(self, *stacks_gold, waited=False):
+        """A stack of None leaves that player's hold unanswered."""
+        numbers = [self.state.seating.last_arrival + n + 1 for n in range(len(stacks_gold))]
+        arrivals = [Arrival(number=n, player=Player(id=f"p{n}", name=f"P{n}")) for n in numbers]
+        request = SeatRequest(
+            table_id="t", settings=self.settings, arrivals=arrivals, waited_for_bots=waited
+        )
+        self.write(seat_entry(self.state, request))
+        for number, gold in zip(numbers, stacks_gold, strict=True):
+            if gold is not None:
+                self.hold(number, gold)
+        self.do_due_jobs()
+
+    def hold(self, arrival, gold):
+        self.write(Entry(arrival=arrival, held=Held(held_gold=gold)))
+
+    def request(self, arrival, **fields):
+        occupant = self.state.seating.occupants.get(arrival)
+        usual = {
+            "request_id": f"r{next(_request_ids)}",
+            "prompt_id": occupant and occupant.prompt_id,
+        }
+        request = self.sdk_family.request_type(**usual | fields)
+        if (entry := player_entry(self.state, arrival, request)) is not None:
+            self.write(entry)
+
+    def ready(self, *arrivals, **ready):
+        for arrival in arrivals or [person.arrival for person in self.state.seating.people]:
+            given = Ready(**{"seat_bytes": self.rng.randbytes(32), **ready})
+            self.request(arrival, table=TableAction(ready=given))
+
+    def leave(self, arrival):
+        self.request(arrival, table=TableAction(leave=Leave()))
+
+    def set_auto_play(self, arrival, enabled):
+        self.request(arrival, table=TableAction(set_auto_play=SetAutoPlay(enabled=enabled)))
+
+    def vote(self, arrival, agree=True):
+        self.request(arrival, table=TableAction(vote_to_end=VoteToEnd(agree=agree)))
+
+    def command(self, void=False):
+        if (entry := command_entry(self.state, TableCommand(void=void))) is not None:
+            self.write(entry)
+
+    def news(self, kind):
+        return [getattr(notice, kind) for notice in self.notices if notice.HasField(kind)]
+
+    @property
+    def job(self):
+        return schedule.next_job(self.state)
+
+    def do_next_job(self, absent=False):
+        """Lets time pass until it is due. There is no falling back if its first way fails."""
+        job = self.job
+        self.now_ms = max(self.now_ms, job.due_ms)
+        if job.kind is JobKind.NOTIFY:
+            self.notices += notices_to_send(self.state)
+        if job.kind is JobKind.COMMIT:
+            secret, apart = self.rng.randbytes(32), f"{self.seed} {self.now_ms}".encode()
+            self.write(Entry(committed=Committed(secret=secret, seed_apart=apart)))
+        else:
+            away = called_for(job, self.state)[:1] if absent else []
+            self.write(ways_to_do(job, away, self.notices)[0](self.state))
+        for hold in schedule.pending_holds(self.state):
+            if hold.bot:
+                self.hold(hold.arrival, hold.max_gold if self.house_has_gold else 0)
+        return job
+
+    def do_due_jobs(self):
+        while self.job and self.job.due_ms <= self.now_ms:
+            self.do_next_job()
+
+    def deal(self):
+        for person in self.state.seating.people:
+            if not person.ready:
+                self.ready(person.arrival)
+        while not self.state.playing:
+            self.do_next_job()
+
+    def finish_round(self):
+        """People miss their deadlines, and so go on auto-play."""
+        while self.state.playing:
+            self.do_next_job()
+        self.do_due_jobs()

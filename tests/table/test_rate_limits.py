@@ -1,0 +1,42 @@
+"""How fast a seated player may add to its table's log."""
+
+import asyncio
+
+import pytest
+
+from teahouse.platform.base.settings import Settings
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.play.rate_limits import RateLimits
+from teahouse.v1.dice_pb2 import DiceServicePlayRequest
+
+MOVE = DiceServicePlayRequest(move={})
+ASIDES = [
+    DiceServicePlayRequest(table={action: {}})
+    for action in ("set_auto_play", "set_muted", "vote_to_end", "leave")
+]
+
+
+async def taken_at_once(rate_limits, request):
+    taken = 0
+    with pytest.raises(Refusal) as refused:
+        while True:
+            await rate_limits.take_request("ann", request, may_be_repeat=False)
+            taken += 1
+    assert refused.value.parameters["limit"] == "moves"  # for which clients wait
+    return taken
+
+
+@pytest.mark.parametrize("aside", ASIDES, ids=lambda request: request.table.WhichOneof("action"))
+async def test_what_needs_no_prompt_has_a_lower_limit_and_leaves_room_for_moves(aside):
+    rate_limits = RateLimits(Settings(hurry=False))
+    assert 10 <= await taken_at_once(rate_limits, aside) < 20
+    assert await taken_at_once(rate_limits, MOVE) >= 20
+
+
+async def test_a_new_stream_is_no_way_round_the_limit_but_its_first_request_is_never_refused():
+    rate_limits = RateLimits(Settings(hurry=False))
+    await taken_at_once(rate_limits, ASIDES[0])
+    first = asyncio.create_task(rate_limits.take_request("ann", ASIDES[0], may_be_repeat=True))
+    await asyncio.sleep(0)
+    assert not first.done()
+    first.cancel()
