@@ -1,0 +1,27 @@
+"""Loses, delays and repeats the messages between NATS and some of its clients."""
+
+import asyncio
+import random
+from collections import Counter
+
+LOST, LATE, REPEATED = "message lost", "message late", "message repeated"
+# Longer than a caller waits for an answer.
+_MAX_DELAY_SECONDS = 3
+
+
+class Trouble:
+    def __init__(self):
+        self.counts = Counter()
+        self.spells = {}  # by replica's name: what befalls its messages, and what share of them
+
+    def __call__(self, client, message, pass_on):
+        kind, share = self.spells.get(client.transport.get_extra_info("machine").name, (None, 0))
+        if not share or random.random() >= share:
+            pass_on()
+            return
+        self.counts[kind] += 1
+        if kind == REPEATED:
+            pass_on()
+        if kind != LOST:
+            delay_seconds = _MAX_DELAY_SECONDS * random.random() ** 3
+            asyncio.get_running_loop().call_later(delay_seconds, pass_on)
