@@ -1,16 +1,16 @@
 """Ways to wait."""
 
 import asyncio
-import inspect
+
+from tests.support.waiting import eventually
 
 # Only what is stuck takes this long, even on a busy machine.
 PATIENCE_SECONDS = 300
 
 
 async def until(condition, patience_seconds=PATIENCE_SECONDS, pause_seconds=0.05):
-    async with asyncio.timeout(patience_seconds):
-        while not (await met if inspect.isawaitable(met := condition()) else met):
-            await asyncio.sleep(pause_seconds)
+    """`eventually`, at the pace of a hall with faults in it."""
+    return await eventually(condition, patience_seconds, pause_seconds)
 
 
 async def together(*works):
