@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 from teahouse.cli.local.nats_binary import find_nats_server
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from tests.support.halls import Hall
 from tests.support.postgres import local_postgres
 
@@ -67,7 +67,7 @@ async def new_hall(tmp_path, database_url):
 async def database(request, database_url):
     """That of the service which the test's module names in SERVICE."""
     service = import_module(f"teahouse.{request.module.SERVICE}.service")
-    database = Database(Settings(database_url=database_url), service.NAME)
+    database = Database(DatabaseSettings(database_url=database_url), service.NAME)
     await database.migrate(service.MIGRATIONS)
     yield database
     await database.close()

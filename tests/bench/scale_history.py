@@ -15,9 +15,9 @@ from uuid import uuid4
 
 from sqlalchemy import text
 
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.input import paging
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
 from teahouse.settlement.history import rounds
 from teahouse.settlement.wallets import statements
@@ -75,7 +75,9 @@ async def measure(new_url):
     async with AsyncExitStack() as stack:
         databases = {}
         for size in SIZES:
-            database = databases[size] = Database(Settings(database_url=new_url()), service.NAME)
+            database = databases[size] = Database(
+                DatabaseSettings(database_url=new_url()), service.NAME
+            )
             stack.push_async_callback(database.close)
             await database.migrate(service.MIGRATIONS)
             await database.transact_at_length(lambda sql, size=size: fill(sql, size))

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from sqlalchemy import insert
 
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
 from teahouse.settlement.ledger import ledger
 from teahouse.settlement.ranking import boards
@@ -65,7 +65,7 @@ def add_players(sql, count):
 
 
 async def filled(url, count):
-    database = Database(Settings(database_url=url), service.NAME)
+    database = Database(DatabaseSettings(database_url=url), service.NAME)
     await database.migrate(service.MIGRATIONS)
     await database.transact_at_length(lambda sql: add_players(sql, count))
     await analyse(database)

@@ -22,8 +22,8 @@ from teahouse.matchmaking.lobby.matcher import one_pass
 from teahouse.matchmaking.seating import places, seats
 from teahouse.matchmaking.store.schema import lobby
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.v1.lobby_pb2 import Room
 from tests.support.postgres import local_postgres
 from tests.support.queueing import sign_up
@@ -88,7 +88,7 @@ async def measure(new_url, queued):
     async with AsyncExitStack() as stack:
         halls = []
         for size in SIZES:
-            database = Database(Settings(database_url=new_url()), service.NAME)
+            database = Database(DatabaseSettings(database_url=new_url()), service.NAME)
             stack.push_async_callback(database.close)
             await database.migrate(service.MIGRATIONS)
             ids = [f"{number:020x}" for number in random.Random(0).sample(range(2**62), size)]

@@ -18,11 +18,12 @@ from sqlalchemy import text
 from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded, SeatShare
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
 from teahouse.settlement.ledger import ledger
 from teahouse.settlement.rounds.notices import apply_notices
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import holds
 from teahouse.v1.studio_pb2 import OPERATION_KIND_ROUND
 from teahouse.v1.wallet_pb2 import STATEMENT_KIND_ROUND
@@ -35,7 +36,7 @@ TABLES = 100
 TIMES = 500
 MOST_RATIO = 1.5
 ARCHIVE = bytes(3000)
-SETTINGS = Settings()
+SETTINGS = GoldSettings()
 
 
 def seat_everybody(sql):
@@ -115,7 +116,9 @@ async def measure(new_url) -> tuple[float, float]:
     They take turns, so a busy machine slows both.
     """
     async with AsyncExitStack() as stack:
-        empty, full = (Database(Settings(database_url=new_url()), service.NAME) for _ in range(2))
+        empty, full = (
+            Database(DatabaseSettings(database_url=new_url()), service.NAME) for _ in range(2)
+        )
         times = {empty: [], full: []}
         for database in times:
             stack.push_async_callback(database.close)

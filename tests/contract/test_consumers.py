@@ -19,9 +19,9 @@ from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.matchmaking.store import schema
 from teahouse.platform.auth.tokens import PLAYER
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats import subjects
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.rules.records.reading import read_records
 from teahouse.rules.records.referee import referee
 from teahouse.table.replica.table_log import TableLog
@@ -103,7 +103,7 @@ async def test_matchmaking_takes_a_tables_notices(hall, traffic):
             seat = {"status": "seated", "table_id": hold.table_id, "arrival": hold.arrival}
             sql.execute(insert(schema.lobby.places), {"player_id": hold.player_id, **seat})
 
-    database = Database(Settings(**hall.settings), "matchmaking")
+    database = Database(DatabaseSettings(**hall.settings), "matchmaking")
     hall.push_async_callback(database.close)
     await database.transact(seat_them)
     await send_notices(hall, traffic, "matchmaking")

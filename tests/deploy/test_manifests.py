@@ -7,10 +7,11 @@ from itertools import permutations
 import pytest
 
 from teahouse.cli.base.catalog import service_names
-from teahouse.platform.base.settings import Settings, variable
+from teahouse.platform.base.settings import variable
 from tests.deploy.manifests import COMPONENT, NAME, render, selects
 from tests.deploy.routing import is_allowed
 from tests.deploy.tools import DEPLOY
+from tests.support.settings import SETTING_NAMES
 
 pytestmark = pytest.mark.deploy
 
@@ -61,7 +62,7 @@ def test_every_variable_is_a_setting(overlay):
         pod = templates(overlay)[name]["spec"]
         assert pod["enableServiceLinks"] is False
         names |= {each["name"] for each in pod["containers"][0]["env"]}
-    assert names - {variable(field) for field in Settings.model_fields} == {"SERVICE"}
+    assert names - {variable(field) for field in SETTING_NAMES} == {"SERVICE"}
 
 
 def test_every_container_has_a_read_only_root_resources_and_a_tagged_image(overlay):

@@ -8,8 +8,7 @@ from argon2 import PasswordHasher
 from structlog.testing import capture_logs
 
 from teahouse.cli.base.catalog import find_service, service_names
-from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import serving
+from teahouse.platform.process import configure, serving
 from tests.hostile.scene import Scene
 from tests.hostile.watch import Watch, failures
 from tests.hostile.wire import Wire
@@ -67,7 +66,7 @@ async def whole_hall(request, tmp_path_factory):
         for name, value in _EASED.items():
             patch.setattr(name, value)
         services = {name: find_service(name) for name in service_names()}
-        running = serving(Settings(**hall.settings, listen="127.0.0.1:0"), services)
+        running = serving(configure(services, **hall.settings, listen="127.0.0.1:0"))
         address = str(await hall.enter_async_context(running))
         hall.addresses = dict.fromkeys(services, address)
         channel = await hall.enter_async_context(grpc.aio.insecure_channel(address))

@@ -3,18 +3,18 @@ from sqlalchemy import func, select, update
 
 from teahouse.matchmaking.accounts import accounts, password_guesses, sessions
 from teahouse.matchmaking.accounts.accounts import Login
+from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import attempts, expiry
 from teahouse.matchmaking.store.attempts import Allowance
 from teahouse.matchmaking.store.done_requests import Once
 from teahouse.matchmaking.store.schema import accounts as schema
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.rules.parsing.errors import Refusal
 
 pytestmark = pytest.mark.sql
 
 SERVICE = "matchmaking"
-SETTINGS = Settings()
+SETTINGS = AccountSettings()
 TABLES = [schema.refresh_tokens, schema.known_addresses, schema.attempts, schema.done_requests]
 
 

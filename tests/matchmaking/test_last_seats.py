@@ -7,8 +7,8 @@ from teahouse.internal.v1.notices_pb2 import SeatFreed
 from teahouse.matchmaking import service
 from teahouse.matchmaking.seating import places, seats
 from teahouse.matchmaking.store.schema import accounts, lobby
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.lobby_pb2 import LastSeat
 from teahouse.v1.table_pb2 import ScoreLine, ScoreSheet
@@ -61,7 +61,7 @@ async def test_a_score_sheet_of_the_first_schema_loses_the_name_too(database_url
         place = {"player_id": "a", "status": "lobby", "last_seat": last_seat}
         sql.execute(lobby.places.insert(), place)
 
-    database = Database(Settings(database_url=database_url), SERVICE)
+    database = Database(DatabaseSettings(database_url=database_url), SERVICE)
     await database.transact(fill)
     await database.migrate(service.MIGRATIONS)
     shown, stored = await database.transact(shown_and_stored)

@@ -6,8 +6,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from teahouse.platform.base.errors import StartupError
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from tests.support.halls import teahouse
 
 pytestmark = pytest.mark.sql
@@ -18,7 +18,7 @@ async def test_the_migrations_make_the_schema_and_refuse_a_later_one(database_ur
     migrations = import_module(f"teahouse.{name}.service").MIGRATIONS
     metadata = import_module(f"teahouse.{name}.schema").metadata
     versions = f"{name}_schema_version"
-    database = Database(Settings(database_url=database_url), name)
+    database = Database(DatabaseSettings(database_url=database_url), name)
     await database.migrate(migrations)
     await database.migrate(migrations)
 

@@ -6,9 +6,9 @@ from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.news_pb2 import PlayerChanged
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded, SeatFreed, SeatShare
 from teahouse.platform.base import clock
-from teahouse.platform.base.settings import Settings
 from teahouse.settlement.ledger.audit import audit
 from teahouse.settlement.rounds.notices import Turn, apply_notices
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import holds, profiles, statements, wallets
 from teahouse.v1.accounts_pb2 import Player
 
@@ -38,7 +38,7 @@ def result(number, gold, points=None, fee=0, table_id="t", **more):
 class Books:
     def __init__(self, database):
         self.transact = database.transact
-        self.settings = Settings(starting_gold=1000)
+        self.settings = GoldSettings(starting_gold=1000)
         self._notices = 0
         self._revisions = Counter()
 

@@ -4,8 +4,8 @@ import pytest
 
 from teahouse.platform.base import clock
 from teahouse.platform.base.clock import DAY_MS
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
 from tests.settlement.books import Books
 
@@ -14,7 +14,7 @@ MONDAY_NOON_MS = 1_767_614_400_000  # 5 January 2026
 
 @pytest.fixture
 async def books(database_url, calendar):
-    database = Database(Settings(database_url=database_url), service.NAME)
+    database = Database(DatabaseSettings(database_url=database_url), service.NAME)
     await database.migrate(service.MIGRATIONS)
     yield Books(database)
     await database.close()

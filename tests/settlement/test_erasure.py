@@ -9,11 +9,11 @@ from alembic.config import Config
 from teahouse.internal.v1.log_pb2 import RoundArchive
 from teahouse.internal.v1.notices_pb2 import ArchivePart, TableClosed
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.nats.archives import players_in
 from teahouse.platform.nats.notices import part_notice
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
 from teahouse.settlement.history import clean_up, erasure, parts, reports, rounds
 from teahouse.settlement.rounds.notices import Turn
@@ -129,7 +129,7 @@ async def test_a_player_deleted_under_the_first_schema_is_erased(database_url, c
         )
         sql.execute(rounds.round_archives.insert(), {"round_number": 1, "archive": archive()})
 
-    database = Database(Settings(database_url=database_url), service.NAME)
+    database = Database(DatabaseSettings(database_url=database_url), service.NAME)
     await database.transact(fill)
     await database.migrate(service.MIGRATIONS)
     await erase(books := Books(database))

@@ -13,8 +13,7 @@ import structlog
 
 from teahouse.cli.base.catalog import families, find_service
 from teahouse.platform.auth.tokens import OPERATOR, Signer
-from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import serving
+from teahouse.platform.process import configure, serving
 from teahouse.sdk import Client, Operator
 from tests.chaos.rooms import write_rooms
 from tests.chaos.stack import STARTING_GOLD
@@ -25,6 +24,7 @@ from tests.simulation.nats_model.server import Server
 from tests.simulation.network import Socket
 from tests.simulation.sql import SqlClient, SqlServer
 from tests.simulation.trouble import Trouble
+from tests.support.settings import known
 from tests.support.waiting import eventually
 
 NATS_PORT = 4222
@@ -119,8 +119,8 @@ class Replica(Program):
         await eventually(lambda: not machine.alive)
 
     async def _serve(self, machine):
-        services = {self.name.split()[0]: self.service}
-        async with serving(self.settings, services, lambda _: machine.stopping.set()):
+        configuration = configure({self.name.split()[0]: self.service}, **self.settings)
+        async with serving(configuration, lambda _: machine.stopping.set()):
             await machine.stopping.wait()
         self.kill()
         if machine.is_wanted:
@@ -155,7 +155,7 @@ class SimulatedHall(AsyncExitStack):
             "starting_gold": STARTING_GOLD,
             "log_keep_days": 1,  # the checker reads every table's
         }
-        self.settings = Settings(**shared | settings)
+        self.settings = known(shared | settings)
         self.replicas = {
             name: [
                 Replica(

@@ -18,9 +18,10 @@ from teahouse.platform.auth.tokens import OPERATOR, Signer, new_signing_key
 from teahouse.platform.base.settings import Settings
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats.bus import Bus
-from teahouse.platform.process import serving
+from teahouse.platform.process import configure, serving
 from teahouse.platform.recovery.epoch import Epoch
 from teahouse.sdk import Client, Operator, new_device_secret
+from tests.support.settings import known
 
 TEAHOUSE = [sys.executable, "-P", "-m", "teahouse.cli"]
 
@@ -125,11 +126,11 @@ class Hall(AsyncExitStack):
 
     async def run(self, name, service=None, **own):
         """In this process, with its own NATS connection and gRPC server."""
-        settings = Settings(**self.settings | own, listen=self.addresses.get(name, "127.0.0.1:0"))
+        settings = known(self.settings | own | {"listen": self.addresses.get(name, "127.0.0.1:0")})
         stack = self._in_process[name] = await self.enter_async_context(AsyncExitStack())
         service = service or find_service(name.split()[0])
         self.addresses[name] = str(
-            await stack.enter_async_context(serving(settings, {name: service}))
+            await stack.enter_async_context(serving(configure({name: service}, **settings)))
         )
 
     async def run_all(self, family="climbing", service=None):

@@ -8,8 +8,8 @@ from structlog.testing import capture_logs
 
 from teahouse.matchmaking.seating import matching, places
 from teahouse.matchmaking.store.schema.lobby import open_tables
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from tests.support.waiting import PATIENCE_SECONDS
 
 ROOMS = """
@@ -71,7 +71,7 @@ async def test_rooms_are_matched_while_a_job_of_the_pass_raises(hall, monkeypatc
 async def test_a_table_whose_settings_are_spoilt_does_not_stop_its_room(hall):
     [first, *_] = await seat(hall, "good")
     spoil = update(open_tables).values(settings=b"\xff", free_chairs=1)
-    database = Database(Settings(**hall.settings), "matchmaking")
+    database = Database(DatabaseSettings(**hall.settings), "matchmaking")
     hall.push_async_callback(database.close)
     await database.transact(lambda sql: sql.execute(spoil).close())
     assert first.table_id not in {each.table_id for each in await seat(hall, "good")}

@@ -10,9 +10,9 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_serv
 from teahouse.cli.local.data_folder import DataFolder
 from teahouse.cli.local.halls import hall_in
 from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
+from teahouse.matchmaking.settings import StudioSettings
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.outbound import is_local
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.telemetry.tracing import exporting_traces, span
 from teahouse.sdk import Client, new_device_secret
 from teahouse.sdk._rpc.channel import open_channel
@@ -122,8 +122,11 @@ async def test_a_studios_keys_are_fetched_through_the_proxy_only_if_they_are_rem
     studio, remote = Studio("ES256"), "http://id.invalid/keys"
     with studio.serving() as settings:
         async with using_proxy() as proxy:
-            assert await StudioTokens(Settings(**settings)).account_id(studio.token("mei")) == "mei"
-            elsewhere = StudioTokens(Settings(**settings | {"studio_keys_url": remote}))
+            assert (
+                await StudioTokens(StudioSettings(**settings)).account_id(studio.token("mei"))
+                == "mei"
+            )
+            elsewhere = StudioTokens(StudioSettings(**settings | {"studio_keys_url": remote}))
             with pytest.raises(Unavailable):
                 await elsewhere.account_id(studio.token("mei"))
     assert proxy.asked == [remote]

@@ -1,8 +1,8 @@
 from contextlib import aclosing
 
 from teahouse.climbing.service import CONTRACT, ROOMS
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement.wallets import adjustments
 from teahouse.table.service import game_service
 from teahouse.v1.ledger_admin_pb2 import AdjustGoldRequest
@@ -53,7 +53,7 @@ async def test_a_change_whose_wakeup_is_lost_still_reaches_the_stream(new_hall):
     await raw.read()
 
     # As another replica would, if it were killed just after its commit.
-    database = Database(Settings(**hall.settings), "settlement")
+    database = Database(DatabaseSettings(**hall.settings), "settlement")
     hall.push_async_callback(database.close)
     grant = AdjustGoldRequest(player_id=client.player.id, change_gold=5, request_id="r", reason="x")
     line = await database.transact(adjustments.adjust, adjustments.OPERATOR, "test", grant, 0)

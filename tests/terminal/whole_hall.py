@@ -12,8 +12,7 @@ from teahouse.cli.base.catalog import (
     service_names,
     shipped_rooms,
 )
-from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import serving
+from teahouse.platform.process import configure, serving
 from tests.support.halls import Hall
 
 _PATIENT_SECONDS = 120
@@ -43,7 +42,7 @@ class WholeHall(Hall):
         """Again at the same address, after `shut`."""
         services = {name: find_service(name) for name in service_names()}
         self._serving = await self.enter_async_context(AsyncExitStack())
-        running = serving(Settings(**self.settings, listen=self.address), services)
+        running = serving(configure(services, **self.settings, listen=self.address))
         self.address = str(await self._serving.enter_async_context(running))
         self.addresses["matchmaking"] = self.address
 

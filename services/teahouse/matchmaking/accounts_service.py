@@ -1,40 +1,50 @@
 """The part of matchmaking that keeps accounts."""
 
-from collections.abc import Awaitable, Callable
-
 from teahouse.matchmaking.accounts.passwords import Passwords
 from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
 from teahouse.matchmaking.accounts.servicer import AccountServicer
 from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
 from teahouse.matchmaking.admin.player_servicer import PlayerAdminServicer
+from teahouse.matchmaking.settings import MatchmakingSettings
 from teahouse.matchmaking.store import expiry
 from teahouse.platform.auth.key_ring import key_bytes, read_verifying_keys
 from teahouse.platform.auth.tokens import Signer
 from teahouse.platform.base.errors import StartupError
 from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import Process
+from teahouse.platform.process import Process, Start
 from teahouse.platform.sql.database import Database
 from teahouse.v1 import accounts_pb2, key_admin_pb2, player_admin_pb2
 
 
 def prepare_accounts(
-    settings: Settings, database: Database
-) -> Callable[[Process], Awaitable[None]]:
+    settings: MatchmakingSettings, process_settings: Settings, database: Database
+) -> Start:
     signer = Signer(settings.required("signing_key"))
-    _check_verifies(signer, settings.required("verifying_key"))
+    _check_verifies(signer, process_settings.required("verifying_key"))
     studio = StudioTokens(settings)
 
     async def start(process: Process) -> None:
         process.verifier.key_ring.on_rotated.append(signer.use)
-        sender, passwords = RevocationSender(process, database), Passwords()
+        sender = RevocationSender(process.bus, process.verifier.revoked, database)
+        passwords = Passwords()
         process.closing_last.callback(passwords.close)
         await sender.start(process.tasks)
         process.tasks.repeat(lambda: expiry.clean_up(database))
         process.server.add(
             accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],
-            AccountServicer(process, database, signer, studio, passwords, sender),
+            AccountServicer(
+                settings,
+                process.verifier,
+                process.addresses,
+                process.words,
+                database,
+                signer,
+                studio,
+                passwords,
+                sender,
+            ),
         )
-        admin = PlayerAdminServicer(process, database, passwords, sender)
+        admin = PlayerAdminServicer(process.verifier, database, passwords, sender)
         process.server.add(
             player_admin_pb2.DESCRIPTOR.services_by_name["PlayerAdminService"], admin
         )

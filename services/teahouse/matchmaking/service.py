@@ -1,6 +1,5 @@
 """The matchmaking service."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -18,13 +17,14 @@ from teahouse.matchmaking.recovery.reconciler import SeatReconciler, SeatRecover
 from teahouse.matchmaking.seating.notices import take_notices
 from teahouse.matchmaking.seating.order_sender import OrderSender
 from teahouse.matchmaking.seating.rooms import Rooms
+from teahouse.matchmaking.settings import LobbySettings, MatchmakingSettings
 from teahouse.matchmaking.store import outbox
 from teahouse.platform.base.settings import Settings
 from teahouse.platform.base.tasks import patiently
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.consumer import consume_batches
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.process import Process
+from teahouse.platform.process import Process, Service, Start
 from teahouse.platform.recovery.catch_up import CatchUp
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
 from teahouse.platform.sql.database import Database
@@ -34,9 +34,9 @@ NAME = "matchmaking"
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
-def _prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
+def _prepare(process_settings: Settings, settings: MatchmakingSettings) -> Start:
     database = JournaledDatabase(settings, NAME)
-    start_accounts = prepare_accounts(settings, database)
+    start_accounts = prepare_accounts(settings, process_settings, database)
 
     async def start(process: Process) -> None:
         await process.use_database(database, MIGRATIONS)
@@ -45,7 +45,7 @@ def _prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
         reconciler = await _start_recovery(process, database, wakeups)
         process.tasks.repeat(lambda: outbox.send_some(process.bus, database))
         await start_accounts(process)
-        await _start_lobby(process, database, wakeups, reconciler)
+        await _start_lobby(process, settings, database, wakeups, reconciler)
 
     return start
 
@@ -71,11 +71,16 @@ async def _start_recovery(
 
 
 async def _start_lobby(
-    process: Process, database: Database, wakeups: Wakeups, reconciler: SeatReconciler
+    process: Process,
+    settings: LobbySettings,
+    database: Database,
+    wakeups: Wakeups,
+    reconciler: SeatReconciler,
 ) -> None:
-    bus = process.bus
+    bus, verifier, addresses = process.bus, process.verifier, process.addresses
+    heartbeat_seconds = process.settings.heartbeat_seconds
     rooms = Rooms(bus, process.rooms_bucket)
-    matcher = Matcher(process, database, rooms, wakeups)
+    matcher = Matcher(bus, process.tasks, database, rooms, wakeups, settings.ticket_seconds)
 
     async def match() -> None:
         await reconciler.wait_while_mending()
@@ -84,21 +89,23 @@ async def _start_lobby(
     await rooms.start(process.tasks)
     process.tasks.repeat(match)
     process.tasks.repeat(OrderSender(bus, database, reconciler.doubt).deliver_all)
-    process.tasks.repeat(Sweeper(database, wakeups, process.settings.private_table_seconds).sweep)
+    process.tasks.repeat(Sweeper(database, wakeups, settings.private_table_seconds).sweep)
     take = partial(take_notices, database, wakeups)
     await consume_batches(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take)
     process.server.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
-        LobbyServicer(process, database, rooms, wakeups),
+        LobbyServicer(
+            verifier, addresses, bus, database, rooms, wakeups, settings, heartbeat_seconds
+        ),
     )
     process.server.add(
         private_tables_pb2.DESCRIPTOR.services_by_name["PrivateTableService"],
-        PrivateTableServicer(process, database, rooms, wakeups),
+        PrivateTableServicer(verifier, addresses, bus, database, rooms, wakeups),
     )
     process.server.add(
         hall_admin_pb2.DESCRIPTOR.services_by_name["HallAdminService"],
-        HallAdminServicer(process, database, rooms, reconciler),
+        HallAdminServicer(verifier, bus, database, rooms, reconciler),
     )
 
 
-SERVICE = _prepare
+SERVICE = Service(MatchmakingSettings, _prepare)

@@ -2,11 +2,30 @@
 
 from pathlib import Path
 
+from teahouse.platform.base.settings import Settings
+from teahouse.platform.process import Process, Service, Start
 from teahouse.puzzle.games import FAMILY
+from teahouse.puzzle.pictures.workshop import Workshop
 from teahouse.puzzle.servicer import PuzzleServicer
-from teahouse.table.service import game_service
+from teahouse.puzzle.settings import PuzzleSettings
+from teahouse.table.play.stream_policy import StreamPolicy
+from teahouse.table.replica.registry import TableRegistry
+from teahouse.table.service import prepare_games
 from teahouse.v1 import puzzle_pb2
 
 CONTRACT = puzzle_pb2.DESCRIPTOR.services_by_name["PuzzleService"]
 ROOMS = Path(__file__).with_name("rooms.toml")
-SERVICE = game_service(FAMILY, CONTRACT, ROOMS, PuzzleServicer)
+
+
+def _prepare(_: Settings, own: PuzzleSettings) -> Start:
+    def new_servicer(
+        process: Process, registry: TableRegistry, policy: StreamPolicy
+    ) -> PuzzleServicer:
+        workshop = Workshop(own.pictures_dir)
+        process.tasks.spawn(workshop.survey())
+        return PuzzleServicer(process.verifier, registry, policy, workshop)
+
+    return prepare_games(FAMILY, CONTRACT, ROOMS, own, new_servicer)
+
+
+SERVICE = Service(PuzzleSettings, _prepare)

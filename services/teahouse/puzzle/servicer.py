@@ -1,22 +1,24 @@
 """The puzzle service's RPCs: Play, and the jigsaw's images."""
 
+from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.errors import invalid_field
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.puzzle.jigsaw.round import JigsawRound
 from teahouse.puzzle.pictures.workshop import Order, Workshop
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.play.servicer import PlayServicer
+from teahouse.table.play.stream_policy import StreamPolicy
 from teahouse.table.replica.registry import TableRegistry
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.puzzle_pb2 import GetJigsawImagesRequest, GetJigsawImagesResponse
 
 
 class PuzzleServicer(PlayServicer):
-    def __init__(self, process: Process, registry: TableRegistry) -> None:
-        super().__init__(process, registry)
-        self._workshop = Workshop(process.settings.pictures_dir)
-        process.tasks.spawn(self._workshop.survey())
+    def __init__(
+        self, verifier: Verifier, registry: TableRegistry, policy: StreamPolicy, workshop: Workshop
+    ) -> None:
+        super().__init__(verifier, registry, policy)
+        self._workshop = workshop
 
     async def GetJigsawImages(
         self, request: GetJigsawImagesRequest, context: Context

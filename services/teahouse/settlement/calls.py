@@ -8,21 +8,23 @@ from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletAnswer
 from teahouse.internal.v1.news_pb2 import NewsAnswer, NewsRequest
 from teahouse.platform.base.batcher import MOST_AT_ONCE, Batcher
 from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.notices import NEWS_FORMAT_VERSION
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.process import Process
 from teahouse.platform.recovery import journal
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.ranking import records
 from teahouse.settlement.ranking.ratings import FIRST_RATING
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.store import actions, days
 from teahouse.settlement.wallets import holds, profiles, wallets
 
 
-async def answer_calls(process: Process, database: Database, wakeups: Wakeups) -> None:
-    bus, settings = process.bus, process.settings
-
+async def answer_calls(
+    bus: Bus, tasks: Tasks, database: Database, wakeups: Wakeups, settings: GoldSettings
+) -> None:
     async def hold(requests: Sequence[HoldRequest]) -> list[HoldAnswer]:
         answers = await database.transact(holds.hold, requests, settings)
         asked = zip(requests, answers, strict=True)
@@ -33,7 +35,7 @@ async def answer_calls(process: Process, database: Database, wakeups: Wakeups) -
         player_ids = [request.player_id for request in requests]
         return await database.transact(_wallets, player_ids, settings.starting_gold)
 
-    holding, reading = Batcher(process.tasks, hold), Batcher(process.tasks, read_wallets)
+    holding, reading = Batcher(tasks, hold), Batcher(tasks, read_wallets)
     await bus.answer(subjects.HOLD, HoldRequest, holding.ask, MOST_AT_ONCE)
     await bus.answer(subjects.WALLET, WalletRequest, reading.ask, MOST_AT_ONCE)
     await bus.answer(subjects.NEWS, NewsRequest, lambda news: database.transact(_take_news, news))

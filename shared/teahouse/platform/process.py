@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from nats.js.kv import KeyValue
 
@@ -12,7 +14,13 @@ from teahouse.platform.auth.revocation_reader import RevocationReader
 from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base import tls
 from teahouse.platform.base.addresses import Addresses
-from teahouse.platform.base.settings import Address, Settings, variable
+from teahouse.platform.base.settings import (
+    Address,
+    Settings,
+    SettingsGroup,
+    WrongSettings,
+    variable,
+)
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.input.word_list import WordList
 from teahouse.platform.nats.bus import Bus
@@ -33,7 +41,10 @@ _MEASURE_SECONDS = 120
 
 @dataclass
 class Process:
-    """What a service is started with. All but its health is shared by those of one process."""
+    """What a service is started with. Only its start-up code sees this, and hands out the parts.
+
+    The services of one process share everything here but `health`.
+    """
 
     settings: Settings
     verifier: Verifier
@@ -65,17 +76,55 @@ class Process:
             self.tasks.repeat(measure_and_wait)
 
 
-# Checks the service's own settings, before anything is waited for, and gives what starts it.
-Service = Callable[[Settings], Callable[[Process], Awaitable[None]]]
+Start = Callable[[Process], Awaitable[None]]
+Own = TypeVar("Own", bound=SettingsGroup)
+
+
+@dataclass(frozen=True)
+class Service(Generic[Own]):
+    """One of the hall's services, as a process sees it.
+
+    `prepare` is given the process's settings and the service's own. It checks all that can be
+    checked before anything is waited for, and returns the function that starts the service.
+    """
+
+    settings_type: type[Own]
+    prepare: Callable[[Settings, Own], Start]
+
+
+class Configuration(NamedTuple):
+    """A process's settings, and its services by name, each bound to its own settings."""
+
+    settings: Settings
+    services: Mapping[str, Callable[[], Start]]
+
+
+def configure(services: Mapping[str, Service[Any]], **overrides: Any) -> Configuration:
+    """Reads the settings of the process and its services. One error names all that are wrong."""
+    loaded: dict[type[SettingsGroup], Any] = {}
+    faults: list[str] = []
+    groups: list[type[SettingsGroup]] = [Settings, *(s.settings_type for s in services.values())]
+    for group in dict.fromkeys(groups):
+        try:
+            loaded[group] = group.load(**overrides)
+        except WrongSettings as error:
+            faults += error.faults
+    if faults:
+        raise WrongSettings(*dict.fromkeys(faults))
+    bound = {
+        name: partial(service.prepare, loaded[Settings], loaded[service.settings_type])
+        for name, service in services.items()
+    }
+    return Configuration(loaded[Settings], bound)
 
 
 @asynccontextmanager
 async def serving(
-    settings: Settings,
-    services: Mapping[str, Service],
+    configuration: Configuration,
     must_restart: Callable[[str], object] = lambda _: None,
 ) -> AsyncIterator[Address]:
     """`must_restart` is called, with the cause, when only starting again can mend the process."""
+    settings, services = configuration
     tasks, health = Tasks(), Health(services)
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
@@ -83,7 +132,7 @@ async def serving(
     limits = CallLimits(settings, verifier, addresses)
     words = WordList.read(settings.word_list_file)
     credentials = tls.server_credentials(settings)
-    starters = {name: service(settings) for name, service in services.items()}
+    starters = {name: prepare() for name, prepare in services.items()}
     for name in "listen", "probe_listen", "metrics_listen":
         if address := getattr(settings, name):
             check_can_listen(Address.parse(address), variable(name))

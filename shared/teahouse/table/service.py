@@ -1,6 +1,6 @@
 """Makes a service of a family of games."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
 
 from google.protobuf.descriptor import ServiceDescriptor
@@ -9,46 +9,67 @@ from teahouse.internal.v1.calls_pb2 import PrivateTermsRequest, SeatRequest, Tab
 from teahouse.internal.v1.checks_pb2 import TableReportRequest
 from teahouse.internal.v1.replays_pb2 import ReplayRequest
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.base.tasks import patiently
 from teahouse.platform.nats import streams, subjects
 from teahouse.platform.nats.bus import reaching_nats
 from teahouse.platform.nats.consumer import consume
-from teahouse.platform.process import Process, Service
+from teahouse.platform.process import Process, Service, Start
 from teahouse.rules.game import Family
 from teahouse.table.play.servicer import PlayServicer
+from teahouse.table.play.stream_policy import StreamPolicy
 from teahouse.table.replay.pages import Replays
 from teahouse.table.replica.patrol import Patrol
 from teahouse.table.replica.registry import TableRegistry
 from teahouse.table.rooms.locate import room_file
 from teahouse.table.rooms.parse import load_rooms
 from teahouse.table.rooms.private_terms import PrivateRooms
+from teahouse.table.settings import GameSettings
+
+NewServicer = Callable[[Process, TableRegistry, StreamPolicy], PlayServicer]
 
 
 def game_service(
+    family: Family, contract: ServiceDescriptor, shipped_rooms: Path
+) -> Service[GameSettings]:
+    """The service of a family that has no settings or RPCs of its own."""
+    return Service(GameSettings, lambda _, own: prepare_games(family, contract, shipped_rooms, own))
+
+
+def _play_servicer(process: Process, registry: TableRegistry, policy: StreamPolicy) -> PlayServicer:
+    return PlayServicer(process.verifier, registry, policy)
+
+
+def prepare_games(
     family: Family,
     contract: ServiceDescriptor,
     shipped_rooms: Path,
-    servicer_type: type[PlayServicer] = PlayServicer,
-) -> Service:
-    def prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
-        path = room_file(settings.rooms_dir, family.name, shipped_rooms)
-        rooms = RoomAnnouncement(rooms=load_rooms(path, family, hurry=settings.hurry))
-        return lambda process: _start(process, family, contract, rooms, servicer_type)
-
-    return prepare
+    own: GameSettings,
+    new_servicer: NewServicer = _play_servicer,
+) -> Start:
+    """Reads the family's rooms, and returns the function that starts serving them."""
+    path = room_file(own.rooms_dir, family.name, shipped_rooms)
+    rooms = RoomAnnouncement(rooms=load_rooms(path, family, hurry=own.hurry))
+    return lambda process: _start(process, own, family, contract, rooms, new_servicer)
 
 
 async def _start(
     process: Process,
+    own: GameSettings,
     family: Family,
     contract: ServiceDescriptor,
     rooms: RoomAnnouncement,
-    servicer_type: type[PlayServicer],
+    new_servicer: NewServicer,
 ) -> None:
     bus, settings, name = process.bus, process.settings, family.name
     registry = TableRegistry(bus, process.tasks, process.epoch, family)
-    process.server.add(contract, servicer_type(process, registry))
+    policy = StreamPolicy(
+        own,
+        process.words,
+        name,
+        heartbeat_seconds=settings.heartbeat_seconds,
+        traces_requests=settings.log_level == "debug" or bool(settings.otlp_endpoint),
+    )
+    process.server.add(contract, new_servicer(process, registry, policy))
     process.sample(registry.measure)
     process.health.checks.append(process.epoch.check)
     process.on_stopping.append(registry.send_clients_away)

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement.store.schema.players import profiles
 from teahouse.v1 import accounts_pb2 as pb
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
@@ -158,7 +158,7 @@ async def test_a_later_run_resumes_the_session_from_the_last_token_stored(hall):
 
 
 async def test_settlement_hears_of_every_change_to_a_player(hall):
-    database = Database(Settings(**hall.settings), "settlement")
+    database = Database(DatabaseSettings(**hall.settings), "settlement")
     hall.push_async_callback(database.close)
     guest = await hall.guest()
     columns = profiles.c.name, profiles.c.linked, profiles.c.banned_until_ms > 0, profiles.c.deleted

@@ -12,6 +12,7 @@ from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.streams import declare_streams
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.v1.lobby_pb2 import WaitForSeatRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
 from teahouse.v1.player_admin_pb2 import BanPlayerRequest
@@ -219,7 +220,7 @@ async def test_a_key_has_only_its_scopes_and_can_be_revoked(hall):
 
 
 async def test_a_revocation_leaves_the_stream_once_its_tokens_have_expired(hall):
-    bus, database = await hall.bus(), Database(Settings(**hall.settings), "matchmaking")
+    bus, database = await hall.bus(), Database(DatabaseSettings(**hall.settings), "matchmaking")
     hall.push_async_callback(database.close)
     await (await hall.guest()).sign_out()
     assert await stored(bus)

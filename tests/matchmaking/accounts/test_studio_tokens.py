@@ -6,8 +6,8 @@ import pytest
 
 from teahouse.matchmaking.accounts import studio_tokens
 from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
+from teahouse.matchmaking.settings import StudioSettings
 from teahouse.platform.base.errors import StartupError, Unavailable
-from teahouse.platform.base.settings import Settings
 from teahouse.rules.parsing.errors import Refusal
 from tests.support.studio import AUDIENCE, ISSUER, Studio
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.sql
 def from_file(tmp_path, text):
     (file := tmp_path / "keys.json").write_text(text)
     return StudioTokens(
-        Settings(studio_issuer=ISSUER, studio_audience=AUDIENCE, studio_keys_file=file)
+        StudioSettings(studio_issuer=ISSUER, studio_audience=AUDIENCE, studio_keys_file=file)
     )
 
 
@@ -57,14 +57,14 @@ async def test_only_the_issuers_own_token_for_this_hall_is_taken(tmp_path):
     ):
         with pytest.raises(Refusal, match="the studio's token is refused"):
             await tokens.account_id(token)
-    assert not await is_taken(StudioTokens(Settings()), studio.token("mei"))
+    assert not await is_taken(StudioTokens(StudioSettings()), studio.token("mei"))
 
 
 async def test_keys_are_fetched_seldom_but_follow_the_issuer(monkeypatch):
     studio, forger = Studio("ES256"), Studio("EdDSA")
     with studio.serving() as settings:
         monkeypatch.setattr(studio_tokens, "KEYS_REREAD_SECONDS", 300)
-        tokens, old = StudioTokens(Settings(**settings)), studio.token("mei")
+        tokens, old = StudioTokens(StudioSettings(**settings)), studio.token("mei")
         batch = [old, forger.token("mei", "EdDSA")] * 5
         assert await asyncio.gather(*(is_taken(tokens, t) for t in batch)) == [True, False] * 5
         assert studio.fetches == 1
@@ -78,7 +78,7 @@ async def test_keys_are_fetched_seldom_but_follow_the_issuer(monkeypatch):
         studio.down = True
         assert await is_taken(tokens, old)
         with pytest.raises(Unavailable):
-            await StudioTokens(Settings(**settings)).account_id(old)
+            await StudioTokens(StudioSettings(**settings)).account_id(old)
         studio.down = False
         assert not await is_taken(tokens, old)
 
@@ -91,4 +91,4 @@ def test_a_file_without_usable_keys_stops_start_up(tmp_path, text):
 
 def test_an_issuer_without_an_audience_stops_start_up():
     with pytest.raises(StartupError, match="TEAHOUSE_STUDIO_AUDIENCE"):
-        StudioTokens(Settings(studio_issuer=ISSUER))
+        StudioTokens(StudioSettings(studio_issuer=ISSUER))

@@ -1,8 +1,7 @@
 import pytest
 
 from teahouse.cli.base.catalog import find_service, game_ids, service_names
-from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import serving
+from teahouse.platform.process import configure, serving
 from tests.support.halls import Hall
 from tests.system.history.live_rounds import room
 from tests.system.history.simulated_rounds import ENTRANTS
@@ -19,7 +18,7 @@ async def hall(request, tmp_path_factory):
         settings["database_url"] = request.getfixturevalue("postgres").new_database()
     async with Hall(tmp_path_factory.mktemp("hall"), rooms, **settings) as hall:
         services = {name: find_service(name) for name in service_names()}
-        async with serving(Settings(**hall.settings, listen="127.0.0.1:0"), services) as address:
+        async with serving(configure(services, **hall.settings, listen="127.0.0.1:0")) as address:
             hall.address = str(address)
             hall.addresses = dict.fromkeys(services, hall.address)
             yield hall

@@ -11,8 +11,8 @@ from teahouse.cli.offline.verify import run_verify
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
 from teahouse.platform.auth.tokens import READ
 from teahouse.platform.base.clock import DAY_MS, now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.rules.records.deal_check import fault_in
 from teahouse.rules.records.reading import read_records
 from teahouse.sdk import Refused, ShuffleMismatch
@@ -179,7 +179,7 @@ async def test_a_private_round_is_in_the_history_as_score(hall):
 
 async def test_settlement_deletes_the_rounds_that_are_older_than_its_setting(new_hall):
     hall = new_hall(round_keep_days=2)
-    database = Database(Settings(**hall.settings), service.NAME)
+    database = Database(DatabaseSettings(**hall.settings), service.NAME)
     hall.push_async_callback(database.close)
     await database.migrate(service.MIGRATIONS)
     for days in 1, 3:

@@ -12,7 +12,6 @@ from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.internal.v1.replays_pb2 import ReplayRequest, StepRange
 from teahouse.platform.auth.tokens import READ
 from teahouse.platform.base.files import MEGABYTE
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.input.paging import page_token
 from teahouse.rules.records.reading import MOST_MEGABYTES
 from teahouse.sdk import Refused
@@ -23,6 +22,7 @@ from teahouse.table.replay.pages import Replays
 from teahouse.table.replay.steps import seat_steps
 from teahouse.table.replica import outbox
 from teahouse.table.replica.outbox import notices_to_send, send_notices
+from teahouse.table.settings import GameSettings
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.history_pb2 import ExportRoundRequest
 from tests.support.waiting import eventually
@@ -134,7 +134,7 @@ async def test_other_tables_run_while_a_long_round_is_archived(void, monkeypatch
 
 
 def test_an_export_of_five_of_the_longest_rounds_is_not_too_large_to_check():
-    seats, seconds, per_second = 6, 3600, Settings.model_fields["moves_per_second"].default
+    seats, seconds, per_second = 6, 3600, GameSettings.model_fields["moves_per_second"].default
     record = archive(long_jigsaw(OTHERS, 1).state.round).record
     [line] = [line for line in record.splitlines(keepends=True) if " place " in line]
     longest_line = line.partition('"')[0] + '"5 place 143 11,11 3 @3599.999",\n'

@@ -12,9 +12,9 @@ import pytest
 
 from teahouse.cli.base.catalog import find_service
 from teahouse.platform.base.errors import Unavailable
-from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import serving
+from teahouse.platform.process import configure, serving
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.table.replica.registry import TableRegistry
 from tests.support.halls import health_of
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
@@ -39,8 +39,8 @@ async def hall(new_hall, monkeypatch):
         TableRegistry, "send_clients_away", lambda h: hall.sent_away.append(send_away(h))
     )
     services = {name: find_service(name) for name in SERVICES}
-    settings = Settings(**hall.settings, listen="127.0.0.1:0")
-    hall.address = str(await hall.enter_async_context(serving(settings, services)))
+    configuration = configure(services, **hall.settings, listen="127.0.0.1:0")
+    hall.address = str(await hall.enter_async_context(serving(configuration)))
     hall.addresses = dict.fromkeys(SERVICES, hall.address)
     return hall
 
@@ -88,7 +88,7 @@ async def test_a_wallet_is_made_and_read_during_an_audit(hall, monkeypatch):
 
 @pytest.fixture
 async def database(database_url):
-    database = Database(Settings(database_url=database_url), "x")
+    database = Database(DatabaseSettings(database_url=database_url), "x")
     await database.transact_at_length(lambda sql: sql.exec_driver_sql("CREATE TABLE t (n)").close())
     yield database
     await database.close()

@@ -8,8 +8,8 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from teahouse.platform.base.errors import StartupError
-from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import serving
+from teahouse.platform.base.settings import SettingsGroup
+from teahouse.platform.process import Service, configure, serving
 from teahouse.sdk import Unreachable
 from tests.support.certificates import make_certificates
 from tests.support.halls import health_of
@@ -114,8 +114,9 @@ async def test_a_process_that_nats_turns_away_for_good_asks_to_be_restarted(new_
     async def start(process):
         buses.append(process.bus)
 
-    settings = Settings(**hall.settings, listen="127.0.0.1:0")
-    async with serving(settings, {"toy": lambda _: start}, causes.append):
+    toy = Service(SettingsGroup, lambda *_: start)
+    configuration = configure({"toy": toy}, **hall.settings, listen="127.0.0.1:0")
+    async with serving(configuration, causes.append):
         await buses[0].hint("a" * 10_000)  # longer than the server reads
         await eventually(lambda: causes)
     [cause] = causes

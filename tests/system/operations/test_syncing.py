@@ -9,6 +9,7 @@ from structlog.testing import capture_logs
 from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats.storage_watch import NatsWatch
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from tests.support.ports import free_port
 from tests.support.web import get
 
@@ -28,7 +29,7 @@ async def test_a_service_says_so_if_its_nats_does_not(new_hall, interval, warnin
 
 
 async def test_sqlite_syncs_every_commit_past_the_drives_cache(tmp_path):
-    database = Database(Settings(database_url=f"sqlite:///{tmp_path}/x.db"), "x")
+    database = Database(DatabaseSettings(database_url=f"sqlite:///{tmp_path}/x.db"), "x")
     pragmas = text("SELECT * FROM pragma_synchronous, pragma_fullfsync")
     assert await database.transact(lambda sql: sql.execute(pragmas).one()) == (2, 1)
     await database.close()

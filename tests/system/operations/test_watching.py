@@ -9,12 +9,12 @@ import pytest
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
-from teahouse.platform.base.settings import Settings
 from teahouse.rules.cards import write_ranks
 from teahouse.sdk import Refused
 from teahouse.v1.climbing_pb2 import CLIMBING_VERB_PLAY, ClimbingMove
 from tests.support.players import BID_3, deal, in_turn, move, play_to_the_end, seat_all
 from tests.support.ports import free_port
+from tests.support.settings import SETTING_NAMES
 from tests.support.waiting import eventually
 from tests.support.web import direct
 
@@ -128,4 +128,4 @@ def test_every_metric_and_setting_is_in_the_docs():
     )
     assert [name for name in names if name not in (root / "docs/monitoring.md").read_text()] == []
     page = (root / "docs/settings.md").read_text()
-    assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in page] == []
+    assert [name for name in SETTING_NAMES if f"`{name.upper()}`" not in page] == []

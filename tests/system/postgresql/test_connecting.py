@@ -7,8 +7,8 @@ import signal
 import pytest
 
 from teahouse.platform.base.errors import StartupError, Unavailable
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement.service import MIGRATIONS
 from tests.support.certificates import make_certificates
 from tests.support.halls import health_of
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.postgres_only
 
 
 async def migrate(**settings):
-    database = Database(Settings(**settings), "settlement")
+    database = Database(DatabaseSettings(**settings), "settlement")
     try:
         await database.migrate(MIGRATIONS)
     finally:
@@ -87,7 +87,7 @@ async def test_a_hall_waits_for_its_database_and_outlives_its_restart(tmp_path, 
 async def database(postgres, monkeypatch):
     monkeypatch.setattr("teahouse.platform.sql.postgres.STATEMENT_SECONDS", 3)
     database = Database(
-        Settings(database_url=postgres.new_database(), database_pool_size=1), "settlement"
+        DatabaseSettings(database_url=postgres.new_database(), database_pool_size=1), "settlement"
     )
     await database.migrate(MIGRATIONS)
     yield database

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from teahouse.platform.base.errors import Unavailable
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from tests.chaos.relay import Relay
 from tests.support.halls import health_of
 from tests.support.postgres import local_postgres
@@ -38,7 +38,9 @@ async def connect():
     async with AsyncExitStack() as stack:
 
         def connect(url):
-            stack.push_async_callback((database := Database(Settings(database_url=url), "x")).close)
+            stack.push_async_callback(
+                (database := Database(DatabaseSettings(database_url=url), "x")).close
+            )
             return database
 
         yield connect

@@ -18,15 +18,16 @@ from teahouse.matchmaking.seating.notices import note_rounds
 from teahouse.matchmaking.store.schema.lobby import open_tables
 from teahouse.platform.base.batcher import Batcher
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement import service as settlement
 from teahouse.settlement.ledger import feed
 from teahouse.settlement.ledger.audit import audit
 from teahouse.settlement.ranking.ranker import rank_some
 from teahouse.settlement.rounds.notices import Turn, apply_notices
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import adjustments, holds, relief
 from teahouse.v1.ledger_admin_pb2 import AdjustGoldRequest
 from teahouse.v1.lobby_pb2 import Room
@@ -52,7 +53,7 @@ async def owner(url):
 
 
 async def database_of(service, url, owner):
-    database = Database(Settings(database_url=url), service.NAME)
+    database = Database(DatabaseSettings(database_url=url), service.NAME)
     owner.push_async_callback(database.close)
     await database.migrate(service.MIGRATIONS)
     return database
@@ -111,7 +112,9 @@ async def test_a_table_that_opens_and_closes_in_one_batch_is_closed_to_a_racing_
 
 async def test_two_replicas_batches_of_holds_and_notices_share_one_order_of_locks(url, owner):
     """Each pair plays at table after table, and every request goes to both replicas."""
-    settings = Settings(starting_gold=1000, daily_prize_budget_gold=200, relief_below_gold=10**6)
+    settings = GoldSettings(
+        starting_gold=1000, daily_prize_budget_gold=200, relief_below_gold=10**6
+    )
     replicas = [await database_of(settlement, url, owner) for _ in range(2)]
     tasks, chance = Tasks(), random.Random(0)
     owner.push_async_callback(tasks.close)

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.stream_reads import all_messages
 from teahouse.settlement.recovery.trimming import trim_notices
+from teahouse.settlement.settings import RetentionSettings
 from tests.support.players import deal, leave_all, open_table
 from tests.support.refusals import reason, refusal
 from tests.support.waiting import eventually
@@ -181,7 +181,7 @@ async def test_older_than_the_notices_that_are_kept_its_tables_are_voided(scene)
     await leave_all(closed)
     opened_since = await scene.table()
     await scene.noted()
-    await trim_notices(await hall.bus(), Settings(), datetime.now(UTC) + timedelta(days=9))
+    await trim_notices(await hall.bus(), RetentionSettings(), datetime.now(UTC) + timedelta(days=9))
 
     await restart_on(scene, copy)
     await check_freed(table.client for table in [*played_on, *closed])

@@ -8,7 +8,6 @@ from teahouse.matchmaking.recovery import seat_repair
 from teahouse.matchmaking.recovery.account_journal import login_cipher
 from teahouse.matchmaking.recovery.applier import LobbyApplier
 from teahouse.matchmaking.recovery.reconciler import SeatReconciler
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.wakeups import Wakeups
@@ -16,6 +15,7 @@ from teahouse.platform.recovery.catch_up import CatchUp
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
 from teahouse.platform.recovery.table_reports import last_entry, log_state, table_report
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from tests.support.players import deal, open_table
 from tests.support.waiting import eventually
 from tests.system.rollbacks.stores import stop_all
@@ -23,7 +23,10 @@ from tests.system.rollbacks.stores import stop_all
 
 async def replica(hall):
     """Matchmaking's parts, with nothing running in the background."""
-    bus, database = await hall.bus(), JournaledDatabase(Settings(**hall.settings), "matchmaking")
+    bus, database = (
+        await hall.bus(),
+        JournaledDatabase(DatabaseSettings(**hall.settings), "matchmaking"),
+    )
     hall.push_async_callback(database.close)
     wakeups = Wakeups(bus, subjects.PLACE_CHANGED)
     follower = LobbyApplier(database, wakeups, await database.transact_in_doubt(login_cipher))
@@ -82,7 +85,7 @@ async def test_no_replica_matches_until_the_seats_are_mended(scene):
 async def test_a_seat_that_another_replica_has_just_taken_back_is_no_fault(scene, monkeypatch):
     table_id = (await scene.table())[0].seat.table_id
     report = await table_report(await scene.hall.bus(), table_id)
-    database = Database(Settings(**scene.hall.settings), "matchmaking")
+    database = Database(DatabaseSettings(**scene.hall.settings), "matchmaking")
     scene.hall.push_async_callback(database.close)
     before = await database.transact(seat_repair.known_table, table_id)
     with monkeypatch.context() as patch:  # as read before the other's commit

@@ -4,12 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.stream_reads import stream_info
 from teahouse.platform.recovery.table_reports import last_entry
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement.recovery.trimming import LOG_KEEP, MAX_HELD_BACK, trim_log, trim_notices
+from teahouse.settlement.settings import RetentionSettings
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end
 from tests.support.waiting import eventually
 from tests.system.rollbacks.stores import stop_all
@@ -30,7 +31,7 @@ async def closed_table(scene):
 
 async def test_closed_tables_logs_go_and_an_open_ones_never_does(scene):
     hall = scene.hall
-    bus, database = await hall.bus(), Database(Settings(**hall.settings), "settlement")
+    bus, database = await hall.bus(), Database(DatabaseSettings(**hall.settings), "settlement")
     hall.push_async_callback(database.close)
     before = await closed_table(scene)
     still_open = await scene.table()
@@ -41,7 +42,7 @@ async def test_closed_tables_logs_go_and_an_open_ones_never_does(scene):
     await scene.noted()
 
     async def kept(after, **settings):
-        await trim_log(bus, database, Settings(**settings), datetime.now(UTC) + after)
+        await trim_log(bus, database, RetentionSettings(**settings), datetime.now(UTC) + after)
         return [each for each in (before, behind) if await last_entry(bus, each)]
 
     assert await kept(LOG_KEEP / 2) == [before, behind]
@@ -76,7 +77,7 @@ async def test_notices_are_kept_by_age_and_size_and_for_as_long_as_either_reader
     bus = await hall.bus()
 
     async def left(now, **settings):
-        await trim_notices(bus, Settings(**settings), now)
+        await trim_notices(bus, RetentionSettings(**settings), now)
         return (await stream_info(bus, subjects.NOTICE_STREAM)).state
 
     for _ in range(8):

@@ -6,11 +6,11 @@ import pytest
 
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded, SeatShare
 from teahouse.matchmaking.seating import order_sender
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats import subjects
 from teahouse.platform.recovery import reconciler
 from teahouse.platform.recovery.table_reports import last_entry
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.v1.hall_admin_pb2 import TABLE_STATE_LOST
 from teahouse.v1.table_pb2 import STAND_UP_REASON_VOIDED
 from tests.support.players import BID_3, deal, in_turn, move
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.sql
 
 
 async def run_sql(hall, service, *statements):
-    database = Database(Settings(**hall.settings), service)
+    database = Database(DatabaseSettings(**hall.settings), service)
     await database.transact(lambda sql: [sql.exec_driver_sql(each) for each in statements])
     await database.close()
 

@@ -14,7 +14,7 @@ from teahouse.matchmaking import service as matchmaking
 from teahouse.matchmaking.recovery import seat_repair
 from teahouse.matchmaking.recovery.applier import LobbyApplier
 from teahouse.platform.base.errors import Unavailable
-from teahouse.platform.base.settings import load_settings
+from teahouse.platform.base.settings import NatsSettings
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
@@ -22,6 +22,7 @@ from teahouse.platform.nats.stream_reads import stream_info
 from teahouse.platform.recovery import bookmarks
 from teahouse.platform.recovery.table_reports import brief_report, last_entry, log_state
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service as settlement
 from teahouse.settlement.ledger.audit import audit
 from teahouse.settlement.recovery.applier import LedgerApplier
@@ -37,7 +38,7 @@ async def audit_folder(folder: DataFolder) -> AuditResponse:
         raise CommandError(f"{folder.path} has no ledger")
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.owned())
-        settings, databases = load_settings(database_url=folder.database_url), {}
+        settings, databases = DatabaseSettings.load(database_url=folder.database_url), {}
         for service in settlement, matchmaking:
             database = databases[service.NAME] = Database(settings, service.NAME)
             stack.push_async_callback(database.close)
@@ -57,7 +58,7 @@ async def _start_nats(folder: DataFolder, stack: AsyncExitStack) -> Bus:
     running = local_nats(find_nats_server(), folder.path / "nats", folder.keys().nats_password)
     own = dict.fromkeys(("nats_user", "nats_ca_file", "nats_cert_file", "nats_key_file"))
     tasks = Tasks()
-    bus = Bus(load_settings(nats_url=stack.enter_context(running).url, **own), tasks)
+    bus = Bus(NatsSettings.load(nats_url=stack.enter_context(running).url, **own), tasks)
     stack.push_async_callback(bus.close)
     stack.push_async_callback(tasks.close)
     await bus.connect()

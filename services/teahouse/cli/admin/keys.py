@@ -9,9 +9,9 @@ from teahouse.cli.base import flags
 from teahouse.cli.base.errors import CommandError
 from teahouse.cli.base.figures import print_figures
 from teahouse.cli.local.data_folder import DataFolder
+from teahouse.matchmaking.settings import AccountSettings
 from teahouse.platform.auth.tokens import LONGEST_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
 from teahouse.platform.base.errors import is_id
-from teahouse.platform.base.settings import load_settings
 from teahouse.rules.parsing.text import quoted, unknown, words
 from teahouse.sdk import Operator
 
@@ -36,7 +36,7 @@ def token(
             raise CommandError(f"--scope: {unknown('scope', each, OPERATOR_SCOPES)}")
     if not is_id(name):
         raise CommandError(f'--name: {quoted(name)} is not 1 to 64 letters, digits, "-" or "_"')
-    from_environment = load_settings().signing_key
+    from_environment = AccountSettings.load().signing_key
     if data is None and from_environment is not None:
         signing_key = from_environment.get_secret_value()
     else:

@@ -15,7 +15,7 @@ from teahouse.cli.local.data_folder import DataFolder
 from teahouse.cli.local.local_nats import running_url
 from teahouse.internal.v1.news_pb2 import News, NewsAnswer, NewsRequest
 from teahouse.platform.base.errors import Unavailable
-from teahouse.platform.base.settings import Settings, load_settings
+from teahouse.platform.base.settings import NatsSettings
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.nats import set_aside, subjects
@@ -41,13 +41,13 @@ def set_aside_command(
     if (replay or discard) and not reason:
         raise CommandError("--replay and --discard need --reason")
     # It talks to NATS itself, since the services may be what is broken.
-    settings = load_settings()
+    settings = NatsSettings.load()
     if data is not None or settings.nats_url is None:
         folder = DataFolder(data)
         password = folder.keys().nats_password
         if folder.running_address() is None:
             raise CommandError(f"no `teahouse up` is running in {folder.path}")
-        settings = load_settings(
+        settings = NatsSettings.load(
             nats_url=running_url(folder.path / "nats", password), nats_user=None
         )
     configure_logs("error")
@@ -60,7 +60,7 @@ def set_aside_command(
 
 
 async def _work(
-    settings: Settings, replay: bool, discard: Collection[int], reason: str
+    settings: NatsSettings, replay: bool, discard: Collection[int], reason: str
 ) -> list[Figures]:
     bus = Bus(settings, Tasks())
     try:

@@ -57,10 +57,10 @@ def service_names() -> list[str]:
     return [*family_names(), "settlement", "matchmaking"]
 
 
-def find_service(name: str) -> "Service":
+def find_service(name: str) -> "Service[Any]":
     if name not in service_names():
         raise unknown("service", name, service_names())
-    service: Service = import_module(f"teahouse.{name}.service").SERVICE
+    service: Service[Any] = import_module(f"teahouse.{name}.service").SERVICE
     return service
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import tomli_w
 
 from teahouse.cli.base.catalog import families, find_game, shipped_rooms
-from teahouse.platform.base.settings import load_settings
 from teahouse.platform.telemetry.logging_setup import configure_logs
 from teahouse.rules.game import AnyGame
 from teahouse.rules.parsing.toml import read_toml
 from teahouse.table.rooms.locate import room_file
 from teahouse.table.rooms.parse import load_rooms
+from teahouse.table.settings import GameSettings
 
 _MOST_SEATS_FILLED = 10  # a crowded table's hundred bots would be most of the load
 
@@ -22,7 +22,7 @@ def seats_to_fill(game: AnyGame) -> int:
 def write_rooms(folder: Path, people: int) -> None:
     """The rooms that a hall here would have, but with bots in all seats beyond that many."""
     configure_logs("warning")  # or one about a misnamed file would land among the figures
-    own_rooms = load_settings().rooms_dir
+    own_rooms = GameSettings.load().rooms_dir
     for family in families():
         path = room_file(own_rooms, family.name, shipped_rooms(family.name))
         load_rooms(path, family, hurry=True)  # so that a fault is named in the file that has it

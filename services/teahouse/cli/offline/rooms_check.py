@@ -10,13 +10,13 @@ from teahouse.cli.base.catalog import families, game_ids, shipped_rooms
 from teahouse.cli.base.figures import inert
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.platform.base.files import read_file
-from teahouse.platform.base.settings import load_settings
 from teahouse.platform.families import family_names
 from teahouse.rules.game import Family
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.text import nearest
 from teahouse.table.rooms.locate import fault_in_name, file_name, files_in
 from teahouse.table.rooms.parse import MOST_MEGABYTES, check_rooms, load_rooms, room_tables
+from teahouse.table.settings import GameSettings
 
 
 @dataclass
@@ -32,7 +32,7 @@ class _Report:
 
 
 def run_rooms_check(path: Path, as_json: bool) -> int:
-    served_folder = load_settings().rooms_dir
+    served_folder = GameSettings.load().rooms_dir
     in_folder = path.is_dir()
     files = files_in(path) if in_folder else [path]
     if not files:

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -13,7 +12,7 @@ from teahouse.platform.auth.key_ring import KeyRing, read_verifying_keys, write_
 from teahouse.platform.auth.tokens import new_signing_key
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.settings import Settings
-from teahouse.platform.process import Process, Service
+from teahouse.platform.process import Own, Process, Service, Start
 
 _DEFAULT_HOURS = 7 * 24
 _LOOK_SECONDS = 0.25
@@ -62,7 +61,7 @@ def _wait_until_used(folder: DataFolder, keys: Keys) -> None:
     raise CommandError("the new key is stored, but `teahouse up` has not taken it: restart that")
 
 
-def following_keys(service: Service, folder: DataFolder, keys: Keys) -> Service:
+def following_keys(service: Service[Own], folder: DataFolder, keys: Keys) -> Service[Own]:
     """The service, whose process also takes up any keys that replace these in the folder."""
 
     async def follow(key_ring: KeyRing) -> None:
@@ -77,8 +76,8 @@ def following_keys(service: Service, folder: DataFolder, keys: Keys) -> Service:
             folder.publish_keys_in_use(stored)
             keys = stored
 
-    def prepare(settings: Settings) -> Callable[[Process], Awaitable[None]]:
-        start = service(settings)
+    def prepare(settings: Settings, own: Own) -> Start:
+        start = service.prepare(settings, own)
 
         async def start_and_follow(process: Process) -> None:
             await start(process)
@@ -87,4 +86,4 @@ def following_keys(service: Service, folder: DataFolder, keys: Keys) -> Service:
 
         return start_and_follow
 
-    return prepare
+    return Service(service.settings_type, prepare)

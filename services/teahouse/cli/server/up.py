@@ -7,14 +7,14 @@ from pathlib import Path
 from teahouse.cli.base.catalog import find_service, service_names
 from teahouse.cli.base.errors import CommandError
 from teahouse.cli.base.running import interrupt_on_stop_signals, run
-from teahouse.cli.local.data_folder import DataFolder, Keys
+from teahouse.cli.local.data_folder import DataFolder
 from teahouse.cli.local.local_nats import LocalNats, local_nats
 from teahouse.cli.local.nats_binary import find_nats_server
 from teahouse.cli.server.key_rotation import following_keys
 from teahouse.platform.base.gc_tuning import calm_collector
 from teahouse.platform.base.open_files import raise_open_files_limit, watching_open_files
-from teahouse.platform.base.settings import Address, Settings, load_settings
-from teahouse.platform.process import serving
+from teahouse.platform.base.settings import Address
+from teahouse.platform.process import Configuration, configure, serving
 from teahouse.platform.rpc.server import check_can_listen
 from teahouse.platform.telemetry.logging_setup import configure_logs
 
@@ -24,16 +24,19 @@ _NOT_FOR_ITS_OWN_NATS = "nats_user", "nats_ca_file", "nats_cert_file", "nats_key
 def run_up(data: Path | None, listen: str | None) -> None:
     interrupt_on_stop_signals()
     raise_open_files_limit()
+    services = {name: find_service(name) for name in service_names()}
     try:
-        address = Address.parse(listen or load_settings().listen)
+        address = Address.parse(listen or configure(services).settings.listen)
     except ValueError as error:
         raise CommandError(f"--listen: {error}") from error
     folder = DataFolder(data)
     with suppress(KeyboardInterrupt), folder.owned():
         check_can_listen(address, "--listen")
         keys = folder.keys()
+        services["matchmaking"] = following_keys(services["matchmaking"], folder, keys)
         with local_nats(find_nats_server(), folder.path / "nats", keys.nats_password) as nats:
-            settings = load_settings(
+            configuration = configure(
+                services,
                 listen=str(address),
                 nats_url=nats.url,
                 nats_replicas=1,
@@ -42,18 +45,17 @@ def run_up(data: Path | None, listen: str | None) -> None:
                 signing_key=keys.signing_key,
                 verifying_key=keys.verifying_keys,
             )
+            settings = configuration.settings
             # A line for every seat and round would bury what a person at the terminal needs to see.
             configure_logs(
                 settings.log_level if "log_level" in settings.model_fields_set else "warning"
             )
-            run(_serve(settings, folder, keys, nats))
+            run(_serve(configuration, folder, nats))
 
 
-async def _serve(settings: Settings, folder: DataFolder, keys: Keys, nats: LocalNats) -> None:
-    services = {name: find_service(name) for name in service_names()}
-    services["matchmaking"] = following_keys(services["matchmaking"], folder, keys)
+async def _serve(configuration: Configuration, folder: DataFolder, nats: LocalNats) -> None:
     causes: list[str] = []
-    async with watching_open_files(), serving(settings, services, causes.append) as address:
+    async with watching_open_files(), serving(configuration, causes.append) as address:
         folder.publish_address(str(_reachable(address)))
         calm_collector()
         print(f"ready at {address}")

@@ -10,6 +10,7 @@ from teahouse.matchmaking.accounts import password_guesses, sessions
 from teahouse.matchmaking.accounts.password_guesses import Guess, wrong_password
 from teahouse.matchmaking.accounts.sessions import SignedIn
 from teahouse.matchmaking.lobby.withdrawal import withdraw
+from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import attempts, players
 from teahouse.matchmaking.store.attempts import Allowance
 from teahouse.matchmaking.store.digest import digest
@@ -19,7 +20,6 @@ from teahouse.matchmaking.store.schema import accounts as schema
 from teahouse.matchmaking.store.schema.accounts import devices, known_addresses
 from teahouse.platform.auth.revoked import Token
 from teahouse.platform.base.clock import DAY_MS
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.input.user_text import folded
 from teahouse.platform.recovery import journal
 from teahouse.rules.parsing.errors import Refusal
@@ -36,7 +36,9 @@ class Login(NamedTuple):
     password_hash: str
 
 
-def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str) -> SignedIn:
+def sign_in_guest(
+    sql: Connection, settings: AccountSettings, address: str, secret: str
+) -> SignedIn:
     """Here and below, `address` is empty if it is exempt from limits."""
     own = select(devices.c.player_id).where(devices.c.secret_hash == digest(secret))
     player = players.locked(sql, _players.id == own.scalar_subquery())
@@ -55,14 +57,19 @@ def sign_in_guest(sql: Connection, settings: Settings, address: str, secret: str
     return sessions.start(sql, settings, player, by_device=True)
 
 
-def check_passwords_on(settings: Settings) -> None:
+def check_passwords_on(settings: AccountSettings) -> None:
     if not settings.passwords:
         message = "this hall takes no new login names: use a studio's account"
         raise Refusal(Reason.REASON_PASSWORDS_OFF, message)
 
 
 def sign_up(
-    sql: Connection, settings: Settings, address: str, once: Once, login: Login, nickname: str
+    sql: Connection,
+    settings: AccountSettings,
+    address: str,
+    once: Once,
+    login: Login,
+    nickname: str,
 ) -> SignedIn | None:
     """None for a repeat, which must prove its password like any sign-in."""
     if not once.begin(sql):
@@ -74,7 +81,7 @@ def sign_up(
     return sessions.start(sql, settings, player, by_device=False)
 
 
-def sign_in_with_password(sql: Connection, settings: Settings, right: Guess) -> SignedIn:
+def sign_in_with_password(sql: Connection, settings: AccountSettings, right: Guess) -> SignedIn:
     player = players.locked(sql, _players.id == right.player_id)
     if player is None or player.password_hash != right.password_hash:  # it has just been changed
         raise wrong_password()
@@ -82,7 +89,7 @@ def sign_in_with_password(sql: Connection, settings: Settings, right: Guess) -> 
 
 
 def sign_in_with_studio(
-    sql: Connection, settings: Settings, address: str, account_id: str
+    sql: Connection, settings: AccountSettings, address: str, account_id: str
 ) -> SignedIn:
     if (player := players.locked(sql, _players.studio_account_id == account_id)) is None:
         _count_sign_up(sql, settings, address)
@@ -150,7 +157,7 @@ def delete_account(sql: Connection, token: Token, proven_hash: str | None) -> Re
     return sessions.end_all(sql, player, players.deleted())
 
 
-def _count_sign_up(sql: Connection, settings: Settings, address: str) -> None:
+def _count_sign_up(sql: Connection, settings: AccountSettings, address: str) -> None:
     if address:
         allowance = Allowance("sign-ups", settings.sign_ups_per_address_hour, 3_600_000)
         attempts.take(sql, allowance, address)

@@ -3,8 +3,8 @@
 import re
 
 from teahouse.matchmaking.seating.bot_names import passes_for_a_bot
+from teahouse.matchmaking.settings import AccountSettings
 from teahouse.platform.base.errors import invalid_field
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.input.user_text import checked_text, folded
 from teahouse.platform.input.word_list import WordList
 from teahouse.rules.parsing.errors import Refusal
@@ -15,7 +15,7 @@ MOST_NICKNAME_CHARACTERS = 24
 MOST_LOGIN_CHARACTERS = 64
 
 
-def check_build(settings: Settings, client: ClientBuild) -> None:
+def check_build(settings: AccountSettings, client: ClientBuild) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", client.platform):
         raise invalid_field("client.platform", 'be 1 to 32 letters, digits, "-" or "_"')
     platform = client.platform.lower()

@@ -7,21 +7,21 @@ from nats.js.errors import NotFoundError
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.accounts import revocations
+from teahouse.platform.auth.revoked import Revoked
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks, patiently
 from teahouse.platform.nats import subjects
-from teahouse.platform.nats.bus import reaching_nats
-from teahouse.platform.process import Process
+from teahouse.platform.nats.bus import Bus, reaching_nats
 from teahouse.platform.sql.database import Database
 
 _IDLE_SECONDS = 1
 
 
 class RevocationSender:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._bus = process.bus
-        self._jetstream = process.bus.jetstream
-        self._revoked = process.verifier.revoked
+    def __init__(self, bus: Bus, revoked: Revoked, database: Database) -> None:
+        self._bus = bus
+        self._jetstream = bus.jetstream
+        self._revoked = revoked
         self._database = database
         self._sent_on: object = None
 

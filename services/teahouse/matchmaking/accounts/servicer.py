@@ -15,11 +15,13 @@ from teahouse.matchmaking.accounts.passwords import Passwords, check_new_passwor
 from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
 from teahouse.matchmaking.accounts.sessions import SignedIn
 from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
+from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import players
 from teahouse.matchmaking.store.done_requests import Once
-from teahouse.platform.auth.tokens import PLAYER, Signer
+from teahouse.platform.auth.tokens import PLAYER, Signer, Verifier
+from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.clock import duration
-from teahouse.platform.process import Process
+from teahouse.platform.input.word_list import WordList
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.v1 import accounts_pb2 as pb
@@ -28,17 +30,20 @@ from teahouse.v1 import accounts_pb2 as pb
 class AccountServicer:
     def __init__(
         self,
-        process: Process,
+        settings: AccountSettings,
+        verifier: Verifier,
+        addresses: Addresses,
+        words: WordList,
         database: Database,
         signer: Signer,
         studio: StudioTokens,
         passwords: Passwords,
         sender: RevocationSender,
     ) -> None:
-        self._settings = process.settings
-        self._words = process.words
-        self._token = process.verifier.token
-        self._address = process.addresses.limited
+        self._settings = settings
+        self._words = words
+        self._token = verifier.token
+        self._address = addresses.limited
         self._transact = database.transact
         self._signer = signer
         self._studio = studio

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, upd
 from teahouse.internal.v1.journal_pb2 import SessionsEnded
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.accounts import revocations
+from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import attempts, players
 from teahouse.matchmaking.store.attempts import Allowance
 from teahouse.matchmaking.store.digest import digest
@@ -16,7 +17,6 @@ from teahouse.matchmaking.store.schema import accounts as schema
 from teahouse.matchmaking.store.schema.accounts import devices, refresh_tokens
 from teahouse.platform.auth.revoked import Token
 from teahouse.platform.base.clock import DAY_MS, now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.recovery import journal
 from teahouse.platform.sql import bulk
 from teahouse.rules.parsing.errors import Refusal
@@ -34,14 +34,16 @@ class SignedIn(NamedTuple):
     refresh_token: str
 
 
-def start(sql: Connection, settings: Settings, player: PlayerRow, by_device: bool) -> SignedIn:
+def start(
+    sql: Connection, settings: AccountSettings, player: PlayerRow, by_device: bool
+) -> SignedIn:
     players.check_welcome(player)
     if player.seen_ms:
         attempts.take(sql, SIGN_INS, player.id)
     return _issue(sql, settings, player, secrets.token_hex(10), by_device, None)
 
 
-def refresh(sql: Connection, settings: Settings, token: str) -> SignedIn:
+def refresh(sql: Connection, settings: AccountSettings, token: str) -> SignedIn:
     """Using a token retires its parent."""
     token_hash = digest(token)
     own = select(refresh_tokens).where(
@@ -120,7 +122,7 @@ def end_sessions(sql: Connection, ended: SessionsEnded) -> None:
 
 def _issue(
     sql: Connection,
-    settings: Settings,
+    settings: AccountSettings,
     player: PlayerRow,
     session_id: str,
     by_device: bool,

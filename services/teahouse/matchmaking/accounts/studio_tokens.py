@@ -9,9 +9,10 @@ from http.client import HTTPException
 import jwt
 import structlog
 
+from teahouse.matchmaking.settings import StudioSettings
 from teahouse.platform.base.errors import StartupError, Unavailable
 from teahouse.platform.base.outbound import opener_for
-from teahouse.platform.base.settings import Settings, variable
+from teahouse.platform.base.settings import variable
 from teahouse.rules.parsing.encoding import decode
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -34,7 +35,7 @@ log = structlog.get_logger()
 
 
 class StudioTokens:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StudioSettings) -> None:
         _check_settings(settings)
         self._settings = settings
         self._keys: list[jwt.PyJWK] = []
@@ -127,7 +128,7 @@ class StudioTokens:
         return keys
 
 
-def _check_settings(settings: Settings) -> None:
+def _check_settings(settings: StudioSettings) -> None:
     url, file = settings.studio_keys_url, settings.studio_keys_file
     given = [settings.studio_issuer, settings.studio_audience, url or file]
     if any(given) and (not all(given) or (url and file)):

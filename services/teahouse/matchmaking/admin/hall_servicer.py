@@ -11,12 +11,12 @@ from teahouse.matchmaking.seating import closures, orders, table_views
 from teahouse.matchmaking.seating.closures import WHOLE_HALL
 from teahouse.matchmaking.seating.rooms import Rooms
 from teahouse.matchmaking.store import outbox
-from teahouse.platform.auth.tokens import HALL, READ
+from teahouse.platform.auth.tokens import HALL, READ, Verifier
 from teahouse.platform.base.errors import Unavailable, checked_id, invalid_field
 from teahouse.platform.input import paging
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.nats import subjects
-from teahouse.platform.process import Process
+from teahouse.platform.nats.bus import Bus
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
@@ -28,11 +28,16 @@ from teahouse.v1.lobby_pb2 import OpenTable
 
 class HallAdminServicer:
     def __init__(
-        self, process: Process, database: Database, rooms: Rooms, reconciler: SeatReconciler
+        self,
+        verifier: Verifier,
+        bus: Bus,
+        database: Database,
+        rooms: Rooms,
+        reconciler: SeatReconciler,
     ) -> None:
-        self._bus = process.bus
+        self._bus = bus
         self._reconciler = reconciler
-        self._caller = process.verifier.caller
+        self._caller = verifier.caller
         self._transact = database.transact
         self._rooms = rooms
 

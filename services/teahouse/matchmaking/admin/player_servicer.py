@@ -5,13 +5,12 @@ from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
 from teahouse.matchmaking.admin import moderation
 from teahouse.matchmaking.store.done_requests import Once
 from teahouse.matchmaking.store.players import NO_END_MS
-from teahouse.platform.auth.tokens import OPERATOR, PLAYERS, READ
+from teahouse.platform.auth.tokens import OPERATOR, PLAYERS, READ, Verifier
 from teahouse.platform.base.clock import now_ms, timestamp
 from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.input import paging
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.input.user_text import checked_text
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.v1 import player_admin_pb2 as pb
@@ -23,9 +22,9 @@ _LONGEST_BAN_SECONDS = 100 * 366 * 86_400
 
 class PlayerAdminServicer:
     def __init__(
-        self, process: Process, database: Database, passwords: Passwords, sender: RevocationSender
+        self, verifier: Verifier, database: Database, passwords: Passwords, sender: RevocationSender
     ) -> None:
-        self._caller = process.verifier.caller
+        self._caller = verifier.caller
         self._transact = database.transact
         self._passwords = passwords
         self._sender = sender

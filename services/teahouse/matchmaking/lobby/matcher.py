@@ -18,9 +18,10 @@ from teahouse.matchmaking.seating.rooms import Rooms
 from teahouse.matchmaking.store import jobs
 from teahouse.platform.base.clock import now_ms
 from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.process import Process
 from teahouse.platform.sql.database import Database
 from teahouse.platform.telemetry import metrics
 
@@ -35,9 +36,17 @@ log = structlog.get_logger()
 
 class Matcher:
     def __init__(
-        self, process: Process, database: Database, rooms: Rooms, wakeups: Wakeups
+        self,
+        bus: Bus,
+        tasks: Tasks,
+        database: Database,
+        rooms: Rooms,
+        wakeups: Wakeups,
+        ticket_seconds: float,
     ) -> None:
-        self._process = process
+        self._bus = bus
+        self._tasks = tasks
+        self._ticket_seconds = ticket_seconds
         self._database = database
         self._rooms = rooms
         self._wakeups = wakeups
@@ -46,7 +55,7 @@ class Matcher:
         self._quiet_until: dict[str, float] = {}
 
     async def make_pass(self) -> None:
-        stale_ms = now_ms() - round(self._process.settings.ticket_seconds * 1000)
+        stale_ms = now_ms() - round(self._ticket_seconds * 1000)
         if stale_ms <= self._started_ms:  # nobody could wait on a ticket while this was down
             stale_ms = 0
         whole = partial(one_pass, rooms=self._rooms.by_id, stale_ms=stale_ms)
@@ -55,7 +64,7 @@ class Matcher:
         for request in requests:
             if request.table_id not in self._asking:
                 self._asking.add(request.table_id)
-                self._process.tasks.spawn(self._ask_table(request))
+                self._tasks.spawn(self._ask_table(request))
         seconds = _BUSY_PASS_SECONDS if made.any_waiting or requests else jobs.IDLE_SECONDS
         await self._database.rest(jobs.MATCHER, seconds)
 
@@ -90,7 +99,7 @@ class Matcher:
     async def _ask_table(self, request: SeatRequest) -> None:
         subject = subjects.seat(request.settings.room.family)
         try:
-            answer = await self._process.bus.call(subject, request, SeatAnswer)
+            answer = await self._bus.call(subject, request, SeatAnswer)
             seated = await self._database.transact(seats.take_answer, request, answer)
             for player_id, queued_ms in seated.items():
                 room_id = request.settings.room.id

@@ -9,13 +9,20 @@ from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
 from teahouse.matchmaking.lobby.admission import best_fit, check_entry
 from teahouse.matchmaking.private_tables import private_tables
 from teahouse.matchmaking.seating import closures, places, table_views
+from teahouse.matchmaking.seating.rooms import Rooms
 from teahouse.matchmaking.seating.servicer_base import SeatingServicer
+from teahouse.matchmaking.settings import LobbySettings
+from teahouse.platform.auth.tokens import Verifier
+from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.errors import checked_id
 from teahouse.platform.base.tasks import wait_at_most
 from teahouse.platform.input import paging
 from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.rpc.server import Context
+from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1 import lobby_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
@@ -27,6 +34,21 @@ _TICKET_BEATS = 2
 
 
 class LobbyServicer(SeatingServicer):
+    def __init__(
+        self,
+        verifier: Verifier,
+        addresses: Addresses,
+        bus: Bus,
+        database: Database,
+        rooms: Rooms,
+        wakeups: Wakeups,
+        settings: LobbySettings,
+        heartbeat_seconds: float,
+    ) -> None:
+        super().__init__(verifier, addresses, bus, database, rooms, wakeups)
+        self._settings = settings
+        self._heartbeat_seconds = heartbeat_seconds
+
     # Each room's people, and when to count them again.
     _people: Mapping[str, int] = {}
     _recount_at = 0.0
@@ -98,9 +120,9 @@ class LobbyServicer(SeatingServicer):
         return pb.LeaveQueueResponse(place=place)
 
     async def WaitForSeat(self, _: pb.WaitForSeatRequest, context: Context) -> None:
-        player_id, settings = self._caller(context), self._process.settings
+        player_id, settings = self._caller(context), self._settings
         renew_seconds = min(settings.ticket_seconds, settings.private_table_seconds) / 4
-        interval_seconds = min(settings.heartbeat_seconds, renew_seconds)
+        interval_seconds = min(self._heartbeat_seconds, renew_seconds)
         # Queues can be long, so a ticket with no wakeup is not read at every heartbeat.
         ticket_beats = min(_TICKET_BEATS, int(renew_seconds // interval_seconds))
         renew_after_ms, beats_left = round(renew_seconds * 1000), 0
@@ -109,7 +131,7 @@ class LobbyServicer(SeatingServicer):
                 if not beats_left:
                     place = await self._database.transact(_wait, player_id, renew_after_ms)
                     beats_left = ticket_beats if place.HasField("ticket") else 1
-                beat = heartbeat(settings.heartbeat_seconds)
+                beat = heartbeat(self._heartbeat_seconds)
                 await context.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
                 if place.WhichOneof("current") in (None, "seat"):
                     return
@@ -136,7 +158,7 @@ class LobbyServicer(SeatingServicer):
             return place
         choices = closed.choices(rooms())
         asked = WalletRequest(player_id=player_id)
-        answer = await self._process.bus.call(subjects.WALLET, asked, WalletAnswer)
+        answer = await self._bus.call(subjects.WALLET, asked, WalletAnswer)
         # Held gold counts: a player with no seat is about to get it back.
         gold = answer.wallet.available_gold + answer.wallet.held_gold
         if isinstance(request, pb.QuickStartRequest):
@@ -145,7 +167,7 @@ class LobbyServicer(SeatingServicer):
             room, buy_in_gold = choices[0], request.buy_in_gold
         check_entry(room, gold, buy_in_gold)
         rating = answer.ratings.get(room.game_id, answer.first_rating)
-        address = self._process.addresses.limited(context) or None
+        address = self._addresses.limited(context) or None
         terms = places.TicketTerms(
             request_id, room.id, buy_in_gold, rating, address, avoid_table_id
         )

@@ -82,7 +82,7 @@ class PrivateTableServicer(SeatingServicer):
     async def _terms(self, room: Room, request: pb.CreatePrivateTableRequest) -> RoomSettings:
         asked = PrivateTermsRequest(room_id=room.id, options=request.options)
         subject = subjects.private_terms(room.family)
-        answer = await self._process.bus.call(subject, asked, PrivateTermsAnswer)
+        answer = await self._bus.call(subject, asked, PrivateTermsAnswer)
         if answer.HasField("refusal"):
             raise Refusal(
                 answer.refusal.reason, answer.refusal.message, **answer.refusal.parameters
@@ -91,7 +91,7 @@ class PrivateTableServicer(SeatingServicer):
         return answer.settings
 
     async def _guess(self, context: Context, player_id: str, code: str) -> None:
-        address = self._process.addresses.limited(context)
+        address = self._addresses.limited(context)
         if not await self._database.transact(code_guesses.guess, player_id, address, _code(code)):
             raise private_tables.wrong_code()
 

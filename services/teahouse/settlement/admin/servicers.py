@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from teahouse.platform.auth.tokens import GOLD, READ, STUDIO
+from teahouse.platform.auth.tokens import GOLD, READ, STUDIO, Verifier
 from teahouse.platform.base.errors import checked_id
 from teahouse.platform.input import paging
+from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
@@ -22,10 +22,12 @@ from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 
 
 class _Adjusting:
-    def __init__(self, process: Process, database: Database, wakeups: Wakeups) -> None:
-        self._starting_gold = process.settings.starting_gold
-        self._bus = process.bus
-        self._verifier = process.verifier
+    def __init__(
+        self, verifier: Verifier, bus: Bus, database: Database, wakeups: Wakeups, starting_gold: int
+    ) -> None:
+        self._starting_gold = starting_gold
+        self._bus = bus
+        self._verifier = verifier
         self._database = database
         self._wakeups = wakeups
 

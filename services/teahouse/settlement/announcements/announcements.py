@@ -4,13 +4,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select
 
-from teahouse.platform.auth.tokens import HALL
+from teahouse.platform.auth.tokens import HALL, Verifier
 from teahouse.platform.base.clock import now_ms, timestamp
 from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.input.user_text import checked_text
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
@@ -67,8 +66,8 @@ def _announcement(row: Row[*tuple[Any, ...]]) -> Announcement:
 
 
 class AnnouncementAdminServicer:
-    def __init__(self, process: Process, database: Database, wakeups: Wakeups) -> None:
-        self._verifier = process.verifier
+    def __init__(self, verifier: Verifier, database: Database, wakeups: Wakeups) -> None:
+        self._verifier = verifier
         self._database = database
         self._wakeups = wakeups
 

@@ -1,8 +1,8 @@
 """The gRPC services for finished rounds."""
 
-from teahouse.platform.auth.tokens import PLAYERS, READ
+from teahouse.platform.auth.tokens import PLAYERS, READ, Verifier
 from teahouse.platform.base.rate_limit import RateLimit
-from teahouse.platform.process import Process
+from teahouse.platform.nats.bus import Bus
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.history import reports, rounds
@@ -18,12 +18,12 @@ EXPORTS_AT_ONCE = 200
 
 
 class HistoryServicer:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._verifier = process.verifier
+    def __init__(self, verifier: Verifier, bus: Bus, database: Database) -> None:
+        self._verifier = verifier
         self._database = database
         self._replays = RateLimit("replays", REPLAY_PAGES_PER_SECOND, REPLAY_PAGES_AT_ONCE)
         # A page of a long round's record counts as one of a replay too.
-        self._archives = Archives(process.bus, database, heavy_pages=self._replays)
+        self._archives = Archives(bus, database, heavy_pages=self._replays)
         self._exports = RateLimit("exports", EXPORTS_PER_SECOND, EXPORTS_AT_ONCE)
 
     async def ListRounds(
@@ -68,10 +68,10 @@ class HistoryServicer:
 
 
 class HistoryAdminServicer:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._verifier = process.verifier
+    def __init__(self, verifier: Verifier, bus: Bus, database: Database) -> None:
+        self._verifier = verifier
         self._database = database
-        self._archives = Archives(process.bus, database)
+        self._archives = Archives(bus, database)
 
     async def SearchRounds(
         self, request: admin.SearchRoundsRequest, context: Context

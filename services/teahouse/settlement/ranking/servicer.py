@@ -1,7 +1,7 @@
 """RankingService."""
 
+from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.errors import checked_id
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.ranking import boards, records
@@ -9,8 +9,8 @@ from teahouse.v1 import ranking_pb2 as pb
 
 
 class RankingServicer:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._verifier = process.verifier
+    def __init__(self, verifier: Verifier, database: Database) -> None:
+        self._verifier = verifier
         self._database = database
 
     async def GetStatistics(

@@ -7,13 +7,13 @@ from sqlalchemy import Connection, select
 
 from teahouse.internal.v1.journal_pb2 import JournalRecord
 from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.recovery.catch_up import Item, Rollback
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
 from teahouse.settlement.ledger import feed
 from teahouse.settlement.rounds import lost_tables
 from teahouse.settlement.rounds.notices import Applied, apply_notices
 from teahouse.settlement.rounds.settler import Settler
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.store import actions
 from teahouse.settlement.store.schema.ledger import bookmark, operations
 from teahouse.settlement.wallets import adjustments, holds, profiles, relief
@@ -24,7 +24,9 @@ class LedgerApplier:
     bookmark_table = bookmark
     starts_epochs = True
 
-    def __init__(self, database: JournaledDatabase, settings: Settings, settler: Settler) -> None:
+    def __init__(
+        self, database: JournaledDatabase, settings: GoldSettings, settler: Settler
+    ) -> None:
         self._database = database
         self._settings = settings
         self._settler = settler

@@ -10,7 +10,6 @@ from nats.js import api
 
 from teahouse.internal.v1 import checks_pb2
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
 from teahouse.platform.nats.stream_reads import first_from, stream_info
@@ -24,6 +23,7 @@ from teahouse.platform.recovery.table_reports import (
 )
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.recovery.hold_faults import open_tables
+from teahouse.settlement.settings import RetentionSettings
 
 # Long enough for every request that a closed table must still turn away.
 LOG_KEEP = timedelta(minutes=10)
@@ -33,14 +33,14 @@ _REST_SECONDS = 60
 _BETWEEN_PURGES_SECONDS = 0.02
 
 
-async def rest_then_trim(bus: Bus, database: Database, settings: Settings) -> None:
+async def rest_then_trim(bus: Bus, database: Database, settings: RetentionSettings) -> None:
     await asyncio.sleep(_REST_SECONDS)
     now = datetime.fromtimestamp(now_ms() / 1000, UTC)
     await trim_notices(bus, settings, now)
     await trim_log(bus, database, settings, now)
 
 
-async def trim_notices(bus: Bus, settings: Settings, now: datetime) -> None:
+async def trim_notices(bus: Bus, settings: RetentionSettings, now: datetime) -> None:
     """Only those that both databases have, however old or many the others are."""
     state = (await stream_info(bus, subjects.NOTICE_STREAM)).state
     kept_since = now - timedelta(days=settings.notice_keep_days)
@@ -54,7 +54,9 @@ async def trim_notices(bus: Bus, settings: Settings, now: datetime) -> None:
         await _purge(bus, subjects.NOTICE_STREAM, keep_from)
 
 
-async def trim_log(bus: Bus, database: Database, settings: Settings, now: datetime) -> None:
+async def trim_log(
+    bus: Bus, database: Database, settings: RetentionSettings, now: datetime
+) -> None:
     """A table joins patrol before its first entry, so none that is open can be missed."""
     state = (await stream_info(bus, subjects.LOG_STREAM)).state
     kept_since = now - (timedelta(settings.log_keep_days) if settings.log_keep_days else LOG_KEEP)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
-from teahouse.platform.base.settings import Settings
 from teahouse.settlement.history import parts
 from teahouse.settlement.ledger import ledger, progress
 from teahouse.settlement.rounds import lost_tables, results
 from teahouse.settlement.rounds.contradictions import Contradictions
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import holds, wallets
 
 
@@ -34,7 +34,7 @@ class Applied(NamedTuple):
     voided: dict[str, str]  # the tables that contradicted the ledger, and how
 
 
-def apply_notices(sql: Connection, notices: Sequence[Notice], settings: Settings) -> Applied:
+def apply_notices(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -> Applied:
     """A part of an archive is in no table's order, so it is always next."""
     parts.keep(sql, [notice.archive_part for notice in notices if notice.HasField("archive_part")])
     ordered = [notice for notice in notices if not notice.HasField("archive_part")]
@@ -44,7 +44,7 @@ def apply_notices(sql: Connection, notices: Sequence[Notice], settings: Settings
     return applied._replace(turns=turns)
 
 
-def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: Settings) -> Applied:
+def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -> Applied:
     """The rounds go first, then the seats freed, then the tables closed.
 
     That comes to the same as their own order, since no round has a seat that was freed before it.

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, bindparam, select
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
 from teahouse.platform.base.clock import DAY_MS
-from teahouse.platform.base.settings import Settings
 from teahouse.settlement.ledger import budgets, ledger
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.store import by_key, days
 from teahouse.settlement.store.schema.ledger import daily_prizes
 from teahouse.settlement.wallets import profiles
@@ -33,7 +33,7 @@ def wins_one(ended: RoundEnded, seat: SeatShare) -> bool:
 
 
 def cuts(
-    sql: Connection, played: Sequence[RoundEnded], settings: Settings
+    sql: Connection, played: Sequence[RoundEnded], settings: GoldSettings
 ) -> list[dict[str, PrizeReduction]]:
     """Each round's, by player. It counts the rest of each prize as paid. Lock the wallets first."""
     found: list[dict[str, PrizeReduction]] = [{} for _ in played]
@@ -54,7 +54,7 @@ def cuts(
 
 
 def _cut(
-    sql: Connection, ended: RoundEnded, seat: SeatShare, left_gold: int, settings: Settings
+    sql: Connection, ended: RoundEnded, seat: SeatShare, left_gold: int, settings: GoldSettings
 ) -> PrizeReduction:
     key = {"day": _day_counted(ended), "player_id": seat.player_id, "room_id": ended.room_id}
     paid_gold = sql.scalar(_PAID, key) or 0

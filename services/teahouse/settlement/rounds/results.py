@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
-from teahouse.platform.base.settings import Settings
 from teahouse.settlement.history import rounds
 from teahouse.settlement.ledger import ledger
 from teahouse.settlement.ranking import records
 from teahouse.settlement.rounds import pairs, prizes
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import statements
 from teahouse.v1.studio_pb2 import FeedEvent, OperationKind
 from teahouse.v1.wallet_pb2 import StatementKind, StatementLine
@@ -18,7 +18,7 @@ from teahouse.v1.wallet_pb2 import StatementKind, StatementLine
 Lines = dict[str, StatementLine]  # a round's, by player
 
 
-def settle(sql: Connection, notices: Sequence[Notice], settings: Settings) -> None:
+def settle(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -> None:
     """New rounds, in as few statements as one round takes. Lock the wallets first."""
     if not notices:
         return

@@ -7,12 +7,12 @@ from nats.aio.msg import Msg
 
 from teahouse.internal.v1.notices_pb2 import RoundEnded
 from teahouse.platform.base.clock import now_ms
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats.notices import read_notice
 from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.sql.database import Database
 from teahouse.platform.telemetry import metrics
 from teahouse.settlement.rounds.notices import Applied, Turn, apply_notices
+from teahouse.settlement.settings import GoldSettings
 
 _FIRST_WAIT_SECONDS = 0.2
 _LONGEST_WAIT_SECONDS = 10
@@ -26,7 +26,7 @@ class Settler:
     # Called with each table whose log may disagree with the ledger.
     doubt: Callable[[str], None]
 
-    def __init__(self, database: Database, wakeups: Wakeups, settings: Settings) -> None:
+    def __init__(self, database: Database, wakeups: Wakeups, settings: GoldSettings) -> None:
         self._database = database
         self._wakeups = wakeups
         self._settings = settings

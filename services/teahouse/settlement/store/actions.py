@@ -2,9 +2,8 @@
 
 from sqlalchemy import Connection, insert, select
 
-from teahouse.platform.auth.tokens import READ
+from teahouse.platform.auth.tokens import READ, Verifier
 from teahouse.platform.base.errors import checked_id
-from teahouse.platform.process import Process
 from teahouse.platform.recovery import journal
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
@@ -35,8 +34,8 @@ def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
 
 
 class ActionLogServicer:
-    def __init__(self, process: Process, database: Database) -> None:
-        self._verifier = process.verifier
+    def __init__(self, verifier: Verifier, database: Database) -> None:
+        self._verifier = verifier
         self._database = database
 
     async def ListActions(

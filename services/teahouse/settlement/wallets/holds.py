@@ -8,10 +8,10 @@ from sqlalchemy import Connection, bindparam, false, func, select, update
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
 from teahouse.internal.v1.journal_pb2 import HoldMade
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.recovery import journal
 from teahouse.platform.sql import bulk
 from teahouse.settlement.ledger import flows, ledger, progress
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.store.schema.ledger import accounts
 from teahouse.settlement.wallets import wallets
 from teahouse.v1.studio_pb2 import OperationKind
@@ -30,7 +30,9 @@ class OpenHold(NamedTuple):
     gold: int
 
 
-def hold(sql: Connection, requests: Sequence[HoldRequest], settings: Settings) -> list[HoldAnswer]:
+def hold(
+    sql: Connection, requests: Sequence[HoldRequest], settings: GoldSettings
+) -> list[HoldAnswer]:
     assert all(0 < request.min_gold <= request.max_gold for request in requests)
     purses = _Purses(sql, requests, settings)
     operations = list(map(_operation, requests))
@@ -81,7 +83,9 @@ def hold_again(sql: Connection, made: HoldMade, starting_gold: int) -> None:
 class _Purses:
     """Locks the wallets, and the house's purse for bots, and follows what is taken from them."""
 
-    def __init__(self, sql: Connection, asked: Sequence[HoldRequest], settings: Settings) -> None:
+    def __init__(
+        self, sql: Connection, asked: Sequence[HoldRequest], settings: GoldSettings
+    ) -> None:
         self.new_stacks: list[ledger.Account] = []
         self.payers: set[str] = set()
         people = {request.player_id for request in asked if not request.bot}

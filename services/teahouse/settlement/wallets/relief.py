@@ -3,10 +3,10 @@
 from sqlalchemy import Connection, insert, select
 
 from teahouse.internal.v1.journal_pb2 import ReliefPaid
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.recovery import journal
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.ledger import budgets, ledger
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.store import days
 from teahouse.settlement.store.schema.ledger import daily_reliefs
 from teahouse.settlement.wallets import profiles, statements, wallets
@@ -15,7 +15,7 @@ from teahouse.v1.studio_pb2 import OperationKind
 from teahouse.v1.wallet_pb2 import GetReliefResponse, StatementKind, StatementLine
 
 
-def offer(sql: Connection, player_id: str, settings: Settings) -> GetReliefResponse:
+def offer(sql: Connection, player_id: str, settings: GoldSettings) -> GetReliefResponse:
     refusal = _refusal(sql, player_id, days.today(), settings)
     return GetReliefResponse(
         grant_gold=settings.relief_gold,
@@ -24,7 +24,9 @@ def offer(sql: Connection, player_id: str, settings: Settings) -> GetReliefRespo
     )
 
 
-def claim(sql: Connection, player_id: str, request_id: str, settings: Settings) -> StatementLine:
+def claim(
+    sql: Connection, player_id: str, request_id: str, settings: GoldSettings
+) -> StatementLine:
     wallets.open_wallet(sql, player_id, settings.starting_gold)
     # First, so that a repeat that races the first claim finds it, and is not refused for it.
     ledger.lock(sql, ledger.wallet(player_id))
@@ -59,11 +61,11 @@ def _pay(sql: Connection, paid: ReliefPaid) -> ledger.Posting:
     return wallets.pay(sql, ledger.HOUSE_RELIEF, [paid.player_id], line)[0]
 
 
-def _below_gold(settings: Settings) -> int:
+def _below_gold(settings: GoldSettings) -> int:
     return settings.relief_below_gold if settings.relief_gold else 0
 
 
-def _refusal(sql: Connection, player_id: str, day: int, settings: Settings) -> Refusal | None:
+def _refusal(sql: Connection, player_id: str, day: int, settings: GoldSettings) -> Refusal | None:
     wallet = wallets.open_wallet(sql, player_id, settings.starting_gold)
     gold, below_gold = wallet.available_gold + wallet.held_gold, _below_gold(settings)
     if not below_gold:

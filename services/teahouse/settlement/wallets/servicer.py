@@ -1,14 +1,15 @@
 """WalletService."""
 
+from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.errors import checked_id
-from teahouse.platform.base.tasks import wait_at_most
+from teahouse.platform.base.tasks import Tasks, wait_at_most
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.announcements.cache import AnnouncementCache
 from teahouse.settlement.ranking import records
+from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import relief, statements, wallets
 from teahouse.settlement.wallets.watch import WalletWatcher, first_sight
 from teahouse.v1 import wallet_pb2 as pb
@@ -18,23 +19,32 @@ _RECHECK_HEARTBEATS = 5
 
 
 class WalletServicer:
-    def __init__(self, process: Process, database: Database, wakeups: Wakeups) -> None:
-        self._settings = process.settings
-        self._verifier = process.verifier
+    def __init__(
+        self,
+        verifier: Verifier,
+        tasks: Tasks,
+        database: Database,
+        wakeups: Wakeups,
+        settings: GoldSettings,
+        heartbeat_seconds: float,
+    ) -> None:
+        self._settings = settings
+        self._heartbeat_seconds = heartbeat_seconds
+        self._verifier = verifier
         self._database = database
         self._wakeups = wakeups
-        recheck_seconds = _RECHECK_HEARTBEATS * self._settings.heartbeat_seconds
+        recheck_seconds = _RECHECK_HEARTBEATS * self._heartbeat_seconds
         self._watcher = WalletWatcher(database, wakeups, recheck_seconds)
         self._announcements = AnnouncementCache(database, wakeups, self._watcher.wake_all)
-        process.tasks.repeat(self._watcher.read_some)
-        process.tasks.repeat(lambda: self._announcements.follow(recheck_seconds))
+        tasks.repeat(self._watcher.read_some)
+        tasks.repeat(lambda: self._announcements.follow(recheck_seconds))
 
     async def GetWallet(self, _: pb.GetWalletRequest, context: Context) -> pb.GetWalletResponse:
         return pb.GetWalletResponse(wallet=await self._wallet(self._verifier.caller(context)))
 
     async def WatchWallet(self, _: pb.WatchWalletRequest, context: Context) -> None:
         player_id = self._verifier.caller(context)
-        interval_seconds = self._settings.heartbeat_seconds
+        interval_seconds = self._heartbeat_seconds
         seen = await self._database.transact(first_sight, player_id, self._settings.starting_gold)
         sent = None
         announced: set[str] = set()

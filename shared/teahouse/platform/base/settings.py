@@ -1,23 +1,21 @@
-"""Every TEAHOUSE_* variable. docs/settings.md describes them."""
+"""How TEAHOUSE_* variables are read, and those that every process has. See docs/settings.md."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
-    DirectoryPath,
     Field,
     FilePath,
     SecretStr,
     ValidationError,
 )
-from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from teahouse.platform.base.addresses import networks
 from teahouse.platform.base.errors import StartupError
 from teahouse.rules.parsing.text import quoted
-from teahouse.rules.payments import MAX_GOLD
 
 DEFAULT_ADDRESS = "127.0.0.1:7700"
 LogLevel = Literal["debug", "info", "warning", "error"]
@@ -66,16 +64,47 @@ def _networks(text: str) -> str:
     return text
 
 
+HttpUrlText = Annotated[str, AfterValidator(_http_url)]
 NetworksText = Annotated[str, AfterValidator(_networks)]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="TEAHOUSE_", env_ignore_empty=True, frozen=True)
+class WrongSettings(StartupError):
+    """Some variables have values that can't be used. Each fault names its variable."""
 
-    listen: AddressText = DEFAULT_ADDRESS
-    tls_cert_file: FilePath | None = None
-    tls_key_file: FilePath | None = None
-    drain_seconds: float = Field(0, ge=0, le=600)
+    def __init__(self, *faults: str) -> None:
+        super().__init__("; ".join(faults))
+        self.faults = faults
+
+
+class SettingsGroup(BaseSettings):
+    """Settings that belong together. Each field is read from the variable of its name."""
+
+    # One set of overrides is offered to all the groups of a process, and each takes its own.
+    model_config = SettingsConfigDict(
+        env_prefix="TEAHOUSE_", env_ignore_empty=True, frozen=True, extra="ignore"
+    )
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            # The error's own text would repeat the value, which may be a secret.
+            faults = [
+                f"{variable(str(fault['loc'][0]))}: {fault['msg'].removeprefix('Value error, ')}"
+                for fault in error.errors()
+            ]
+            raise WrongSettings(*faults) from None
+
+    def required(self, name: str) -> str:
+        value: SecretStr | None = getattr(self, name)
+        if value is None:
+            raise StartupError(f"{variable(name)} is not set")
+        return value.get_secret_value()
+
+
+class NatsSettings(SettingsGroup):
+    """How to reach NATS, and how many copies of each stream it keeps."""
 
     nats_url: Annotated[SecretStr, AfterValidator(_nats_urls)] | None = None
     nats_user: str | None = None
@@ -85,83 +114,36 @@ class Settings(BaseSettings):
     nats_key_file: FilePath | None = None
     nats_replicas: int = Field(1, ge=1, le=5)
 
-    database_url: SecretStr | None = None
-    database_ca_file: FilePath | None = None
-    database_cert_file: FilePath | None = None
-    database_key_file: FilePath | None = None
-    database_pool_size: int = Field(10, ge=1, le=1000)
+
+class CallSettings(SettingsGroup):
+    """The limits on clients' calls and streams."""
+
+    calls_per_second: int = Field(50, ge=1)
+    streams_per_address: int = Field(500, ge=1)
+    streams_per_player: int = Field(32, ge=1)
+    heartbeat_seconds: float = Field(3, ge=0.05, le=20)
+
+
+class Settings(CallSettings, NatsSettings):
+    """What every process has, whichever services it runs. A service adds a group of its own."""
+
+    listen: AddressText = DEFAULT_ADDRESS
+    tls_cert_file: FilePath | None = None
+    tls_key_file: FilePath | None = None
+    drain_seconds: float = Field(0, ge=0, le=600)
 
     probe_listen: AddressText | None = None
     metrics_listen: AddressText | None = None
     metrics_seconds: float = Field(15, ge=0.05, le=3600)
-    otlp_endpoint: Annotated[str, AfterValidator(_http_url)] | None = None
-
-    signing_key: SecretStr | None = None
-    verifying_key: SecretStr | None = None
+    otlp_endpoint: HttpUrlText | None = None
     log_level: Annotated[LogLevel, BeforeValidator(str.lower)] = "info"
 
-    starting_gold: int = Field(10_000, ge=0, le=MAX_GOLD)
-    min_builds: dict[str, int] = Field(default_factory=dict)
-    rooms_dir: DirectoryPath | None = None
-    pictures_dir: DirectoryPath | None = None
-    hurry: bool = False
-    word_list_file: FilePath | None = None
-
-    guests: bool = True
-    passwords: bool = True
-    studio_issuer: str | None = None
-    studio_audience: str | None = None
-    studio_keys_url: Annotated[str, AfterValidator(_http_url)] | None = None
-    studio_keys_file: FilePath | None = None
-
-    relief_gold: int = Field(2_000, ge=0, le=MAX_GOLD)
-    relief_below_gold: int = Field(1_000, ge=1, le=MAX_GOLD)
-    relief_needs_link: bool = False
-    prizes_need_link: bool = False
-    daily_relief_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
-    daily_prize_budget_gold: int | None = Field(None, ge=0, le=MAX_GOLD)
-    bot_daily_loss_gold: int = Field(10_000_000, ge=0, le=MAX_GOLD)
-
+    verifying_key: SecretStr | None = None
     trusted_proxies: NetworksText | None = None
     exempt_addresses: NetworksText = "127.0.0.0/8, ::1"
-    calls_per_second: int = Field(50, ge=1)
-    moves_per_second: int = Field(20, ge=1)
-    streams_per_address: int = Field(500, ge=1)
-    streams_per_player: int = Field(32, ge=1)
-    sign_ups_per_address_hour: int = Field(100, ge=1)
-
-    access_token_seconds: int = Field(900, ge=1, le=86_400)
-    refresh_token_days: int = Field(90, ge=1, le=3650)
-    heartbeat_seconds: float = Field(3, ge=0.05, le=20)
-    ticket_seconds: float = Field(30, ge=0.2, le=3600)
-    private_table_seconds: float = Field(600, ge=0.2, le=86_400)
+    word_list_file: FilePath | None = None
     patrol_seconds: float = Field(30, ge=0.1, le=600)
-    log_keep_days: int | None = Field(None, ge=1, le=3650)
-    notice_keep_days: int = Field(8, ge=1, le=3650)
-    notice_keep_megabytes: int = Field(512, ge=1)
-    round_keep_days: int = Field(90, ge=1, le=36_500)
-
-    def required(self, name: str) -> str:
-        value: SecretStr | None = getattr(self, name)
-        if value is None:
-            raise StartupError(f"{variable(name)} is not set")
-        return value.get_secret_value()
 
 
 def variable(name: str) -> str:
     return f"TEAHOUSE_{name.upper()}"
-
-
-def load_settings(**overrides: Any) -> Settings:
-    try:
-        return Settings(**overrides)
-    except ValidationError as error:
-        # Not str(error), which would repeat the value, and that may be a secret.
-        faults = [
-            f"{variable(str(fault['loc'][0]))}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
-        ]
-        raise StartupError("; ".join(faults)) from None
-    except SettingsError:
-        example = '{"ios": 12}'
-        raise StartupError(f"{variable('min_builds')} must be JSON, such as {example}") from None

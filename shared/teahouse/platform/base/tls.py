@@ -6,10 +6,10 @@ from pathlib import Path
 import grpc
 
 from teahouse.platform.base.errors import StartupError
-from teahouse.platform.base.settings import Settings, variable
+from teahouse.platform.base.settings import SettingsGroup, variable
 
 
-def client_context(settings: Settings, prefix: str) -> ssl.SSLContext | None:
+def client_context(settings: SettingsGroup, prefix: str) -> ssl.SSLContext | None:
     """From PREFIX_CA_FILE, PREFIX_CERT_FILE and PREFIX_KEY_FILE; None if none of them is set."""
     ca_file: Path | None = getattr(settings, f"{prefix}_ca_file")
     pair = _pair(settings, prefix)
@@ -24,14 +24,14 @@ def client_context(settings: Settings, prefix: str) -> ssl.SSLContext | None:
     return context
 
 
-def server_credentials(settings: Settings) -> grpc.ServerCredentials | None:
+def server_credentials(settings: SettingsGroup) -> grpc.ServerCredentials | None:
     if (pair := _pair(settings, "tls")) is None:
         return None
     certificate, key = (path.read_bytes() for path in pair)
     return grpc.ssl_server_credentials([(key, certificate)])
 
 
-def _pair(settings: Settings, prefix: str) -> tuple[Path, Path] | None:
+def _pair(settings: SettingsGroup, prefix: str) -> tuple[Path, Path] | None:
     names = f"{prefix}_cert_file", f"{prefix}_key_file"
     certificate, key = (getattr(settings, name) for name in names)
     both = " and ".join(map(variable, names))

@@ -16,7 +16,7 @@ from nats.aio.msg import Msg
 from teahouse.platform.base import tls
 from teahouse.platform.base.clock import steady_ms
 from teahouse.platform.base.errors import StartupError, Unavailable
-from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.settings import NatsSettings
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats.log_client import LogClient
 from teahouse.platform.telemetry.tracing import span, trace_headers
@@ -52,7 +52,7 @@ class _Client(Client):
 
 
 class Bus:
-    def __init__(self, settings: Settings, tasks: Tasks) -> None:
+    def __init__(self, settings: NatsSettings, tasks: Tasks) -> None:
         self.client: Client = _Client()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
         self.log = LogClient(self.client, tasks, TIMEOUT_SECONDS)

@@ -14,7 +14,7 @@ import structlog
 from nats.aio.client import Client
 
 from teahouse.platform.base import tls
-from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.settings import NatsSettings
 from teahouse.platform.nats.bus import NATS_ERRORS, TIMEOUT_SECONDS, Bus, reaching_nats
 from teahouse.platform.telemetry import metrics
 
@@ -28,7 +28,7 @@ log = structlog.get_logger()
 
 
 class NatsWatch:
-    def __init__(self, bus: Bus, settings: Settings) -> None:
+    def __init__(self, bus: Bus, settings: NatsSettings) -> None:
         self._bus = bus
         self._tls = tls.client_context(settings, "nats")
         given = [url.strip() for url in settings.required("nats_url").split(",")]

@@ -9,7 +9,7 @@ from nats.js.errors import APIError, NotFoundError
 from nats.js.kv import KeyValue
 
 from teahouse.platform.base.errors import StartupError
-from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.settings import NatsSettings
 from teahouse.platform.base.tasks import patiently
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
@@ -19,7 +19,7 @@ _REPLICAS_NEED_A_CLUSTER = 10074
 REDELIVER_SECONDS = 5
 
 
-async def declare_streams(bus: Bus, settings: Settings) -> KeyValue:
+async def declare_streams(bus: Bus, settings: NatsSettings) -> KeyValue:
     """Gives the rooms bucket."""
     version = bus.client.connected_server_version
     if settings.nats_replicas > 1 and (version.major, version.minor) < (2, 11):
@@ -31,7 +31,7 @@ async def declare_streams(bus: Bus, settings: Settings) -> KeyValue:
     return await patiently(lambda: _declare(bus, settings))
 
 
-async def _declare(bus: Bus, settings: Settings) -> KeyValue:
+async def _declare(bus: Bus, settings: NatsSettings) -> KeyValue:
     table_logs = api.StreamConfig(
         name=subjects.LOG_STREAM,
         description=f"table logs {secrets.token_hex(8)}",  # tells it from one made in its place
@@ -79,7 +79,7 @@ async def _declare(bus: Bus, settings: Settings) -> KeyValue:
 
 
 async def _adjust(
-    bus: Bus, settings: Settings, name: str, its_subjects: list[str] | None = None
+    bus: Bus, settings: NatsSettings, name: str, its_subjects: list[str] | None = None
 ) -> bool:
     """False if there is no such stream. A setting that was forgotten must not weaken one."""
     try:

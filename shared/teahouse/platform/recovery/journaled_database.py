@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.journal_pb2 import JournalRecord
 from teahouse.platform.base.errors import Unavailable
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.recovery import journal
 from teahouse.platform.recovery.journal import JournalWriter
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class JournaledDatabase(Database):
     # Clears `in_doubt`, or raises Unavailable.
     catch_up: Callable[[], Awaitable[None]]
 
-    def __init__(self, settings: Settings, service: str) -> None:
+    def __init__(self, settings: DatabaseSettings, service: str) -> None:
         super().__init__(settings, service)
         self.in_doubt = True
         self.failure_count = 0

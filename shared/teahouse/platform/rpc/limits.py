@@ -12,7 +12,7 @@ from teahouse.platform.auth.revoked import Holder, Token
 from teahouse.platform.auth.tokens import Verifier, key_retired
 from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.rate_limit import RateLimit, rate_limited
-from teahouse.platform.base.settings import Settings
+from teahouse.platform.base.settings import CallSettings
 from teahouse.platform.rpc.open_stream import OpenStream
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -24,7 +24,7 @@ _CALL_RETRY_MS = 1_000
 
 
 class CallLimits:
-    def __init__(self, settings: Settings, verifier: Verifier, addresses: Addresses) -> None:
+    def __init__(self, settings: CallSettings, verifier: Verifier, addresses: Addresses) -> None:
         self._settings = settings
         self._verifier = verifier
         self._addresses = addresses

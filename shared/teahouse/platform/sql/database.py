@@ -14,8 +14,8 @@ from alembic.util import CommandError
 from sqlalchemy import Connection, exc, func, make_url, select
 
 from teahouse.platform.base.errors import Misconfigured, StartupError, Unavailable
-from teahouse.platform.base.settings import Settings
 from teahouse.platform.base.tasks import patiently, wait_at_most
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.platform.sql.sqlite import Sqlite
 
 P = ParamSpec("P")
@@ -38,7 +38,7 @@ class Engine(Protocol):
 
 
 class Database:
-    def __init__(self, settings: Settings, service: str) -> None:
+    def __init__(self, settings: DatabaseSettings, service: str) -> None:
         self._service = service
         self._engine = _engine(settings, service)
         self._committed_at = float("-inf")
@@ -125,7 +125,7 @@ def wake(sql: Connection, job: str) -> None:
     sql.info.setdefault("woken", set()).add(job)
 
 
-def _engine(settings: Settings, service: str) -> Engine:
+def _engine(settings: DatabaseSettings, service: str) -> Engine:
     try:
         url = make_url(settings.required("database_url").replace("{service}", service))
     except (exc.ArgumentError, ValueError):

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from teahouse.platform.base import tls
 from teahouse.platform.base.errors import Misconfigured, StartupError, Unavailable
-from teahouse.platform.base.settings import Settings
+from teahouse.platform.sql.settings import DatabaseSettings
 
 T = TypeVar("T")
 STATEMENT_SECONDS = 20
@@ -31,7 +31,7 @@ _MAY_MAKE_IT = "SELECT has_database_privilege(current_database(), 'TEMP')"
 
 
 class Postgres:
-    def __init__(self, url: URL, settings: Settings) -> None:
+    def __init__(self, url: URL, settings: DatabaseSettings) -> None:
         ssl_mode = url.query.get("sslmode", "prefer")
         if url.query.keys() - {"sslmode"} or ssl_mode not in _SSL_MODES:
             modes = ", ".join(_SSL_MODES)

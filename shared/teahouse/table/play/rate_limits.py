@@ -4,8 +4,8 @@ import asyncio
 from typing import Any
 
 from teahouse.platform.base.rate_limit import RateLimit
-from teahouse.platform.base.settings import Settings
 from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.settings import GameSettings
 
 _BURST_SECONDS = 2
 # Past this many times the limit, even refusing costs too much, so the stream is read more slowly.
@@ -18,9 +18,9 @@ _ASIDE_BURST_SECONDS = 10
 
 
 class RateLimits:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: GameSettings, heartbeat_seconds: float) -> None:
         moves = settings.moves_per_second
-        messages = _FLOOD_FACTOR * moves + round(1 / settings.heartbeat_seconds)
+        messages = _FLOOD_FACTOR * moves + round(1 / heartbeat_seconds)
         self._limited = not settings.hurry or "moves_per_second" in settings.model_fields_set
         self._moves = RateLimit("moves", moves, _BURST_SECONDS * moves)
         asides = max(1, moves // _MOVES_TO_AN_ASIDE)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import grpc
 
+from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.errors import checked_id, invalid_field
-from teahouse.platform.process import Process
 from teahouse.platform.rpc.server import Context
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import round_over
@@ -33,10 +33,10 @@ class Join(NamedTuple):
 class PlayServicer:
     """A family with more RPCs than Play extends it."""
 
-    def __init__(self, process: Process, registry: TableRegistry) -> None:
+    def __init__(self, verifier: Verifier, registry: TableRegistry, policy: StreamPolicy) -> None:
         self._registry = registry
-        self._verifier = process.verifier
-        self._policy = StreamPolicy(process, registry.family.name)
+        self._verifier = verifier
+        self._policy = policy
 
     @asynccontextmanager
     async def round_at(self, table_id: str, context: Context) -> AsyncIterator[DealtRound]:

@@ -1,0 +1,13 @@
+"""The game services' own TEAHOUSE_* variables. See docs/settings.md."""
+
+from pydantic import DirectoryPath, Field
+
+from teahouse.platform.base.settings import SettingsGroup
+
+
+class GameSettings(SettingsGroup):
+    """What every game service reads beside the settings of its process."""
+
+    rooms_dir: DirectoryPath | None = None
+    hurry: bool = False
+    moves_per_second: int = Field(20, ge=1)
