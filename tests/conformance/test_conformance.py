@@ -36,7 +36,7 @@ def no_fault_is_survived(monkeypatch):
     def fail(event, round_id, error):
         raise error
 
-    for module in "model.dealt_round", "views.updates", "replay.archive":
+    for module in "faults", "views.updates", "replay.archive":
         monkeypatch.setattr(f"teahouse.table.{module}.log_fault", fail)
 
 

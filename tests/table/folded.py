@@ -6,6 +6,7 @@ import random
 from teahouse.cli.base.catalog import sdk_family
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest, TableCommand
 from teahouse.internal.v1.log_pb2 import Committed, Entry, Held
+from teahouse.table.faults import fold, next_job_or_void
 from teahouse.table.model import schedule
 from teahouse.table.model.requests import command_entry, player_entry, seat_entry
 from teahouse.table.model.schedule import JobKind
@@ -51,8 +52,8 @@ class SimulatedTable:
             self.now_ms = entry.time_ms
         else:
             entry.time_ms = self.now_ms
-        told = self.state.apply(entry, stored=stored)
-        schedule.due_ms(self.state, schedule.next_job(self.state))
+        told = fold(self.state, entry, stored=stored)
+        schedule.due_ms(self.state, next_job_or_void(self.state))
         self.entries.append(entry)
         self.told += told
         people = [person.arrival for person in self.state.seating.people]
@@ -121,7 +122,7 @@ class SimulatedTable:
 
     @property
     def job(self):
-        return schedule.next_job(self.state)
+        return next_job_or_void(self.state)
 
     def do_next_job(self, absent=False):
         """Lets time pass until it is due. There is no falling back if its first way fails."""
@@ -134,7 +135,7 @@ class SimulatedTable:
             self.write(Entry(committed=Committed(secret=secret, seed_apart=apart)))
         else:
             away = called_for(job, self.state)[:1] if absent else []
-            self.write(ways_to_do(job, away, self.notices)[0](self.state))
+            self.write(ways_to_do(job, away, self.notices, self.rng.randbytes)[0](self.state))
         for hold in schedule.pending_holds(self.state):
             if hold.bot:
                 self.hold(hold.arrival, hold.max_gold if self.house_has_gold else 0)

@@ -1,20 +1,14 @@
 """A round as its table sees it: who sits where, the clock, and the game's own Round."""
 
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import structlog
-
 from teahouse.internal.v1.log_pb2 import Entry, Occupant, Outcome
-from teahouse.platform.telemetry import metrics
 from teahouse.rules.game import AnyGame, Carry
 from teahouse.rules.round import AnyRound, Position, Setup, Told
 from teahouse.rules.shuffle import Chance
 from teahouse.table.model.entry_list import EntryList
-
-log = structlog.get_logger()
 
 
 class DealtRound:
@@ -45,6 +39,7 @@ class DealtRound:
         self.fees_gold: dict[int, int] = {}  # by seat
         self.voided = False
         self.rules: AnyRound | None = None  # None too once the rules have failed
+        self.fault: Exception | None = None  # why they failed, until the runtime has logged it
         self._deadlines_ms = dict(table.settings.deadlines_ms)
         if game is not None:
             with self.surviving_faults():
@@ -146,13 +141,4 @@ class DealtRound:
             self.fail(error)
 
     def fail(self, error: Exception) -> None:
-        log_fault("the rules failed", self.id, error)
-        self.rules = None
-
-
-def log_fault(event: str, round_id: str, error: Exception) -> None:
-    """Gives the place but not the message, which could name hidden cards."""
-    metrics.RULES_FAULTS.inc()
-    frames = traceback.extract_tb(error.__traceback__)
-    where = [f"{frame.filename}:{frame.lineno}" for frame in frames[-4:]]
-    log.error(event, round=round_id, error=type(error).__name__, where=where)
+        self.rules, self.fault = None, error

@@ -46,12 +46,20 @@ class Job(NamedTuple):
     clock_started_ms: int | None = None
 
 
+class RulesFailed(Exception):
+    """The rules of the round in play raised an error when they were asked what it waits for."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
 _ORDER = itemgetter(0, 1, 2)
 
 
 def next_job(state: TableState) -> Job | None:
+    """It leaves the state as it is, even when it raises RulesFailed."""
     now = state.time_ms
-    jobs = [c._replace(due_ms=now) if c.due_ms < now else c for c in _jobs(state)]
+    jobs = [job._replace(due_ms=now) if job.due_ms < now else job for job in _jobs(state)]
     return min(jobs, key=_ORDER, default=None)
 
 
@@ -86,7 +94,7 @@ def _jobs(state: TableState) -> Iterator[Job]:
         try:
             jobs = list(_round_jobs(state, state.round))
         except Exception as error:
-            state.round.fail(error)
+            raise RulesFailed(error) from error
         yield from jobs if state.round.rules else [Job(0, JobKind.VOID)]
     elif not seating.occupants:
         return

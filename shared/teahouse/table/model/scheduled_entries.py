@@ -1,6 +1,5 @@
 """The entry that does each job."""
 
-import secrets
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -14,10 +13,13 @@ from teahouse.table.model.state import TableState
 from teahouse.v1.table_pb2 import StandUpReason
 
 MakeEntry = Callable[[TableState], Entry]
+# Gives so many bytes that nobody can predict.
+DrawBytes = Callable[[int], bytes]
+_SEED_APART_BYTES = 16
 
 
 def ways_to_do(
-    job: Job, absent: Collection[int], notices_sent: Sequence[Notice]
+    job: Job, absent: Collection[int], notices_sent: Sequence[Notice], draw_bytes: DrawBytes
 ) -> list[MakeEntry]:
     """To be tried in order: if a bot fails the default is played, and if that fails, a void."""
     arrival = job.arrival
@@ -36,7 +38,7 @@ def ways_to_do(
         case JobKind.SEAT_BOTS:
             return [_seat_bots]
         case JobKind.COMMIT:
-            return [_commit]
+            return [lambda _: _commit(draw_bytes)]
         case JobKind.DEAL:
             return [_deal]
         case JobKind.LEAVE_ROUND:
@@ -87,8 +89,8 @@ def _seat_bots(state: TableState) -> Entry:
     return Entry(bots_seated=log_pb2.BotsSeated(arrivals=bot_seating.newcomers(state.seating)))
 
 
-def _commit(state: TableState) -> Entry:
-    secret, seed_apart = secrets.token_bytes(SECRET_BYTES), secrets.token_bytes(16)
+def _commit(draw_bytes: DrawBytes) -> Entry:
+    secret, seed_apart = draw_bytes(SECRET_BYTES), draw_bytes(_SEED_APART_BYTES)
     return Entry(committed=log_pb2.Committed(secret=secret, seed_apart=seed_apart))
 
 

@@ -1,9 +1,7 @@
 """A private table's vote to end early."""
 
 from teahouse.internal.v1.log_pb2 import Occupant
-from teahouse.platform.base.clock import timestamp
 from teahouse.table.model.seating import Seating
-from teahouse.v1.table_pb2 import Vote
 
 
 def deadline_ms(seating: Seating) -> int:
@@ -18,7 +16,7 @@ def cast(seating: Seating, occupant: Occupant, agree: bool, time_ms: int) -> Non
 def count(seating: Seating, expired: bool) -> bool:
     """Whether it has passed. A vote that is decided either way is put away."""
     people = seating.people
-    agreed, refused = len(_saying(seating, True)), len(_saying(seating, False))
+    agreed, refused = len(saying(seating, True)), len(saying(seating, False))
     passed = agreed > refused if expired else 2 * agreed > len(people)
     if passed or expired or not agreed or 2 * refused >= len(people):
         seating.vote_called_ms = 0
@@ -27,16 +25,7 @@ def count(seating: Seating, expired: bool) -> bool:
     return passed
 
 
-def view(seating: Seating, wall_ahead_ms: int) -> Vote | None:
-    if not seating.vote_called_ms:
-        return None
-    return Vote(
-        agreed_player_ids=_saying(seating, True),
-        refused_player_ids=_saying(seating, False),
-        deadline=timestamp(deadline_ms(seating) + wall_ahead_ms),
-    )
-
-
-def _saying(seating: Seating, agree: bool) -> list[str]:
+def saying(seating: Seating, agree: bool) -> list[str]:
+    """The ids of the players who have voted this way, by chair."""
     voters = (occupant for occupant in seating.by_chair() if occupant.HasField("agrees_to_end"))
     return [voter.player.id for voter in voters if voter.agrees_to_end == agree]

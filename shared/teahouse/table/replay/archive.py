@@ -11,7 +11,8 @@ from teahouse.rules.records.reading import Record
 from teahouse.rules.records.referee import write_line
 from teahouse.rules.records.writing import write_record
 from teahouse.rules.round import AnyRound
-from teahouse.table.model.dealt_round import DealtRound, log_fault
+from teahouse.table.faults import fold, log_fault
+from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState
 from teahouse.v1.table_pb2 import ShuffleProof
 
@@ -116,6 +117,6 @@ def _played_again(round_: DealtRound) -> Pausing[tuple[AnyRound | None, set[int]
             except Refusal:
                 random_entries.add(index)
         if index < len(round_.entries) - 1:
-            state.apply(entry, stored=True)
+            fold(state, entry, stored=True)
     assert state.round
     return state.round.rules, random_entries

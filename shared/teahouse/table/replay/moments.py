@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from teahouse.internal.v1.log_pb2 import Entry, Mover
 from teahouse.rules.game import Family
 from teahouse.rules.round import Told
+from teahouse.table.faults import fold
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState, UnknownFormat
 from teahouse.table.replay.archive import moves_in
@@ -46,17 +47,17 @@ def moments(family: Family, entries: Iterable[Entry]) -> Iterator[Moment]:
     state = TableState(family)
     for index, (entry, following) in enumerate(pairwise(chain(entries, [None]))):
         assert entry is not None
-        moment = _fold(state, entry, index)
+        moment = _moment_after(state, entry, index)
         moment.next_ms = None if following is None else following.time_ms
         yield moment
         yield from _frames(moment)
 
 
-def _fold(state: TableState, entry: Entry, index: int) -> Moment:
+def _moment_after(state: TableState, entry: Entry, index: int) -> Moment:
     step = state.round.rules.step if state.round and state.round.rules else None
     asked = list(step.waiting) if step else []
     try:
-        told = state.apply(entry, stored=True)
+        told = fold(state, entry, stored=True)
     except UnknownFormat as error:
         raise CannotReplay("it was logged by a later release") from error
     round_ = state.round

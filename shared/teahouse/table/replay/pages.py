@@ -18,7 +18,7 @@ from teahouse.platform.nats.archives import (
 )
 from teahouse.rules.game import Family
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.table.model.dealt_round import log_fault
+from teahouse.table.faults import log_fault
 from teahouse.table.replay.moments import CannotReplay
 from teahouse.table.replay.steps import all_hands_steps, seat_steps
 from teahouse.v1.errors_pb2 import Reason

@@ -11,8 +11,8 @@ from teahouse.rules.game import Family
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import Told
 from teahouse.table.clock.table_clock import TableClock
+from teahouse.table.faults import fold, log_fault, log_noted_fault, next_job_or_void
 from teahouse.table.model import schedule
-from teahouse.table.model.dealt_round import log_fault
 from teahouse.table.model.savepoint import Savepoint
 from teahouse.table.model.state import TableState, UnknownFormat, is_checkpoint
 from teahouse.table.replica.table_log import LogLost, Stored, TableLog
@@ -131,8 +131,8 @@ class TableFollower:
             entry.time_ms = self.clock.now_ms()
             entry.wall_ahead_ms = self.clock.wall_ahead_ms()
             entry.writer = self._replica_id
-            told = self.state.apply(entry, stored=False)
-            job = schedule.next_job(self.state)
+            told = fold(self.state, entry, stored=False)
+            job = next_job_or_void(self.state)
             entry.due_ms = schedule.due_ms(self.state, job)
         except (Refusal, Unavailable):
             raise
@@ -193,11 +193,11 @@ class TableFollower:
 
     def _replay(self, stored: Stored) -> None:
         told = self._fold(stored)
-        self._accept(stored, told, schedule.next_job(self.state))
+        self._accept(stored, told, next_job_or_void(self.state))
 
     def _fold(self, stored: Stored) -> list[Told]:
         try:
-            return self.state.apply(stored.entry, stored=True)
+            return fold(self.state, stored.entry, stored=True)
         except UnknownFormat as error:
             raise Unavailable(f"this release can't read {error}") from error
 
@@ -217,3 +217,4 @@ class TableFollower:
 
     def _roll_back(self) -> None:
         self.state = self._savepoint.restored()
+        log_noted_fault(self.state)

@@ -1,6 +1,7 @@
 """Does a table's jobs as they fall due."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 
 import structlog
@@ -155,7 +156,7 @@ class Scheduler:
         if self._lost_time(job, stepping_in):
             ways: list[scheduled_entries.MakeEntry] = [scheduled_entries.restart_clocks]
         else:
-            ways = scheduled_entries.ways_to_do(job, absent, notices)
+            ways = scheduled_entries.ways_to_do(job, absent, notices, secrets.token_bytes)
         await self._try_each(ways, is_wanted)
 
     def _lost_time(self, job: Job, stepping_in: bool) -> bool:

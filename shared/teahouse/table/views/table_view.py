@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from teahouse.internal.v1.log_pb2 import Entry, Occupant
+from teahouse.platform.base.clock import timestamp
 from teahouse.rules.shuffle import commitment
 from teahouse.table.model import vote
 from teahouse.table.model.dealt_round import DealtRound
@@ -133,8 +134,18 @@ def _private_view(seating: Seating, with_sheet: bool, wall_ahead_ms: int) -> tab
         host_player_id=terms.host_player_id,
         rounds=terms.rounds,
         rounds_played=seating.scores.kept.rounds_played,
-        vote=vote.view(seating, wall_ahead_ms),
+        vote=_vote_view(seating, wall_ahead_ms),
         score_sheet=seating.score_sheet() if with_sheet else None,
+    )
+
+
+def _vote_view(seating: Seating, wall_ahead_ms: int) -> table_pb2.Vote | None:
+    if not seating.vote_called_ms:
+        return None
+    return table_pb2.Vote(
+        agreed_player_ids=vote.saying(seating, True),
+        refused_player_ids=vote.saying(seating, False),
+        deadline=timestamp(vote.deadline_ms(seating) + wall_ahead_ms),
     )
 
 

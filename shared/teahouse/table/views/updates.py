@@ -10,7 +10,8 @@ from teahouse.internal.v1.log_pb2 import Occupant
 from teahouse.internal.v1.play_pb2 import EncodedUpdate
 from teahouse.platform.base.clock import timestamp
 from teahouse.rules.round import Told
-from teahouse.table.model.dealt_round import DealtRound, log_fault
+from teahouse.table.faults import log_fault
+from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState
 from teahouse.table.views.table_view import add_own_part, has_own_part, table_view
 from teahouse.v1.table_pb2 import Prompt, TableView
