@@ -2,21 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from teahouse.climbing.moves import PASS, verb_word
 from teahouse.rules.parsing.errors import move_not_allowed
+from teahouse.rules.round import AnyRound
 from teahouse.rules.shuffle import RandomStream
 from teahouse.v1 import climbing_pb2 as pb
 
-if TYPE_CHECKING:
-    from teahouse.climbing.round import ClimbingRound
-
-RoundT = TypeVar("RoundT", bound="ClimbingRound")
+# Each phase names the kind of round that it acts on. This class needs only what every round has.
+RoundT = TypeVar("RoundT", bound=AnyRound)
 
 
 class Phase(ABC, Generic[RoundT]):
-    """It ends by calling the round's `next_phase`, `finish` or `void`."""
+    """Takes a round's moves for a while, then calls its `next_phase`, `finish` or `void`."""
 
     name: ClassVar[pb.ClimbingPhase.ValueType]
     in_turns: ClassVar[bool] = True

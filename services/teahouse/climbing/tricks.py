@@ -2,15 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import TypeVar
 
 from teahouse.climbing import events, hands
 from teahouse.climbing.moves import PASS, PLAY
 from teahouse.climbing.notation import write_play, write_reading, write_readings
-from teahouse.climbing.phase import Phase, RoundT
+from teahouse.climbing.phase import Phase
+from teahouse.climbing.round import ClimbingRound
 from teahouse.climbing.rulebook import Play
 from teahouse.rules.parsing.errors import Refusal, Unreadable, malformed_move
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
+
+RoundT = TypeVar("RoundT", bound=ClimbingRound)
 
 _MAY_PASS = pb.ClimbingChoices(verbs=[PASS]).SerializeToString()
 _MAY_PLAY = pb.ClimbingChoices(verbs=[PLAY]).SerializeToString()

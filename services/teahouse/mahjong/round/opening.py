@@ -1,29 +1,29 @@
-"""What a room may have before the first turn: the swap of three tiles, and the void suits."""
+"""What a room may have before the first turn: the swap of three tiles, and the void suits.
+
+The opening is over when `begin` or `hear` leaves the round waiting for no seat.
+"""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from teahouse.mahjong.hands.tiles import Suit, Tiles, in_order, suit_of
 from teahouse.mahjong.round import refusals
 from teahouse.mahjong.round.moves import SWAP, SWAP_SIZE, VOID
 from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.state import RoundState
 from teahouse.rules.parsing.errors import move_not_allowed
 from teahouse.v1 import mahjong_pb2 as pb
-
-if TYPE_CHECKING:
-    from teahouse.mahjong.round.round import XuezhanRound
 
 STEPS = "swap", "void"
 
 
-def begin(round_: "XuezhanRound") -> None:
+def begin(round_: RoundState) -> None:
     if round_.options.swap_three:
         round_.ask("swap", *range(round_.deal.seats))
     else:
         _after_swap(round_)
 
 
-def hear(round_: "XuezhanRound", player: SeatTiles, move: pb.MahjongMove) -> None:
+def hear(round_: RoundState, player: SeatTiles, move: pb.MahjongMove) -> None:
     if move.verb != (SWAP if round_.step.name == "swap" else VOID):
         raise move_not_allowed(f"every seat must first choose its {round_.step.name}")
     round_.check_asked(player.seat)
@@ -33,7 +33,7 @@ def hear(round_: "XuezhanRound", player: SeatTiles, move: pb.MahjongMove) -> Non
         _name_void(round_, player, move.suit)
 
 
-def _choose_swap(round_: "XuezhanRound", player: SeatTiles, tiles: Tiles) -> None:
+def _choose_swap(round_: RoundState, player: SeatTiles, tiles: Tiles) -> None:
     if len(tiles) != SWAP_SIZE or suit_of(tiles[0]) != suit_of(tiles[-1]):
         raise refusals.not_a_swap()
     if Counter(tiles) - Counter(player.hand.concealed):
@@ -45,7 +45,7 @@ def _choose_swap(round_: "XuezhanRound", player: SeatTiles, tiles: Tiles) -> Non
         _pass_swaps_on(round_)
 
 
-def _pass_swaps_on(round_: "XuezhanRound") -> None:
+def _pass_swaps_on(round_: RoundState) -> None:
     offset = round_.deal.swap_offset
     assert offset is not None
     round_.board.view.swap_offset = offset
@@ -58,14 +58,12 @@ def _pass_swaps_on(round_: "XuezhanRound") -> None:
     _after_swap(round_)
 
 
-def _after_swap(round_: "XuezhanRound") -> None:
+def _after_swap(round_: RoundState) -> None:
     if round_.options.declare_void:
         round_.ask("void", *range(round_.deal.seats))
-    else:
-        round_.start_play()
 
 
-def _name_void(round_: "XuezhanRound", player: SeatTiles, suit: Suit) -> None:
+def _name_void(round_: RoundState, player: SeatTiles, suit: Suit) -> None:
     player.name_void(suit)
     round_.step.waiting.remove(player.seat)
     if round_.step.waiting:
@@ -74,4 +72,3 @@ def _name_void(round_: "XuezhanRound", player: SeatTiles, suit: Suit) -> None:
     for public, named in zip(round_.board.view.seats, suits, strict=True):
         public.void_suit = named
     round_.tell(pb.MahjongEvent(voids_shown=pb.MahjongVoidsShown(suits=suits)))
-    round_.start_play()

@@ -1,20 +1,16 @@
 """What a seat that is being waited for may do, and what it does by default."""
 
-from typing import TYPE_CHECKING
-
 from teahouse.mahjong.hands.tiles import SUITS, of_suit
 from teahouse.mahjong.round.claims import Offer
 from teahouse.mahjong.round.moves import DISCARD, KONG, PASS, SWAP, SWAP_SIZE, VOID, WIN
 from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.state import RoundState
 from teahouse.mahjong.round.views import add_waits
 from teahouse.mahjong.round.wins import claimed_value, self_drawn_value
 from teahouse.v1 import mahjong_pb2 as pb
 
-if TYPE_CHECKING:
-    from teahouse.mahjong.round.round import XuezhanRound
 
-
-def choices(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongChoices:
+def choices(round_: RoundState, player: SeatTiles) -> pb.MahjongChoices:
     if round_.step.name == "turn":
         made = _turn_choices(round_, player)
     elif offer := round_.open_offer:
@@ -27,7 +23,7 @@ def choices(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongChoices:
     return made
 
 
-def default_move(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongMove:
+def default_move(round_: RoundState, player: SeatTiles) -> pb.MahjongMove:
     if round_.step.name == "swap":
         shortest = min(player.suits_to_swap(), key=player.count_of)
         return pb.MahjongMove(verb=SWAP, tiles=of_suit(player.hand.concealed, shortest)[:SWAP_SIZE])
@@ -40,7 +36,7 @@ def default_move(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongMove:
     return pb.MahjongMove(verb=DISCARD, tile=round_.turn.default_discard)
 
 
-def _claim_choices(round_: "XuezhanRound", player: SeatTiles, offer: Offer) -> pb.MahjongChoices:
+def _claim_choices(round_: RoundState, player: SeatTiles, offer: Offer) -> pb.MahjongChoices:
     verbs = offer.claims[player.seat]
     made = pb.MahjongChoices(verbs=[*verbs, PASS], claim_tile=offer.tile)
     if WIN in verbs:
@@ -48,7 +44,7 @@ def _claim_choices(round_: "XuezhanRound", player: SeatTiles, offer: Offer) -> p
     return made
 
 
-def _turn_choices(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongChoices:
+def _turn_choices(round_: RoundState, player: SeatTiles) -> pb.MahjongChoices:
     turn, discards = round_.turn, sorted(set(player.may_discard()))
     made = pb.MahjongChoices(discards=discards)
     if turn.may_win:

@@ -1,58 +1,34 @@
 """A round of Xuezhan: the opening, then turns and claims until one seat is left or no tile is."""
 
-from teahouse.mahjong.hands.hands import (
-    ADDED_KONG,
-    CONCEALED_KONG,
-    DISCARD_KONG,
-    PUNG_MELD,
-    Hand,
-    Meld,
-)
-from teahouse.mahjong.hands.patterns import Pricing
-from teahouse.mahjong.hands.tiles import Tile, in_order
+from teahouse.mahjong.hands.hands import ADDED_KONG, CONCEALED_KONG, DISCARD_KONG, PUNG_MELD, Meld
+from teahouse.mahjong.hands.tiles import Tile
 from teahouse.mahjong.round import events, opening, prompts, refusals, views, wins
 from teahouse.mahjong.round.claims import Offer
 from teahouse.mahjong.round.deal import WallDeal, redeal
 from teahouse.mahjong.round.moves import DISCARD, KONG, PASS, PUNG, SWAP, VOID, WIN, check_form
-from teahouse.mahjong.round.payments import Kong, RoundAccount
+from teahouse.mahjong.round.payments import Kong
 from teahouse.mahjong.round.players import SeatTiles
-from teahouse.mahjong.round.table_top import TableTop
+from teahouse.mahjong.round.state import RoundState
 from teahouse.mahjong.round.turns import OwnTurn
-from teahouse.mahjong.round.wall import Wall
 from teahouse.rules.parsing.errors import move_not_allowed
 from teahouse.rules.round import Setup
 from teahouse.rules.shuffle import RandomStream
-from teahouse.rules.two_part_round import TwoPartRound
 from teahouse.v1 import mahjong_pb2 as pb
 
 POINTS_FOR_A_WIN = 4
 
 
-class XuezhanRound(
-    TwoPartRound[pb.MahjongMove, pb.MahjongEvent, pb.MahjongView, pb.MahjongChoices]
-):
-    """Its steps are "swap", "void", "turn" and "claim"."""
-
-    turn: OwnTurn  # the latest, once play has started
+class XuezhanRound(RoundState):
+    """Takes the moves, and decides who is asked next, in steps named swap, void, turn and claim."""
 
     def __init__(self, setup: Setup[pb.MahjongOptions], deal: WallDeal) -> None:
-        super().__init__(setup)
-        self.options = setup.options
-        self.deal = deal
-        self.pricing = Pricing(setup.rate_gold, setup.options.max_multiplier)
-        self.account = RoundAccount(self.stacks, self.pricing, setup.options)
-        self.wall = Wall(deal.stock, deal.seats)
-        self.players = [
-            SeatTiles(seat, Hand(in_order(hand))) for seat, hand in enumerate(deal.hands)
-        ]
-        self.board = TableTop(setup.options, deal.seats, deal.first)
-        self.offer: Offer | None = None  # the latest, kept so that a late claim can be explained
-        self.next_first = deal.first
+        super().__init__(setup, deal)
         for seat, hand in enumerate(deal.hands):
             dealt = pb.MahjongDealt(seat=seat, tiles=map(Tile, hand))
             self.tell(pb.MahjongEvent(dealt=dealt), only=[seat])
         self._draw(self.players[deal.first])
         opening.begin(self)
+        self._start_play_if_opening_is_over()
 
     def play(self, seat: int, move: pb.MahjongMove, at_ms: int) -> None:
         check_form(move)
@@ -61,6 +37,7 @@ class XuezhanRound(
             raise refusals.has_won(player)
         if self.step.name in opening.STEPS:
             opening.hear(self, player, move)
+            self._start_play_if_opening_is_over()
         elif move.verb in (SWAP, VOID):
             raise move_not_allowed("play has begun, so there is no swap or void to choose")
         elif self.step.name == "turn" and player is self.turn.player:
@@ -86,27 +63,10 @@ class XuezhanRound(
     def resample(self, seat: int | None, stream: RandomStream) -> WallDeal:
         return redeal(self.deal, self.players, self.wall, seat, stream)
 
-    @property
-    def open_offer(self) -> Offer | None:
-        return self.offer if self.step.name == "claim" else None
-
-    def start_play(self) -> None:
-        dealer = self.players[self.deal.first]
-        self._start_turn(OwnTurn(dealer, may_win=dealer.wins_with(dealer.hand)))
-
-    def lay_down(self, player: SeatTiles, *alike: Tile) -> None:
-        """From the hand, face up."""
-        player.hold(player.hand.minus(*alike))
-        self.board.face_up_counts[alike[0]] += len(alike)
-
-    def other_seats(self, player: SeatTiles) -> list[int]:
-        """Those in play."""
-        return sorted(other.seat for other in self._in_play_after(player.seat))
-
-    def tell_payments(self) -> None:
-        for payment in self.account.take_payments():
-            self.board.view.payments.append(payment)
-            self.tell(pb.MahjongEvent(paid=payment))
+    def _start_play_if_opening_is_over(self) -> None:
+        if not self.step.waiting:
+            dealer = self.players[self.deal.first]
+            self._start_turn(OwnTurn(dealer, may_win=dealer.wins_with(dealer.hand)))
 
     # A turn
 
@@ -190,7 +150,7 @@ class XuezhanRound(
     def _offer(self, offer: Offer) -> None:
         self.offer = offer
         self.tell(offer.event)
-        offer.put_to(self._in_play_after(offer.seat), self.wall)
+        offer.put_to(self.in_play_after(offer.seat), self.wall)
         if not (offer.claims or offer.added_to_pung):
             self._play_on_after(offer.seat)
         elif offer.is_decided:
@@ -237,11 +197,8 @@ class XuezhanRound(
     def _play_on_after(self, seat: int) -> None:
         in_play = [player for player in self.players if not player.has_won]
         if len(in_play) > 1 and self.wall:
-            self._draw_for_turn(self._in_play_after(seat)[0])
+            self._draw_for_turn(self.in_play_after(seat)[0])
             return
         if len(in_play) > 1:
             wins.settle_at_the_walls_end(self, in_play)
         self.finish([POINTS_FOR_A_WIN if player.has_won else 0 for player in self.players])
-
-    def _in_play_after(self, seat: int) -> list[SeatTiles]:
-        return [p for p in self.players[seat + 1 :] + self.players[:seat] if not p.has_won]

@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from teahouse.mahjong.hands.patterns import Pricing, Score
 from teahouse.mahjong.hands.tiles import COPIES, Tile
 from teahouse.mahjong.round import opening
 from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.state import RoundState
 from teahouse.v1 import mahjong_pb2 as pb
-
-if TYPE_CHECKING:
-    from teahouse.mahjong.round.round import XuezhanRound
 
 _PHASES = {
     "swap": pb.MAHJONG_PHASE_SWAPPING,
@@ -21,7 +18,7 @@ _PHASES = {
 }
 
 
-def public_view(round_: "XuezhanRound") -> pb.MahjongView:
+def public_view(round_: RoundState) -> pb.MahjongView:
     step, wall, view = round_.step, round_.wall, pb.MahjongView()
     view.CopyFrom(round_.board.view)
     view.phase = pb.MAHJONG_PHASE_OVER if round_.outcome else _PHASES[step.name]
@@ -42,7 +39,7 @@ def public_view(round_: "XuezhanRound") -> pb.MahjongView:
     return view
 
 
-def own_view(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongView:
+def own_view(round_: RoundState, player: SeatTiles) -> pb.MahjongView:
     step, view = round_.step.name, pb.MahjongView()
     view.seat = player.seat
     view.hand.extend(player.hand.concealed)
@@ -62,7 +59,7 @@ def own_view(round_: "XuezhanRound", player: SeatTiles) -> pb.MahjongView:
 
 def add_waits(
     message: pb.MahjongView | pb.MahjongReadyDiscard,
-    round_: "XuezhanRound",
+    round_: RoundState,
     player: SeatTiles,
     waits: Mapping[Tile, Score],
 ) -> None:

@@ -1,26 +1,22 @@
 """How seats leave the play: by a win, or by the check at the end of the wall."""
 
-from typing import TYPE_CHECKING
-
 from teahouse.mahjong.hands.patterns import score
 from teahouse.mahjong.round.claims import Offer
 from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.state import RoundState
 from teahouse.mahjong.round.turns import OwnTurn
 from teahouse.v1 import mahjong_pb2 as pb
 
-if TYPE_CHECKING:
-    from teahouse.mahjong.round.round import XuezhanRound
 
-
-def self_drawn_value(round_: "XuezhanRound", turn: OwnTurn) -> pb.MahjongValue:
+def self_drawn_value(round_: RoundState, turn: OwnTurn) -> pb.MahjongValue:
     return round_.pricing.value(score(turn.player.hand), turn.bonuses(round_.deal.first))
 
 
-def claimed_value(round_: "XuezhanRound", offer: Offer, player: SeatTiles) -> pb.MahjongValue:
+def claimed_value(round_: RoundState, offer: Offer, player: SeatTiles) -> pb.MahjongValue:
     return round_.pricing.value(player.waits[offer.tile], offer.bonuses)
 
 
-def win_self_drawn(round_: "XuezhanRound", turn: OwnTurn) -> None:
+def win_self_drawn(round_: RoundState, turn: OwnTurn) -> None:
     player = turn.player
     tile = turn.drawn or player.hand.concealed[-1]
     win = pb.MahjongWin(seat=player.seat, tile=tile, value=self_drawn_value(round_, turn))
@@ -30,7 +26,7 @@ def win_self_drawn(round_: "XuezhanRound", turn: OwnTurn) -> None:
     round_.tell_payments()
 
 
-def win_on(round_: "XuezhanRound", offer: Offer, winners: list[int]) -> None:
+def win_on(round_: RoundState, offer: Offer, winners: list[int]) -> None:
     if not offer.added_to_pung:
         round_.board.take_discard(offer.seat)
     wins = [
@@ -48,7 +44,7 @@ def win_on(round_: "XuezhanRound", offer: Offer, winners: list[int]) -> None:
     round_.tell_payments()
 
 
-def settle_at_the_walls_end(round_: "XuezhanRound", in_play: list[SeatTiles]) -> None:
+def settle_at_the_walls_end(round_: RoundState, in_play: list[SeatTiles]) -> None:
     for player in in_play:
         player.standing = player.final_standing()
     standings = [player.standing for player in round_.players]
@@ -57,7 +53,7 @@ def settle_at_the_walls_end(round_: "XuezhanRound", in_play: list[SeatTiles]) ->
     round_.tell_payments()
 
 
-def _leave_play(round_: "XuezhanRound", wins: list[pb.MahjongWin]) -> None:
+def _leave_play(round_: RoundState, wins: list[pb.MahjongWin]) -> None:
     if not any(player.has_won for player in round_.players):
         round_.next_first = wins[0].seat if len(wins) == 1 else wins[0].from_seat
     for win in wins:
