@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import tomli_w
-
 from teahouse.cli.base.catalog import families, find_game, shipped_rooms
 from teahouse.platform.telemetry.logging_setup import configure_logs
 from teahouse.rules.game import AnyGame
 from teahouse.rules.parsing.toml import read_toml
+from teahouse.rules.parsing.toml_writing import write_array_table
 from teahouse.table.rooms.locate import room_file
 from teahouse.table.rooms.parse import load_rooms
 from teahouse.table.settings import GameSettings
@@ -26,9 +25,10 @@ def write_rooms(folder: Path, people: int) -> None:
     for family in families():
         path = room_file(own_rooms, family.name, shipped_rooms(family.name))
         load_rooms(path, family, hurry=True)  # so that a fault is named in the file that has it
-        file = read_toml(path.read_bytes())
-        for room in file["room"]:
+        rooms = read_toml(path.read_bytes())["room"]
+        for room in rooms:
             game = find_game(room["game"])
             room["max_people"] = min(people, game.seats[-1])
             room["bots_fill_to"] = 0 if game.pays_prizes else seats_to_fill(game)
-        (folder / f"{family.name}.toml").write_text(tomli_w.dumps(file), "utf-8")
+        text = "\n".join(write_array_table("room", room) for room in rooms)
+        (folder / f"{family.name}.toml").write_text(text or "room = []\n", "utf-8")

@@ -1,4 +1,7 @@
-"""TOML in tomli-w's layout. That library looks at each character, too slowly for every round."""
+"""Writes TOML, for records and room files.
+
+The layout is that of the tomli-w library, which is too slow to write a record of every round.
+"""
 
 import json
 import re
@@ -9,7 +12,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_array_table(name: str, table: Mapping[str, object]) -> str:
-    """Headed [[name]]. Its values are text, numbers, booleans, lists of those, and tables."""
+    """Writes a table headed [[name]], of text, numbers, booleans, lists of those, and tables."""
     return "\n".join(_sections(f"[[{name}]]", name, table))
 
 
