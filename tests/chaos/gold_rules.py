@@ -101,4 +101,4 @@ def _shares(round_, record, ruled, prizes):
 
 def _only_watched(round_, seat):
     movers = (e.arrival for e in round_.entries if e.HasField("moved") and e.request_id)
-    return round_.game.by_the_clock and seat not in map(round_.seats.get, movers)
+    return round_.game.crowd is not None and seat not in map(round_.seats.get, movers)

@@ -85,7 +85,7 @@ def _note_round(played, dealt, told):
     played.events += [(digest(event), audience) for event, audience in told]
     if rules := dealt.rules:
         for seat in [None, *dealt.seats.values()]:
-            frames = [rules.frame_view(seat, frame) for frame in range(rules.step.frames)]
+            frames = [dealt.crowd.frame_view(rules, seat, n) for n in range(dealt.frames)]
             played.views[seat].update(map(digest, [rules.view(seat), *frames]))
 
 

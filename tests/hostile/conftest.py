@@ -36,7 +36,7 @@ def _patient_rooms():
     for game_id, family in FAMILIES.items():
         room, game = shipped_rooms(game_id)[0].room, family.game(game_id)
         waits = dict.fromkeys([*game.deadlines, "ready", "too_few", "abandoned"], 3600)
-        if not game.by_the_clock:  # such a table would play all of its rounds unasked
+        if not game.crowd:  # such a table would play all of its rounds unasked
             waits |= {
                 name: 0.05
                 for name, wait in game.deadlines.items()

@@ -28,5 +28,5 @@ def test_a_family_numbers_its_fields_as_the_runtime_writes_them(family):
     response, written = service.methods_by_name["Play"].output_type, EncodedResponse.DESCRIPTOR
     assert numbers(update) == numbers(EncodedUpdate.DESCRIPTOR)
     assert numbers(response).items() <= numbers(written).items()
-    has_crowds = any(game.crowded for game in family.games)
+    has_crowds = any(game.crowd for game in family.games)
     assert numbers(written).keys() - numbers(response).keys() <= {None if has_crowds else "proof"}

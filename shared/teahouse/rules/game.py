@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from teahouse.rules import shuffle
+from teahouse.rules.crowd import AnyCrowdRules
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.round import (
@@ -67,10 +68,8 @@ class Game(ABC, Generic[OptionsT, MoveT, EventT, ViewT, ChoicesT]):
     pays_prizes: ClassVar[bool] = False
     # Each seat plays the house, and not the other seats.
     against_house: ClassVar[bool] = False
-    # Rounds follow one another with no wait for anybody to be ready.
-    by_the_clock: ClassVar[bool] = False
-    # Too many seats to tell each of every move: views are gathered, and list no other player.
-    crowded: ClassVar[bool] = False
+    # Only a game for a crowd, such as the dog race, has these.
+    crowd: ClassVar[AnyCrowdRules | None] = None
     options_type: type[OptionsT]
     move_type: type[MoveT]
 
@@ -85,10 +84,6 @@ class Game(ABC, Generic[OptionsT, MoveT, EventT, ViewT, ChoicesT]):
         hands, stock = shuffle.deal(self.plan(setup.options), setup.chance)
         first = setup.chance.stream("first").below(seats) if carry.first is None else carry.first
         return Position(seats=seats, first=first, hands=hands, stock=stock)
-
-    def deal_again(self, setup: Setup[OptionsT], carry: Carry, recorded: Position) -> Position:
-        """What a record's position should be. A game that completes it in play adds that."""
-        return self.deal(setup, carry)
 
     @abstractmethod
     def start(

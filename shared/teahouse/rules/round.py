@@ -11,7 +11,6 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.payments import Stacks
 from teahouse.rules.shuffle import Chance, RandomStream
 from teahouse.v1.errors_pb2 import Reason
-from teahouse.v1.table_pb2 import DealPlan
 
 OptionsT = TypeVar("OptionsT", bound=Message)
 MoveT = TypeVar("MoveT", bound=Message)
@@ -49,8 +48,6 @@ class Step:
     waiting: list[int]  # empty in a timed stage, which only its deadline ends
     secret: bool = False  # the other seats may not learn who is being asked
     seconds: float | None = None  # when an option, not the room, sets the deadline
-    roll_call: bool = False  # as the stage ends, absent seats make their leave moves
-    frames: int = 0  # a stage that is only watched, whose view changes this many times on its own
 
 
 class Told(NamedTuple):
@@ -77,7 +74,6 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         self.next_first: int | None = None  # who goes first next round, if the rules carry it over
         # Or else whoever then sits next after this seat's chair, newcomers included.
         self.next_first_after: int | None = None
-        self.open_plan: DealPlan | None = None  # a draw still to come, which takes seats' bytes
         self._told: list[Told] = []
         self._overtaken: set[int] = set()
 
@@ -127,18 +123,6 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         """Just after a secret step: the seats whose answers took effect, for everybody to see."""
         return ()
 
-    def frame_view(self, seat: int | None, frame: int) -> ViewT:
-        """The view in a stage with frames, counted from 0 by the clock."""
-        raise NotImplementedError(f"{type(self).__name__} has no stage with frames")
-
-    def join(self, stack_gold: int) -> bool:
-        """Gives a latecomer the next seat, if the rules allow it now."""
-        return False
-
-    def completed(self, setup: Setup[Any], position: Position) -> tuple[Setup[Any], Position]:
-        """For the record: with the seats that joined, and what was drawn in play."""
-        return setup, position
-
     def from_record(self, move: MoveT) -> MoveT:
         """Fills in what a live move must say and a record leaves unsaid."""
         return move
@@ -169,10 +153,9 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         """
         self._overtaken.update(seats)
 
-    def start_stage(
-        self, name: str, seconds: float | None = None, *, roll_call: bool = False, frames: int = 0
-    ) -> None:
-        self.step = Step(self.step.number + 1, name, [], False, seconds, roll_call, frames)
+    def start_stage(self, name: str, seconds: float | None = None) -> None:
+        """Starts a step that waits for no seat, and that only its deadline ends."""
+        self.step = Step(self.step.number + 1, name, [], False, seconds)
 
     def check_asked(self, seat: int) -> None:
         if seat not in self.step.waiting:

@@ -95,7 +95,7 @@ async def test_the_log_has_what_was_taken_and_nothing_that_was_refused(scene, ga
     rng, taken, refused = random.Random(game_id), set(), set()
     with ExitStack() as stack:
         streams = [Stream(scene, stack, player) for player in players]
-        if not game.by_the_clock:
+        if not game.crowd:
             taken.update([await stream.get_ready() for stream in streams])
         for stream in streams:
             await stream.read_until(lambda update: update.table.round_id)

@@ -41,7 +41,7 @@ async def test_a_live_round_is_replayed_exported_refereed_and_verified(
     steps = [step async for step in client.replay(round_id, page_size=50)]
     replayed = unnumbered(filter(None, map(update_of, steps)))
     sent = unnumbered(u for u in played.guest.sent if u.table.round_id == round_id)
-    if find_game(game_id).crowded:  # which moments are drawn depends on the clock
+    if find_game(game_id).crowd:  # which moments are drawn depends on the clock
         events, sent_events = ([e for u in each for e in u.events] for each in (replayed, sent))
         assert events[-len(sent_events) :] == sent_events  # it may have connected after the deal
         assert (replayed[-1].view, replayed[-1].table) == (sent[-1].view, sent[-1].table)

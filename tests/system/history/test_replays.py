@@ -40,7 +40,7 @@ def test_a_replay_is_what_the_seat_was_sent_with_its_moves_marked(game_id):
     updates = [*filter(None, map(update_of, steps))]
     assert [update.number for update in updates] == list(range(1, len(updates) + 1))
     sent = unnumbered(sent_in_round(table, arrival))
-    if round_.game.crowded:  # a simulated table neither gathers views nor draws frames
+    if round_.game.crowd:  # a simulated table neither gathers views nor draws frames
         sent[-1].table.result.proof.seat_bytes.extend(round_.chance.seat_bytes)
         assert unnumbered(updates)[-1] == sent[-1]
         assert [e for u in updates for e in u.events] == [e for u in sent for e in u.events]

@@ -65,7 +65,7 @@ class BotClient:
     def is_in_round(self, update: Any) -> bool:
         """Whether it has a part in the update's round, and has yet to see the result."""
         view = update.table
-        watching = self._game.by_the_clock and view.round_id != self._moved_in_round_id
+        watching = self._game.crowd is not None and view.round_id != self._moved_in_round_id
         return view.HasField("seat") and not watching and view.round_id not in self.results
 
     def take_result(self, update: Any) -> SeatResult | None:

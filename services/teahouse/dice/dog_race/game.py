@@ -1,13 +1,12 @@
 """The dog race: its deal, and its bot."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import ClassVar
 
 from teahouse.dice.dog_race import notation, odds
+from teahouse.dice.dog_race.crowd import RaceCrowd
 from teahouse.dice.dog_race.odds import DOGS
 from teahouse.dice.dog_race.round import DogRaceRound, RacePosition
-from teahouse.rules import shuffle
 from teahouse.rules.amounts import some_amounts
 from teahouse.rules.game import Carry, Deadline, Game
 from teahouse.rules.options import MAX_OPTION
@@ -37,8 +36,7 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
     }
     default_options: ClassVar[Mapping[str, object]] = {"max_total": 1000, "return_rate": 0.95}
     bot_takes_over = False
-    by_the_clock = True
-    crowded = True
+    crowd = RaceCrowd()
     against_house = True
     options_type = DiceOptions
     move_type = DiceMove
@@ -58,15 +56,6 @@ class DogRace(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
         strengths = odds.draw_strengths(RandomStream(carry.seed_apart, "strengths"))
         posted = odds.odds_hundredths(strengths, setup.options.return_rate)
         return RacePosition(seats=len(setup.stacks_gold), odds=posted, strengths=strengths)
-
-    def deal_again(self, setup: Setup[DiceOptions], carry: Carry, recorded: Position) -> Position:
-        """The strengths were posted before any bet; the odds and the finish follow from them."""
-        assert isinstance(recorded, RacePosition)
-        if not (strengths := recorded.strengths):
-            raise Unreadable("the finish is drawn by the strengths, which the record does not give")
-        posted = odds.odds_hundredths(strengths, setup.options.return_rate)
-        finish = shuffle.deal(DealPlan(deck=DOGS, weights=strengths), setup.chance).stock
-        return replace(recorded, odds=posted, finish=finish)
 
     def start(self, setup: Setup[DiceOptions], position: Position) -> DogRaceRound:
         assert isinstance(position, RacePosition)

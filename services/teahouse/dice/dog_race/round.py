@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from teahouse.dice.dog_race import track
 from teahouse.dice.dog_race.odds import DOGS, Pair, pair_of, payout_gold
@@ -43,17 +42,14 @@ class DogRaceRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]
         self.withdrawn: set[int] = set()
         self.frames: list[list[int]] = []
         self.transfers: dict[int, list[Transfer]] = {}
-        self.open_plan = DealPlan(deck=DOGS, weights=position.strengths)
+        self.finish_plan = DealPlan(deck=DOGS, weights=position.strengths)
         self._enter(BETTING)
-        self.start_stage("betting", roll_call=True)
+        self.start_stage("betting")
 
-    def join(self, stack_gold: int) -> bool:
-        if self.phase != BETTING:
-            return False
+    def add_seat(self, stack_gold: int) -> None:
         self.stacks.add_seat(stack_gold)
         self.seat_bytes.append(b"")
         self.bets.append(Counter())
-        return True
 
     def play(self, seat: int, move: pb.DiceMove, at_ms: int) -> None:
         if move.WhichOneof("move") not in ("bet", "leave"):
@@ -110,13 +106,11 @@ class DogRaceRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]
             self._settle()
 
     def _start_running(self) -> None:
-        assert self.open_plan is not None
         chance = Chance(self.secret, self.seat_bytes)
-        self.finish_order = self.finish_order or shuffle.deal(self.open_plan, chance).stock
+        self.finish_order = self.finish_order or shuffle.deal(self.finish_plan, chance).stock
         self.frames = track.run(self.finish_order, chance.stream("track"))
-        self.open_plan = None
         self._enter(RUNNING)
-        self.start_stage("race", frames=track.FRAMES)
+        self.start_stage("race")
 
     def _settle(self) -> None:
         self._enter(OVER)
@@ -137,9 +131,9 @@ class DogRaceRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]
         self.tell(pb.DiceEvent(phase_changed=pb.DogRacePhaseChanged(phase=phase, finish=finish)))
 
     def view(self, seat: int | None) -> pb.DiceView:
-        return self.frame_view(seat, track.FRAMES if self.phase == OVER else 0)
+        return self.view_at(seat, track.FRAMES if self.phase == OVER else 0)
 
-    def frame_view(self, seat: int | None, frame: int) -> pb.DiceView:
+    def view_at(self, seat: int | None, frame: int) -> pb.DiceView:
         own_bets = Counter[Pair]() if seat is None else self.bets[seat]
         view = pb.DogRaceView(
             phase=self.phase,
@@ -179,13 +173,6 @@ class DogRaceRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]
 
     def resample(self, seat: int | None, stream: RandomStream) -> Position:
         return replace(self.position, finish=tuple(stream.shuffled(DOGS)))
-
-    def completed(self, setup: Setup[Any], position: Position) -> tuple[Setup[Any], Position]:
-        chance = Chance(self.secret, self.seat_bytes)
-        return (
-            replace(setup, stacks_gold=self.stacks.at_start, chance=chance),
-            replace(self.position, seats=len(self.bets), finish=self.finish_order),
-        )
 
 
 def _pair_message(pair: Pair) -> pb.DogPair:

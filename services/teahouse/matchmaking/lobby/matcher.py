@@ -23,6 +23,7 @@ from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.sql.database import Database
+from teahouse.platform.table_policies import is_matched
 from teahouse.platform.telemetry import metrics
 
 T = TypeVar("T")
@@ -103,7 +104,7 @@ class Matcher:
             seated = await self._database.transact(seats.take_answer, request, answer)
             for player_id, queued_ms in seated.items():
                 room_id = request.settings.room.id
-                if not request.settings.HasField("private"):
+                if is_matched(request.settings):
                     waited_seconds = (now_ms() - queued_ms) / 1000
                     metrics.QUEUE_WAIT_SECONDS.labels(room_id).observe(waited_seconds)
                 log.info("seated a player", table=request.table_id, player=player_id, room=room_id)

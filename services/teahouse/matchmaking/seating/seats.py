@@ -20,6 +20,7 @@ from teahouse.matchmaking.store.schema.lobby import ARRIVING, QUEUED, SEATED, op
 from teahouse.platform.base.clock import now_ms
 from teahouse.platform.sql import bulk
 from teahouse.platform.sql.database import wake
+from teahouse.platform.table_policies import is_matched
 from teahouse.v1.lobby_pb2 import LastSeat, TicketEnd
 
 _NAMED = update(open_tables).where(open_tables.c.id == bindparam("table_id"))
@@ -43,16 +44,16 @@ log = structlog.get_logger()
 
 
 def open_table(sql: Connection, settings: RoomSettings, table_id: str = "") -> str:
-    table_id, private = table_id or secrets.token_hex(8), settings.HasField("private")
+    table_id, matched = table_id or secrets.token_hex(8), is_matched(settings)
     table = {
         "id": table_id,
         "room_id": settings.room.id,
         "settings": settings.SerializeToString(),
-        "private": private,
+        "private": not matched,
         "opened_ms": now_ms(),
         "last_arrival": 0,
-        "free_chairs": settings.room.max_seats if private else most_people(settings),
-        "closed": private,
+        "free_chairs": most_people(settings) if matched else settings.room.max_seats,
+        "closed": not matched,
     }
     sql.execute(insert(open_tables), table)
     return table_id
@@ -117,7 +118,7 @@ def unanswered_requests(sql: Connection) -> list[SeatRequest]:
 
 def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> dict[str, int]:
     """Gives when each player now seated joined the queue. One turned away keeps its place in it."""
-    table_id, private = request.table_id, request.settings.HasField("private")
+    table_id = request.table_id
     arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
     taken = update(places).where(arriving, places.c.arrival <= answer.last_arrival)
     rows = sql.execute(
@@ -126,7 +127,7 @@ def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> di
     seated = {row.player_id: row.queued_ms for row in rows}
     if seated and sql.execute(_NOTE_ANSWER, {"table_id": table_id}).scalar_one():
         wake(sql, jobs.ORDER_SENDER)
-    if seated and request.settings.apart_after_times and not private:
+    if seated and request.settings.apart_after_times and is_matched(request.settings):
         sitting = select(places.c.player_id).filter_by(table_id=table_id, status=SEATED)
         pair_counts.count(sql, list(seated), sql.scalars(sitting).all())
     if answer.last_arrival < request.arrivals[-1].number:

@@ -8,6 +8,7 @@ from teahouse.internal.v1 import checks_pb2
 from teahouse.internal.v1.checks_pb2 import TableReport
 from teahouse.platform.recovery.reconciler import Faults
 from teahouse.platform.recovery.seat_faults import ending
+from teahouse.platform.table_policies import holds_gold
 from teahouse.settlement.ledger import progress
 from teahouse.settlement.store.schema.ledger import accounts, table_progress
 from teahouse.settlement.wallets import holds
@@ -54,7 +55,7 @@ def hold_faults(view: LedgerView, report: TableReport, all_taken: bool) -> Fault
 
 
 def _stack_faults(view: LedgerView, report: TableReport) -> list[str]:
-    seats = {} if report.settings.HasField("private") else {s.arrival: s for s in report.seats}
+    seats = {s.arrival: s for s in report.seats} if holds_gold(report.settings) else {}
     faults = [
         f"{view.holds[arrival].gold} gold is held for its arrival {arrival}, who is not in its log"
         for arrival in view.holds.keys() - seats.keys()

@@ -36,7 +36,10 @@ def _fault_in_deal(record: Record) -> str | None:
 
 
 def _differences(record: Record, carry: Carry) -> Iterator[str]:
-    dealt = record.game.deal_again(record.setup, carry, record.position)
+    if crowd := record.game.crowd:
+        dealt = crowd.deal_again(record.setup, record.position)
+    else:
+        dealt = record.game.deal(record.setup, carry)
     given, due = _written(record, record.position), _written(record, dealt)
     for key in {**due, **given}:
         for name, has, should_have in _parts(key, given.get(key), due.get(key)):

@@ -76,13 +76,8 @@ def move_due_ms(round_: DealtRound, seat: int, usual_pause_ms: int) -> int:
 
 
 def _wanted(seating: Seating) -> int:
-    settings, people = seating.settings, len(seating.people)
-    if not people:
-        return 0
-    empty_chairs = max(0, settings.fill_to_seats - people)
-    if not seating.private:
-        return empty_chairs
-    return min(empty_chairs, max(settings.private.bots, seating.room.min_seats - people))
+    people = len(seating.people)
+    return seating.admission.bots_wanted(seating.settings, people) if people else 0
 
 
 def _stack_gold(seating: Seating) -> int:

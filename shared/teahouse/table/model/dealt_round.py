@@ -9,6 +9,7 @@ from teahouse.rules.game import AnyGame, Carry
 from teahouse.rules.round import AnyRound, Position, Setup, Told
 from teahouse.rules.shuffle import Chance
 from teahouse.table.model.entry_list import EntryList
+from teahouse.v1.table_pb2 import DealPlan
 
 
 class DealtRound:
@@ -24,6 +25,7 @@ class DealtRound:
         self.number = table.last_round + 1
         self.id = f"{table.table_id}-{self.number}{table.round_suffix}"
         self.game = game
+        self.crowd = game.crowd if game else None
         self.arrivals = list(dealt.arrivals)
         self.seats = {arrival: seat for seat, arrival in enumerate(self.arrivals)}
         self.players = [occupant.player for occupant in occupants]
@@ -67,6 +69,21 @@ class DealtRound:
             length_ms = round(self.game.deadlines[step.name].seconds * 1000)
         return self.step_started_ms + length_ms
 
+    @property
+    def frames(self) -> int:
+        """How many frames the present stage has. It is 0 unless the stage is only watched."""
+        return self.crowd.frames.get(self.rules.step.name, 0) if self.crowd and self.rules else 0
+
+    @property
+    def in_roll_call(self) -> bool:
+        """Whether absent seats will make their leave moves when the present stage ends."""
+        return bool(self.crowd and self.rules and self.rules.step.name in self.crowd.roll_calls)
+
+    @property
+    def open_plan(self) -> DealPlan | None:
+        """The plan of a draw that is still to come in this round."""
+        return self.crowd.open_plan(self.rules) if self.crowd and self.rules else None
+
     def advance(self, entry: Entry) -> set[int]:
         """Plays a move or ends a stage. Gives the seats whose prompt is now another."""
         assert self.game and self.rules
@@ -98,7 +115,7 @@ class DealtRound:
 
     def frame_at(self, now_ms: int) -> int | None:
         """None unless the round is in a stage with frames. The last frame is the next step's."""
-        if not (self.playing and self.rules and (frames := self.rules.step.frames)):
+        if not ((frames := self.frames) and self.playing):
             return None
         elapsed_ms = max(0, now_ms - self.step_started_ms)
         return min(frames - 1, frames * elapsed_ms // (self.deadline_ms - self.step_started_ms))
@@ -115,9 +132,9 @@ class DealtRound:
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome
-        if self.rules:
+        if self.crowd and self.rules:
             with self.surviving_faults():
-                self.setup, self.position = self.rules.completed(self.setup, self.position)
+                self.setup, self.position = self.crowd.completed(self.rules, self.setup)
                 self.chance = self.setup.chance
 
     def reached_outcome(self) -> Outcome | None:

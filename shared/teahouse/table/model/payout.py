@@ -1,4 +1,4 @@
-"""What a round's result does to the stacks, or to a private table's scores."""
+"""Applies a round's result to the table's stakes, and writes its notice for settlement."""
 
 from teahouse.internal.v1.log_pb2 import MOVER_BOT, MOVER_PLAYER, Outcome
 from teahouse.internal.v1.notices_pb2 import RoundEnded
@@ -11,27 +11,23 @@ _OWN_MOVERS = (MOVER_PLAYER, MOVER_BOT)
 
 def pay_out(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) -> RoundEnded:
     ended = _notice(seating, round_, outcome, now)
-    prizes = ended.HasField("daily_prize_cap_gold")
     watchers = _only_watched(round_) if seating.settings.by_the_clock else set()
     for arrival, gold, points in zip(round_.arrivals, outcome.gold, outcome.points, strict=True):
         only_watched = arrival in watchers
         if only_watched and not (gold or points):
             continue
-        occupant, fee_gold = seating.occupants[arrival], 0
-        if not seating.private:  # where every round starts with the same chips
-            occupant.stack_gold += min(gold, 0) if prizes else gold
-            if not (outcome.void or occupant.player.bot or only_watched):
-                fee_gold = min(seating.room.fee_gold, occupant.stack_gold)
-            occupant.stack_gold -= fee_gold
+        occupant = seating.occupants[arrival]
+        owes_fee = not (outcome.void or occupant.player.bot or only_watched)
+        fee_gold = seating.stakes.pay(occupant, gold, owes_fee)
         round_.fees_gold[round_.seats[arrival]] = fee_gold
         share = {"gold": gold, "points": points, "fee_gold": fee_gold}
         occupant.last_round.CopyFrom(LastRound(round_id=round_.id, void=outcome.void, **share))
         ended.seats.add(
             arrival=arrival, player_id=occupant.player.id, bot=occupant.player.bot, **share
         )
-    if seating.private and not outcome.void:
-        seating.scores.add_round(ended.seats)
-        if seating.scores.complete:
+    if not outcome.void:
+        seating.stakes.count_round(ended.seats)
+        if seating.ending.is_reached(seating.stakes.sheet):
             seating.closing = StandUpReason.STAND_UP_REASON_ROUNDS_PLAYED
     return ended
 
@@ -53,6 +49,6 @@ def _notice(seating: Seating, round_: DealtRound, outcome: Outcome, now: int) ->
         void=outcome.void,
         sealed=round_.game is None or round_.game.secret_waits,
         daily_prize_cap_gold=room.daily_prize_cap_gold if prizes else None,
-        for_score=seating.private,
+        for_score=seating.stakes.for_score,
         against_house=round_.game is not None and round_.game.against_house,
     )

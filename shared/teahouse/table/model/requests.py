@@ -43,7 +43,7 @@ def seat_entry(state: TableState, request: SeatRequest, epoch: int = 0) -> Entry
     seating = state.seating
     new = [arrival for arrival in request.arrivals if arrival.number > seating.last_arrival]
     waited = request.waited_for_bots
-    if not new or seating.closed or seating.closing or seating.private:
+    if not new or seating.closed or seating.closing or not seating.admission.takes_newcomers:
         return None
     if state.opened:
         return Entry(arrived=Arrived(arrivals=new, waited_for_bots=waited))
@@ -103,7 +103,7 @@ def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
 
 
 def _check_vote(state: TableState, agree: bool) -> None:
-    if not state.seating.private:
+    if not state.seating.ending.takes_votes:
         raise move_not_allowed("only a private table votes to end: leave instead")
     if not agree and not state.seating.vote_called_ms:
         raise move_not_allowed("no vote is open")

@@ -28,7 +28,7 @@ def advance(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) ->
     if round_.rules is None:
         assert stored
         return
-    step = round_.rules.step
+    step, in_roll_call = round_.rules.step, round_.in_roll_call
     seat = round_.seats.get(entry.arrival)
     missed_already = seat in round_.timed_out
     prompted: set[int] = set()
@@ -44,7 +44,7 @@ def advance(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) ->
         _note_mover(seating.occupants[entry.arrival], entry.moved, missed_already, step.secret)
         if entry.moved.mover == MOVER_TIMEOUT and round_.rules.step is step:
             round_.timed_out.add(seat)
-    elif step.roll_call:
+    elif in_roll_call:
         for arrival in round_.arrivals:
             seating.occupants[arrival].absent = arrival in entry.stage_ended.absent_arrivals
     # Dropping or coming back in a secret step is shown only at the seat's next open one.
@@ -61,8 +61,9 @@ def advance(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) ->
 def let_join(round_: DealtRound, occupant: Occupant, entry: Entry, stored: bool) -> None:
     """Whether it joins is logged, so that the seats are known even where the rules fail."""
     joined = False
-    with round_.surviving_faults():
-        joined = round_.rules is not None and round_.rules.join(occupant.stack_gold)
+    if round_.crowd and round_.rules:
+        with round_.surviving_faults():
+            joined = round_.crowd.join(round_.rules, occupant.stack_gold)
     if not stored:
         entry.held.joins_round = joined
     if entry.held.joins_round:
@@ -109,7 +110,7 @@ def _note_mover(occupant: Occupant, moved: Moved, missed_already: bool, in_secre
 
 
 def _stand_up_after(seating: Seating, round_: DealtRound, now: int) -> None:
-    idlers_go = seating.settings.by_the_clock and not seating.private
+    idlers_go = seating.settings.by_the_clock and not seating.admission.keeps_idle_seats
     for occupant in [seating.occupants[arrival] for arrival in round_.arrivals]:
         limit_ms = seating.settings.ready_ms * (
             IDLE_LIMIT_IF_ABSENT if occupant.absent else IDLE_LIMIT

@@ -124,7 +124,7 @@ def _round_jobs(state: TableState, round_: DealtRound) -> Iterator[Job]:
     if rules.step.waiting:
         return
     # Nobody loses anything if an outage eats into a stage that is only watched.
-    yield Job(deadline, JobKind.END_STAGE, 0, None if rules.step.frames else started)
+    yield Job(deadline, JobKind.END_STAGE, 0, None if round_.frames else started)
     if state.seating.settings.by_the_clock:  # where nobody is ever asked to move
         for arrival, seat in round_.seats.items():
             idle_bot = occupants[arrival].player.bot and seat not in round_.bots_waiting
@@ -155,7 +155,7 @@ def _jobs_between_rounds(state: TableState) -> Iterator[Job]:
 
 
 def _ready_deadlines(state: TableState) -> Iterator[Job]:
-    kind = JobKind.KEEP_SEAT if state.seating.private else JobKind.STAND_UP_IDLE
+    kind = JobKind.KEEP_SEAT if state.seating.admission.keeps_idle_seats else JobKind.STAND_UP_IDLE
     for occupant in filter(state.is_asked_if_ready, state.seating.occupants.values()):
         if (deadline := state.seating.ready_deadline_ms(occupant)) is not None:
             yield Job(deadline, kind, occupant.arrival, occupant.clock_started_ms)

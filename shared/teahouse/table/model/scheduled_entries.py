@@ -72,7 +72,7 @@ def called_for(job: Job, state: TableState) -> list[int]:
     if job.kind is JobKind.TIME_OUT:
         return [job.arrival]
     round_ = state.round
-    if job.kind is JobKind.END_STAGE and round_ and round_.rules and round_.rules.step.roll_call:
+    if job.kind is JobKind.END_STAGE and round_ and round_.in_roll_call:
         return [a for a in round_.arrivals if not state.seating.occupants[a].player.bot]
     return []
 

@@ -7,12 +7,14 @@ from teahouse.internal.v1.calls_pb2 import Arrival, HoldRequest
 from teahouse.internal.v1.log_pb2 import Occupant, Snapshot
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
 from teahouse.platform.nats.notices import NOTICE_FORMAT_VERSION
-from teahouse.table.model.scores import Scores
+from teahouse.table.model.policies import Policies
 from teahouse.v1.table_pb2 import Ready, ReadyPrompt, ScoreSheet, StandUpReason
 
 
 class Seating:
-    def __init__(self, snapshot: Snapshot) -> None:
+    """The part of a table's state that outlasts a round: its occupants, policies and notices."""
+
+    def __init__(self, snapshot: Snapshot, policies: Policies) -> None:
         self.table_id = snapshot.table_id
         self.settings = snapshot.settings
         self.room = snapshot.settings.room
@@ -24,8 +26,7 @@ class Seating:
         self.vote_called_ms = snapshot.vote_called_ms
         self.epoch = snapshot.epoch
         self.round_suffix = snapshot.round_suffix
-        self.private = snapshot.settings.HasField("private")
-        self.scores = Scores(snapshot.score_sheet, snapshot.settings.private.rounds)
+        self.stakes, self.admission, self.ending = policies
         self.occupants: dict[int, Occupant] = {}
         for occupant in snapshot.occupants:
             # A copy, since the entry is folded again after a rollback.
@@ -52,7 +53,7 @@ class Seating:
             vote_called_ms=self.vote_called_ms,
             epoch=self.epoch,
             round_suffix=self.round_suffix,
-            score_sheet=self.scores.kept if self.private else None,
+            score_sheet=self.stakes.sheet,
         )
 
     @property
@@ -71,7 +72,7 @@ class Seating:
     def expects_people(self) -> bool:
         """Whether matchmaking may send more."""
         most = self.settings.max_people or self.room.max_seats
-        return not self.private and len(self.people) < most
+        return self.admission.takes_newcomers and len(self.people) < most
 
     def by_chair(self) -> list[Occupant]:
         """A bot comes before the person who waits for its chair."""
@@ -81,7 +82,7 @@ class Seating:
         return next((s for s in self.occupants.values() if s.player.id == player_id), None)
 
     def score_sheet(self) -> ScoreSheet | None:
-        return self.scores.ranked(final=self._ending) if self.private else None
+        return self.stakes.ranked_sheet(final=self._is_over)
 
     def admit(self, arrivals: Iterable[Arrival], waited_for_bots: bool, time_ms: int) -> None:
         if not self.last_arrival:
@@ -115,7 +116,7 @@ class Seating:
     @property
     def resting(self) -> bool:
         """Friends may take a break: their time to get ready runs from when the first one is."""
-        by_readiness = self.private and not self.settings.by_the_clock
+        by_readiness = self.admission.keeps_idle_seats and not self.settings.by_the_clock
         return by_readiness and not any(person.ready for person in self.people)
 
     def get_ready(self, occupant: Occupant, ready: Ready, time_ms: int) -> None:
@@ -144,15 +145,15 @@ class Seating:
             self.changed_ms = self.short_since_ms = time_ms
             self.waited_for_bots = False
             self.last_person_left = reason
-        if self.private and not self._ending:
-            self.scores.line(occupant.player.id).left_early = True
+        if not self._is_over:
+            self.stakes.note_left_early(occupant.player.id)
         freed = SeatFreed(
             arrival=occupant.arrival,
             player_id=occupant.player.id,
             reason=reason,
             last_round=occupant.last_round if occupant.HasField("last_round") else None,
             bot=occupant.player.bot,
-            for_score=self.private,
+            for_score=self.stakes.for_score,
             score_sheet=None if occupant.player.bot else self.score_sheet(),
         )
         self.notify(seat_freed=freed)
@@ -171,7 +172,7 @@ class Seating:
         )
 
     @property
-    def _ending(self) -> bool:
+    def _is_over(self) -> bool:
         return bool(self.closing) or not self.people
 
     def _sit_down(self, arrival: Arrival, time_ms: int) -> Occupant:
@@ -179,14 +180,8 @@ class Seating:
         occupant.prompt_id = 1
         occupant.active_ms = occupant.clock_started_ms = time_ms
         self.occupants[arrival.number] = occupant
-        if self.private:
-            occupant.stack_gold = self.room.max_stack_gold
-            self.scores.add_line(occupant.player)
-        else:
-            least = arrival.buy_in_gold or self.room.min_stack_gold
-            self._ask_hold(
-                occupant, least, arrival.buy_in_gold or self.room.max_stack_gold, time_ms
-            )
+        if buy_in := self.stakes.sit_down(occupant, arrival):
+            self._ask_hold(occupant, buy_in.min_gold, buy_in.max_gold, time_ms)
         return occupant
 
     def _next_chair(self) -> int:

@@ -5,6 +5,7 @@ from teahouse.rules.game import AnyGame, Family
 from teahouse.rules.round import Told
 from teahouse.table.model import bot_seating, round_flow, vote
 from teahouse.table.model.dealt_round import DealtRound
+from teahouse.table.model.policies import policies_of
 from teahouse.table.model.request_ids import LoggedRequests
 from teahouse.table.model.seating import Seating, keep_seat, take_seat_back
 from teahouse.v1.table_pb2 import StandUpReason
@@ -50,7 +51,7 @@ class TableState:
 
     @property
     def crowded(self) -> bool:
-        return (game := self.game) is not None and game.crowded
+        return (game := self.game) is not None and game.crowd is not None
 
     def is_playing(self, occupant: Occupant) -> bool:
         return self.round is not None and self.playing and occupant.arrival in self.round.seats
@@ -99,7 +100,9 @@ class TableState:
     def _restore(self, snapshot: Snapshot) -> None:
         if snapshot.format_version != LOG_FORMAT_VERSION:
             raise UnknownFormat(f"log format {snapshot.format_version}")
-        self.seating = Seating(snapshot)
+        if (policies := policies_of(snapshot)) is None:
+            raise UnknownFormat("a table's policy of an unknown kind")
+        self.seating = Seating(snapshot, policies)
         self.round: DealtRound | None = None
         self.secret = b""  # the next round's, once it is committed
         self.seed_apart = b""

@@ -59,9 +59,9 @@ def _record(round_: DealtRound) -> Pausing[Record | None]:
     if rules is None:
         return None
     setup, position = round_.setup, round_.position
-    if round_.voided:  # perhaps before a draw that comes in play
-        setup, position = rules.completed(setup, position)
-        position = game.deal_again(setup, round_.carry, position)
+    if round_.voided and game.crowd:  # The void may have come before the draw that is made in play.
+        setup, position = game.crowd.completed(rules, setup)
+        position = game.crowd.deal_again(setup, position)
     lines, random_moves = [], {}
     for index, entry in enumerate(round_.entries):
         yield

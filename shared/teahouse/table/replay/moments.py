@@ -81,9 +81,9 @@ def _moment_after(state: TableState, entry: Entry, index: int) -> Moment:
 
 def _frames(moment: Moment) -> Iterator[Moment]:
     round_ = moment.round
-    if moment.next_ms is None or not (round_.rules and round_.rules.step.frames):
+    if moment.next_ms is None or not round_.frames:
         return
-    frames, length_ms = round_.rules.step.frames, round_.deadline_ms - round_.step_started_ms
+    frames, length_ms = round_.frames, round_.deadline_ms - round_.step_started_ms
     for frame in range(1, frames):
         time_ms = round_.step_started_ms + math.ceil(frame * length_ms / frames)
         if moment.time_ms < time_ms < moment.next_ms:

@@ -162,8 +162,7 @@ class Broadcast:
 
     def _frame(self, state: TableState) -> int | None:
         round_ = state.round
-        has_frames = round_ and round_.rules and round_.rules.step.frames
-        return round_.frame_at(self._follower.clock.now_ms()) if round_ and has_frames else None
+        return round_.frame_at(self._follower.clock.now_ms()) if round_ and round_.frames else None
 
 
 def _replace(queues: dict[KeyT, SendQueue], key: KeyT, newer: SendQueue) -> None:

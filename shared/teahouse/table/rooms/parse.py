@@ -131,6 +131,8 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
     fill_to_seats = _read_bots(fields, game)
     # With no bots to make up the number, a table needs enough people to play.
     fewest_people = 1 if fill_to_seats else room.min_seats
+    # The public policies are the defaults, and are left unset. Matchmaking fills only the tables
+    # whose settings equal their room's, so naming them would shut newcomers out of older tables.
     return RoomSettings(
         room=room,
         options=options.SerializeToString(deterministic=True),
@@ -143,7 +145,7 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
         vote_ms=deadlines_ms.pop("vote"),
         abandoned_ms=deadlines_ms.pop("abandoned"),
         deadlines_ms=deadlines_ms,
-        by_the_clock=game.by_the_clock,
+        by_the_clock=game.crowd is not None,
         fill_to_seats=fill_to_seats,
         max_people=fields.number("max_people", fewest_people, room.max_seats, room.max_seats),
         max_spectators=fields.number("spectators", 0, _MOST_SPECTATORS, _USUAL_SPECTATORS),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from teahouse.internal.v1.calls_pb2 import PrivateTermsAnswer, PrivateTermsRequest
-from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement, RoomSettings
+from teahouse.internal.v1.rooms_pb2 import Admission, Ending, RoomAnnouncement, RoomSettings, Stakes
 from teahouse.rules.game import AnyGame, Family
 from teahouse.rules.options import read_option_text, read_options
 from teahouse.rules.parsing.errors import Refusal, Unreadable
@@ -48,6 +48,9 @@ class PrivateRooms:
         settings.max_people = room.max_seats
         settings.fill_to_seats = 0 if game.pays_prizes else room.max_seats
         settings.private.SetInParent()
+        settings.stakes = Stakes.STAKES_SCORE
+        settings.admission = Admission.ADMISSION_FIXED
+        settings.ending = Ending.ENDING_ROUNDS_OR_VOTE
         return settings
 
 

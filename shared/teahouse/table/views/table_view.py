@@ -40,7 +40,7 @@ def _what_moves_change(state: TableState) -> object:
     flags = [
         (occupant.auto_play_shown, occupant.leaving) for occupant in seating.occupants.values()
     ]
-    return flags, round_.rules.stacks.gold.copy(), round_.rules.open_plan
+    return flags, round_.rules.stacks.gold.copy(), round_.open_plan
 
 
 def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
@@ -56,7 +56,7 @@ def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
         closing=bool(seating.closing),
     )
     crowded = state.crowded
-    if seating.private:
+    if seating.settings.HasField("private"):  # the host's terms
         with_sheet = not (crowded or state.playing)
         view.private_table.CopyFrom(_private_view(seating, with_sheet, wall_ahead_ms))
     if not crowded:
@@ -73,9 +73,9 @@ def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
     view.playing = round_.playing
     if not round_.playing:
         view.result.CopyFrom(_result(round_, crowded))
-    elif round_.rules and round_.rules.open_plan is not None:
+    elif (open_plan := round_.open_plan) is not None:
         view.open_commitment.secret_hash = commitment(round_.chance.secret)
-        view.open_commitment.plan.CopyFrom(round_.rules.open_plan)
+        view.open_commitment.plan.CopyFrom(open_plan)
     return view
 
 
@@ -117,7 +117,7 @@ def table_player(occupant: Occupant, state: TableState) -> table_pb2.TablePlayer
         ready=occupant.ready,
         auto_play=occupant.auto_play_shown,
         leaving=occupant.leaving,
-        score=seating.scores.line(occupant.player.id).score if seating.private else 0,
+        score=seating.stakes.score(occupant.player.id),
     )
 
 
@@ -128,12 +128,12 @@ def shuffle_proof(round_: DealtRound) -> table_pb2.ShuffleProof:
 
 
 def _private_view(seating: Seating, with_sheet: bool, wall_ahead_ms: int) -> table_pb2.PrivateView:
-    terms = seating.settings.private
+    terms, sheet = seating.settings.private, seating.stakes.sheet
     return table_pb2.PrivateView(
         code=terms.code,
         host_player_id=terms.host_player_id,
         rounds=terms.rounds,
-        rounds_played=seating.scores.kept.rounds_played,
+        rounds_played=0 if sheet is None else sheet.rounds_played,
         vote=_vote_view(seating, wall_ahead_ms),
         score_sheet=seating.score_sheet() if with_sheet else None,
     )

@@ -71,13 +71,13 @@ class Drawing:
         return [event for event, audience in self._events if audience is None or seat in audience]
 
     def _draw_game(self, round_: DealtRound, seats: list[int | None], frame: int | None) -> None:
-        rules = round_.rules
+        rules, crowd = round_.rules, round_.crowd
         assert rules
         try:
-            if frame is None:
+            if frame is None or crowd is None:
                 views = rules.views(seats)
             else:
-                views = [rules.frame_view(seat, frame).SerializeToString() for seat in seats]
+                views = [crowd.frame_view(rules, seat, frame).SerializeToString() for seat in seats]
             self._views.update(zip(seats, views, strict=True))
             for seat in seats:
                 if seat is not None and (choices := rules.choices(seat)) is not None:

@@ -1,0 +1,102 @@
+"""A table's three policies: its stakes, its admission and its ending."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+from teahouse.internal.v1 import rooms_pb2
+from teahouse.internal.v1.log_pb2 import Snapshot
+from teahouse.internal.v1.rooms_pb2 import RoomSettings
+from teahouse.platform.table_policies import admission_of, ending_of, stakes_of
+from teahouse.table.model.stakes import GoldStakes, ScoreStakes, Stakes
+from teahouse.v1.table_pb2 import ScoreSheet
+
+
+class Admission(ABC):
+    """Decides who may sit down after the start, and so whether an idle player keeps the seat."""
+
+    takes_newcomers: ClassVar[bool]
+    keeps_idle_seats: ClassVar[bool]
+
+    @abstractmethod
+    def bots_wanted(self, settings: RoomSettings, people: int) -> int: ...
+
+
+class MatchedAdmission(Admission):
+    """Matchmaking may send a player at any time, so an idle one is stood up to make room."""
+
+    takes_newcomers = True
+    keeps_idle_seats = False
+
+    def bots_wanted(self, settings: RoomSettings, people: int) -> int:
+        return max(0, settings.fill_to_seats - people)
+
+
+class FixedAdmission(Admission):
+    """Nobody joins after the start, so an idle player keeps the seat, on auto-play."""
+
+    takes_newcomers = False
+    keeps_idle_seats = True
+
+    def bots_wanted(self, settings: RoomSettings, people: int) -> int:
+        """As many as the host asked for, or more if the game can't be played without them."""
+        wanted = max(settings.private.bots, settings.room.min_seats - people)
+        return min(wanted, max(0, settings.fill_to_seats - people))
+
+
+class Ending(ABC):
+    """Decides what closes a table before its last person has left."""
+
+    takes_votes: ClassVar[bool]
+
+    @abstractmethod
+    def is_reached(self, sheet: ScoreSheet | None) -> bool:
+        """Whether the round that has just been counted was the table's last."""
+
+
+class LastPersonEnding(Ending):
+    """The table plays on for as long as anybody stays."""
+
+    takes_votes = False
+
+    def is_reached(self, sheet: ScoreSheet | None) -> bool:
+        return False
+
+
+class RoundsOrVoteEnding(Ending):
+    """The table closes after the rounds that its host chose, or sooner if its players vote to."""
+
+    takes_votes = True
+
+    def is_reached(self, sheet: ScoreSheet | None) -> bool:
+        assert sheet is not None, "rounds are counted on the score sheet"
+        return sheet.rounds_played >= sheet.rounds
+
+
+_STAKES: dict[int, type[Stakes]] = {
+    rooms_pb2.STAKES_GOLD: GoldStakes,
+    rooms_pb2.STAKES_SCORE: ScoreStakes,
+}
+_ADMISSIONS: dict[int, Admission] = {
+    rooms_pb2.ADMISSION_MATCHED: MatchedAdmission(),
+    rooms_pb2.ADMISSION_FIXED: FixedAdmission(),
+}
+_ENDINGS: dict[int, Ending] = {
+    rooms_pb2.ENDING_LAST_PERSON: LastPersonEnding(),
+    rooms_pb2.ENDING_ROUNDS_OR_VOTE: RoundsOrVoteEnding(),
+}
+
+
+class Policies(NamedTuple):
+    stakes: Stakes
+    admission: Admission
+    ending: Ending
+
+
+def policies_of(snapshot: Snapshot) -> Policies | None:
+    """Gives None if the table's settings name a policy that this release lacks."""
+    stakes_type = _STAKES.get(stakes_of(snapshot.settings))
+    admission = _ADMISSIONS.get(admission_of(snapshot.settings))
+    ending = _ENDINGS.get(ending_of(snapshot.settings))
+    if stakes_type is None or admission is None or ending is None:
+        return None
+    return Policies(stakes_type(snapshot), admission, ending)

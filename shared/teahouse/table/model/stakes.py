@@ -1,0 +1,129 @@
+"""What a table plays for: gold, or score."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from teahouse.internal.v1.calls_pb2 import Arrival
+from teahouse.internal.v1.log_pb2 import Occupant, Snapshot
+from teahouse.internal.v1.notices_pb2 import SeatShare
+from teahouse.v1.table_pb2 import ScoreLine, ScoreSheet
+
+
+class BuyIn(NamedTuple):
+    """What settlement is asked to hold for a newcomer."""
+
+    min_gold: int
+    max_gold: int
+
+
+class Stakes(ABC):
+    """Decides where a player's stack comes from, and what a round's result does to it."""
+
+    for_score: ClassVar[bool]
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._room = snapshot.settings.room
+        self.sheet: ScoreSheet | None = None  # as the log keeps it, in order of arrival
+
+    @abstractmethod
+    def sit_down(self, occupant: Occupant, arrival: Arrival) -> BuyIn | None:
+        """Gives the newcomer a stack, or else says what must be held for one."""
+
+    @abstractmethod
+    def pay(self, occupant: Occupant, gold: int, owes_fee: bool) -> int:
+        """Applies one seat's share of a result to its stack, and gives the fee that was taken."""
+
+    @abstractmethod
+    def count_round(self, shares: Iterable[SeatShare]) -> None:
+        """Notes a round that was not void."""
+
+    @abstractmethod
+    def note_left_early(self, player_id: str) -> None: ...
+
+    @abstractmethod
+    def score(self, player_id: str) -> int: ...
+
+    @abstractmethod
+    def ranked_sheet(self, final: bool) -> ScoreSheet | None:
+        """The score sheet as players are shown it, if there is one."""
+
+
+class GoldStakes(Stakes):
+    """A stack is gold that settlement holds, and it is carried from round to round."""
+
+    for_score = False
+
+    def sit_down(self, occupant: Occupant, arrival: Arrival) -> BuyIn:
+        chosen = arrival.buy_in_gold
+        return BuyIn(chosen or self._room.min_stack_gold, chosen or self._room.max_stack_gold)
+
+    def pay(self, occupant: Occupant, gold: int, owes_fee: bool) -> int:
+        # A prize goes straight to the wallet, and not onto the stack.
+        prizes = self._room.HasField("daily_prize_cap_gold")
+        occupant.stack_gold += min(gold, 0) if prizes else gold
+        fee_gold = min(self._room.fee_gold, occupant.stack_gold) if owes_fee else 0
+        occupant.stack_gold -= fee_gold
+        return fee_gold
+
+    def count_round(self, shares: Iterable[SeatShare]) -> None:
+        pass
+
+    def note_left_early(self, player_id: str) -> None:
+        pass
+
+    def score(self, player_id: str) -> int:
+        return 0
+
+    def ranked_sheet(self, final: bool) -> None:
+        return None
+
+
+class ScoreStakes(Stakes):
+    """Every round starts with the same chips, and what is won or lost goes on a score sheet."""
+
+    for_score = True
+    sheet: ScoreSheet
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self.sheet = ScoreSheet()
+        self.sheet.CopyFrom(snapshot.score_sheet)
+        self.sheet.rounds = snapshot.settings.private.rounds
+
+    def sit_down(self, occupant: Occupant, arrival: Arrival) -> None:
+        occupant.stack_gold = self._room.max_stack_gold
+        self.sheet.lines.add(player=occupant.player, round_scores=[0] * self.sheet.rounds_played)
+
+    def pay(self, occupant: Occupant, gold: int, owes_fee: bool) -> int:
+        return 0
+
+    def count_round(self, shares: Iterable[SeatShare]) -> None:
+        by_player = {share.player_id: share for share in shares}
+        self.sheet.rounds_played += 1
+        for line in self.sheet.lines:
+            share = by_player.get(line.player.id, SeatShare())
+            line.round_scores.append(share.gold)
+            line.score += share.gold
+            line.points += share.points
+
+    def note_left_early(self, player_id: str) -> None:
+        self._line(player_id).left_early = True
+
+    def score(self, player_id: str) -> int:
+        return self._line(player_id).score
+
+    def ranked_sheet(self, final: bool) -> ScoreSheet:
+        ranked = ScoreSheet(
+            rounds=self.sheet.rounds,
+            rounds_played=self.sheet.rounds_played,
+            lines=sorted(self.sheet.lines, key=lambda line: -line.score),
+            is_final=final,
+        )
+        places: dict[int, int] = {}
+        for place, line in enumerate(ranked.lines, start=1):
+            line.place = places.setdefault(line.score, place)
+        return ranked
+
+    def _line(self, player_id: str) -> ScoreLine:
+        return next(line for line in self.sheet.lines if line.player.id == player_id)
