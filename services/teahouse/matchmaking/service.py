@@ -13,7 +13,8 @@ from teahouse.matchmaking.private_tables.sweeper import Sweeper
 from teahouse.matchmaking.recovery import seat_repair
 from teahouse.matchmaking.recovery.account_journal import login_cipher
 from teahouse.matchmaking.recovery.applier import LobbyApplier
-from teahouse.matchmaking.recovery.reconciler import SeatReconciler, SeatRecoveryServicer
+from teahouse.matchmaking.recovery.reconciler import SeatReconciler
+from teahouse.matchmaking.recovery.servicer import SeatRecoveryServicer
 from teahouse.matchmaking.seating.notices import take_notices
 from teahouse.matchmaking.seating.order_sender import OrderSender
 from teahouse.matchmaking.seating.rooms import Rooms

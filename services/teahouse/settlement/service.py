@@ -12,8 +12,9 @@ from teahouse.platform.recovery.catch_up import CatchUp
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
 from teahouse.platform.sql.database import Database
 from teahouse.platform.telemetry import metrics
+from teahouse.settlement.admin.action_log_servicer import ActionLogServicer
 from teahouse.settlement.admin.servicers import LedgerAdminServicer, StudioServicer
-from teahouse.settlement.announcements.announcements import AnnouncementAdminServicer
+from teahouse.settlement.announcements.servicer import AnnouncementAdminServicer
 from teahouse.settlement.calls import answer_calls
 from teahouse.settlement.history.clean_up import delete_then_rest
 from teahouse.settlement.history.servicers import HistoryAdminServicer, HistoryServicer
@@ -21,12 +22,12 @@ from teahouse.settlement.ledger.audit import gold_by_kind
 from teahouse.settlement.ranking.ranker import rank_then_rest
 from teahouse.settlement.ranking.servicer import RankingServicer
 from teahouse.settlement.recovery.applier import LedgerApplier
-from teahouse.settlement.recovery.reconciler import HoldReconciler, HoldRecoveryServicer
+from teahouse.settlement.recovery.reconciler import HoldReconciler
+from teahouse.settlement.recovery.servicer import HoldRecoveryServicer
 from teahouse.settlement.recovery.trimming import rest_then_trim
 from teahouse.settlement.rounds.settler import Settler
 from teahouse.settlement.rounds.sweep import sweep_then_rest
 from teahouse.settlement.settings import GoldSettings, RetentionSettings, SettlementSettings
-from teahouse.settlement.store.actions import ActionLogServicer
 from teahouse.settlement.wallets.servicer import WalletServicer
 from teahouse.v1 import (
     action_log_pb2,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cryptography.fernet import Fernet
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from teahouse.internal.v1.journal_pb2 import JournalRecord
 from teahouse.internal.v1.notices_pb2 import Notice
@@ -14,13 +14,17 @@ from teahouse.matchmaking.store.schema.accounts import players
 from teahouse.matchmaking.store.schema.outbox import bookmark
 from teahouse.platform.auth.revoked import EVERY_KEY
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.recovery.catch_up import Item, Rollback
+from teahouse.platform.recovery.applier import Item
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
+from teahouse.platform.recovery.rollbacks import Rollback
 
 
 class LobbyApplier:
+    """Redoes matchmaking's journal of accounts, and the notices that free seats."""
+
     name = "matchmaking"
     bookmark_table = bookmark
+    creation_ms_column = players.c.created_ms
     starts_epochs = False
 
     def __init__(self, database: JournaledDatabase, wakeups: Wakeups, cipher: Fernet) -> None:
@@ -33,7 +37,7 @@ class LobbyApplier:
             record.account_stored.login = self._cipher.encrypt(login)
 
     async def redo(self, items: Sequence[Item]) -> None:
-        """Each by itself, so that no two transactions lock places and tables crosswise."""
+        """Each item has its own transaction, or two could lock places and tables and deadlock."""
         transact = self._database.transact_in_doubt
         for item in items:
             if not isinstance(item, Notice):
@@ -43,15 +47,11 @@ class LobbyApplier:
                 await self._wakeups.send([item.seat_freed.player_id])
 
     def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
-        if rollback.restored:  # a key's revocation may be among what was lost
+        if rollback.restored:  # The revocation of an operator's key may have been lost.
             revocations.revoke_keys(sql, EVERY_KEY)
         if rollback.log or rollback.beyond_journal:
             seats.open_none_again(sql)
         revocations.mark_all_unsent(sql)
-
-    def has_data_before(self, sql: Connection, time_ms: int) -> bool:
-        older = select(players.c.id).where(players.c.created_ms < time_ms)
-        return sql.execute(older.limit(1)).first() is not None
 
     def _redo_record(self, sql: Connection, record: JournalRecord) -> None:
         match record.WhichOneof("record"):

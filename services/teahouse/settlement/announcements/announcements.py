@@ -4,21 +4,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select
 
-from teahouse.platform.auth.tokens import HALL, Verifier
 from teahouse.platform.base.clock import now_ms, timestamp
 from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.input.user_text import checked_text
-from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.rpc.server import Context
-from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.store import actions
 from teahouse.settlement.store.schema.players import announcements
 from teahouse.v1.announcements_pb2 import (
     Announcement,
     SendAnnouncementRequest,
-    SendAnnouncementResponse,
 )
 from teahouse.v1.errors_pb2 import Reason
 
@@ -63,18 +58,3 @@ def _announcement(row: Row[*tuple[Any, ...]]) -> Announcement:
         send_time=timestamp(row.sent_ms),
         expire_time=timestamp(row.expires_ms),
     )
-
-
-class AnnouncementAdminServicer:
-    def __init__(self, verifier: Verifier, database: Database, wakeups: Wakeups) -> None:
-        self._verifier = verifier
-        self._database = database
-        self._wakeups = wakeups
-
-    async def SendAnnouncement(
-        self, request: SendAnnouncementRequest, context: Context
-    ) -> SendAnnouncementResponse:
-        operator = self._verifier.caller(context, HALL)
-        announcement = await self._database.transact(send, operator, request)
-        await self._wakeups.send([EVERYBODY])
-        return SendAnnouncementResponse(announcement=announcement)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from teahouse.internal.v1.journal_pb2 import JournalRecord
 from teahouse.internal.v1.notices_pb2 import Notice
-from teahouse.platform.recovery.catch_up import Item, Rollback
+from teahouse.platform.recovery.applier import Item
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
+from teahouse.platform.recovery.rollbacks import Rollback
 from teahouse.settlement.ledger import feed
 from teahouse.settlement.rounds import lost_tables
 from teahouse.settlement.rounds.notices import Applied, apply_notices
@@ -20,8 +21,11 @@ from teahouse.settlement.wallets import adjustments, holds, profiles, relief
 
 
 class LedgerApplier:
+    """Redoes settlement's journal, and the tables' notices, in the ledger."""
+
     name = "settlement"
     bookmark_table = bookmark
+    creation_ms_column = operations.c.time_ms
     starts_epochs = True
 
     def __init__(
@@ -41,10 +45,6 @@ class LedgerApplier:
     def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
         if rollback.restored:
             feed.mark_restore(sql)
-
-    def has_data_before(self, sql: Connection, time_ms: int) -> bool:
-        older = select(operations.c.id).where(operations.c.time_ms < time_ms)
-        return sql.execute(older.limit(1)).first() is not None
 
     def _redo(self, sql: Connection, items: Sequence[Item]) -> list[Applied]:
         applied = []

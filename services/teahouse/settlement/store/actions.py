@@ -2,18 +2,15 @@
 
 from sqlalchemy import Connection, insert, select
 
-from teahouse.platform.auth.tokens import READ, Verifier
 from teahouse.platform.base.errors import checked_id
 from teahouse.platform.recovery import journal
-from teahouse.platform.rpc.server import Context
-from teahouse.platform.sql.database import Database
 from teahouse.settlement.store.pages import newest_first
 from teahouse.settlement.store.schema.actions import operator_actions
 from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse, OperatorAction
 
 
 def log(sql: Connection, action: OperatorAction) -> bool:
-    """Call it in the transaction that acts. A repeat is logged once, and gives False."""
+    """Call this in the transaction that acts. Returns False for an action already logged."""
     known = select(operator_actions.c.id).where(operator_actions.c.id == action.id)
     if is_new := sql.execute(known).first() is None:
         row = {"id": action.id, "target": action.target, "action": action.SerializeToString()}
@@ -22,7 +19,7 @@ def log(sql: Connection, action: OperatorAction) -> bool:
     return is_new
 
 
-def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
+def page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
     columns, name = operator_actions.c, f"actions {request.target}"
     query = select(operator_actions)
     if request.target:
@@ -31,15 +28,3 @@ def _page(sql: Connection, request: ListActionsRequest) -> ListActionsResponse:
     rows, token = newest_first(sql, name, query, columns.number, size, token)
     actions = [OperatorAction.FromString(row.action) for row in rows]
     return ListActionsResponse(actions=actions, next_page_token=token)
-
-
-class ActionLogServicer:
-    def __init__(self, verifier: Verifier, database: Database) -> None:
-        self._verifier = verifier
-        self._database = database
-
-    async def ListActions(
-        self, request: ListActionsRequest, context: Context
-    ) -> ListActionsResponse:
-        self._verifier.caller(context, READ)
-        return await self._database.transact(_page, request)

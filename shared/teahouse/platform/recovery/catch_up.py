@@ -1,78 +1,36 @@
-"""Notices when NATS or a service's database has gone back in time, and mends what can be mended."""
+"""Keeps comparing a service's database with NATS, and brings it up to date after a rollback."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import NamedTuple, Protocol
 
-import structlog
-from google.protobuf.message import DecodeError
 from nats.js import api
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, select
 
-from teahouse.internal.v1.journal_pb2 import Bookmark, JournalRecord
-from teahouse.internal.v1.notices_pb2 import Notice
+from teahouse.internal.v1.journal_pb2 import Bookmark
 from teahouse.platform.base.clock import now_ms
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks, patiently
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
-from teahouse.platform.nats.notices import read_notice
-from teahouse.platform.nats.set_aside import list_set_aside
-from teahouse.platform.nats.stream_reads import batches_between, stream_info, taken_up_to
+from teahouse.platform.nats.stream_reads import stream_info, taken_up_to
 from teahouse.platform.recovery import bookmarks
-from teahouse.platform.recovery.journal import JournalWriter, read_page
+from teahouse.platform.recovery.applier import Applier
+from teahouse.platform.recovery.journal import JournalWriter
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
-from teahouse.platform.recovery.table_reports import write_probe
-from teahouse.platform.telemetry import metrics
+from teahouse.platform.recovery.redo import Redo
+from teahouse.platform.recovery.rollbacks import Rollback, find_rollback, report_rollback
 
 # A log that loses less than this much play may go unnoticed, unless the ledger had seen some of it.
 CHECK_SECONDS = 0.25
 _IDLE_CHECK_SECONDS = 5
-# A rollback takes the revision to the next multiple, so that every replica sees there was one.
+# A rollback rounds the bookmark's revision up to a multiple of this, so every replica notices.
 _REVISIONS_TO_A_ROLLBACK = 2**40
-
-log = structlog.get_logger()
-
-Item = Notice | JournalRecord
-
-
-class Rollback(NamedTuple):
-    """What has gone back in time."""
-
-    log: bool
-    database: bool
-    # The database is older than the notices that are kept, or there is no telling.
-    beyond_journal: bool
-
-    @property
-    def restored(self) -> bool:
-        """With all of NATS new, the database may be a backup, and nothing could show it."""
-        return self.database or self.beyond_journal
-
-
-class Applier(Protocol):
-    """A service's part in catching up."""
-
-    name: str
-    bookmark_table: Table
-    # Any other only makes sure that there is a later epoch than the last that it knew.
-    starts_epochs: bool
-
-    def seal(self, record: JournalRecord) -> None:
-        """Encrypts what other services must not read."""
-
-    async def redo(self, items: Sequence[Item]) -> None:
-        """Applies them in order. Most will have been applied already."""
-
-    def after_rollback(self, sql: Connection, rollback: Rollback) -> None: ...
-
-    def has_data_before(self, sql: Connection, time_ms: int) -> bool: ...
 
 
 class CatchUp:
-    """Keeps the service's bookmark, and reads the notices' stream again from it when in doubt."""
+    """Advances the service's bookmark, and redoes what follows it when the database is in doubt."""
 
     def __init__(
         self, bus: Bus, tasks: Tasks, database: JournaledDatabase, applier: Applier
@@ -85,12 +43,13 @@ class CatchUp:
         self._tasks = tasks
         self._database = database
         self._applier = applier
+        self._redo = Redo(bus, applier)
         self._checking = asyncio.Lock()
         self._started_count = 0
         self._failure: Unavailable | None = None
-        # The connection and the streams' last sequences, if the bookmark has all of them.
-        self._seen: tuple[int, int, int] | None = None
-        self._seen_at = 0.0
+        # The NATS connection and the two streams' last sequences, if the bookmark covers them.
+        self._bookmarked: tuple[int, int, int] | None = None
+        self._bookmarked_at = 0.0
         self._revision = 0
         self._rollback_count: int | None = None
         database.writer = JournalWriter(bus, applier.name, applier.seal)
@@ -114,7 +73,7 @@ class CatchUp:
                 except Unavailable as error:
                     self._failure = error
                 except asyncio.CancelledError:
-                    self._started_count -= 1  # so that the next in line makes it
+                    self._started_count -= 1  # The next caller in line makes the check.
                     raise
                 else:
                     self._failure = None
@@ -126,30 +85,25 @@ class CatchUp:
             await self.check()
 
     async def take_all_notices(self) -> set[str]:
-        """Takes all sent so far, but for those that can't be. Gives the tables of those."""
+        """Applies every notice sent so far. Returns the tables that have one that can't be."""
         own = await self._database.transact(bookmarks.read, self._applier.bookmark_table)
         notices = await stream_info(self._bus, subjects.NOTICE_STREAM)
-        return await self._redo_after(own, notices) | await self.tables_set_aside()
+        return await self._redo.after(own, notices) | await self.tables_set_aside()
 
     async def tables_set_aside(self) -> set[str]:
-        table_ids = set()
-        for message in await list_set_aside(self._bus):
-            if message.consumer == self._applier.name:
-                with suppress(DecodeError):
-                    table_ids.add(Notice.FromString(message.data).table_id)
-        return table_ids
+        return await self._redo.tables_set_aside()
 
     async def _check_if_anything_moved(self) -> None:
         await asyncio.sleep(CHECK_SECONDS)
-        if self._seen and time.monotonic() < self._seen_at + _IDLE_CHECK_SECONDS:
+        if self._bookmarked and time.monotonic() < self._bookmarked_at + _IDLE_CHECK_SECONDS:
             logs, notices = await self._streams()
             now = self._bus.connection_number, logs.state.last_seq, notices.state.last_seq
-            if self._seen == now and not self._database.in_doubt:
+            if self._bookmarked == now and not self._database.in_doubt:
                 return
         await self.check()
 
     async def _check(self) -> bool:
-        """False if it must be done again."""
+        """Makes one check. Returns False if something changed meanwhile, so another is needed."""
         bus, database, applier = self._bus, self._database, self._applier
         failure_count, connection = database.failure_count, bus.connection_number
         copy = await bookmarks.read_copy(bus, applier.name)
@@ -157,20 +111,20 @@ class CatchUp:
         if self._rollback_count is None:
             self._rollback_count = own.revision // _REVISIONS_TO_A_ROLLBACK
         logs, notices = await self._streams()
-        rollback = await self._find_rollback(own, copy, logs, notices)
+        rollback = await find_rollback(bus, self._has_data_before, own, copy, logs, notices)
         if rollback.database or own.revision < self._revision:
             database.in_doubt = True
         in_doubt = database.in_doubt
         if in_doubt:
-            await self._redo_after(Bookmark() if bookmarks.log_is_new(own, logs) else own, notices)
-        new = await self._advanced(own, copy, logs, notices, rollback)
+            await self._redo.after(Bookmark() if bookmarks.log_is_new(own, logs) else own, notices)
+        new = await self._next_bookmark(own, copy, logs, notices, rollback)
         if new != own or any(rollback):
             new.revision = max(own.revision, copy.revision) + 1
             if any(rollback):
                 new.revision += -new.revision % _REVISIONS_TO_A_ROLLBACK
             if await database.transact_in_doubt(self._store, own, new, rollback):
-                self._report(rollback)
-                with suppress(Unavailable):  # NATS may be full, and the next one will do
+                report_rollback(applier.name, rollback)
+                with suppress(Unavailable):  # NATS may be full, and a later copy will do.
                     await bookmarks.write_copy(bus, applier.name, new)
             elif any(rollback):
                 return False
@@ -183,8 +137,10 @@ class CatchUp:
             for callback in self.on_caught_up:
                 callback(went_back or any(rollback))
         all_noted = new.notice_sequence == notices.state.last_seq
-        self._seen = (connection, new.log_sequence, new.notice_sequence) if all_noted else None
-        self._seen_at = time.monotonic()
+        self._bookmarked = (
+            (connection, new.log_sequence, new.notice_sequence) if all_noted else None
+        )
+        self._bookmarked_at = time.monotonic()
         if (database.failure_count, bus.connection_number) != (failure_count, connection):
             return False
         database.in_doubt = False
@@ -198,24 +154,7 @@ class CatchUp:
             stream_info(self._bus, subjects.NOTICE_STREAM),
         )
 
-    async def _find_rollback(
-        self, own: Bookmark, copy: Bookmark, logs: api.StreamInfo, notices: api.StreamInfo
-    ) -> Rollback:
-        is_new = bookmarks.log_is_new(own, logs)
-        if not (own.revision or copy.revision or logs.state.last_seq):  # from before bookmarks
-            made_ms = round(logs.created.timestamp() * 1000) if logs.created else now_ms()
-            is_new = await self._database.transact_in_doubt(self._applier.has_data_before, made_ms)
-        if is_new:
-            return Rollback(log=True, database=False, beyond_journal=True)
-        if (last_sequence := logs.state.last_seq) < own.log_sequence:
-            # A cluster's deposed leader can answer with an old state, but it can't append.
-            last_sequence = await write_probe(self._bus) - 1
-        log_behind = await bookmarks.log_is_behind(self._bus, own, last_sequence)
-        database_behind = copy.revision > own.revision
-        trimmed = own.notice_sequence + 1 < notices.state.first_seq
-        return Rollback(log_behind, database_behind, database_behind and trimmed)
-
-    async def _advanced(
+    async def _next_bookmark(
         self,
         own: Bookmark,
         copy: Bookmark,
@@ -251,48 +190,9 @@ class CatchUp:
             self._applier.after_rollback(sql, rollback)
         return True
 
-    def _report(self, rollback: Rollback) -> None:
-        name = self._applier.name
-        for store, went_back in ("log", rollback.log), (name, rollback.database):
-            if went_back:
-                metrics.ROLLBACKS.labels(store).inc()
-                caught_up = store == name and not rollback.beyond_journal
-                log.error(
-                    "a store has gone back in time", store=store, by=name, caught_up=caught_up
-                )
-
-    async def _redo_after(self, own: Bookmark, notices: api.StreamInfo) -> set[str]:
-        """Gives the tables that have a notice that could not be applied."""
-        first = max(own.notice_sequence + 1, notices.state.first_seq)
-        stuck: set[str] = set()
-        stream, last = subjects.NOTICE_STREAM, notices.state.last_seq
-        async for batch in batches_between(self._bus, stream, first, last):
-            await self._redo([item for each in batch for item in self._items(each, stuck)], stuck)
-        return stuck
-
-    def _items(self, message: api.RawStreamMsg, stuck: set[str]) -> Sequence[Item]:
-        data = message.data or b""
-        try:
-            if message.subject == subjects.NOTICES:
-                return [read_notice(data)]
-            if message.subject == subjects.journal(self._applier.name):
-                return read_page(data)
-        except (DecodeError, ValueError) as error:
-            log.warning("could not read a message again", number=message.seq, cause=str(error))
-            with suppress(DecodeError):
-                stuck.add(Notice.FromString(data).table_id)
-        return []
-
-    async def _redo(self, items: Sequence[Item], stuck: set[str]) -> None:
-        """A batch that fails is done singly, so that a bad item fails alone."""
-        try:
-            await self._applier.redo(items)
-        except Unavailable:
-            raise
-        except Exception as error:
-            if len(items) > 1:
-                for item in items:
-                    await self._redo([item], stuck)
-                return
-            stuck.update(item.table_id for item in items if isinstance(item, Notice))
-            log.warning("could not apply a message again", cause=type(error).__name__)
+    async def _has_data_before(self, time_ms: int) -> bool:
+        column = self._applier.creation_ms_column
+        older = select(column).where(column < time_ms).limit(1)
+        return await self._database.transact_in_doubt(
+            lambda sql: sql.execute(older).first() is not None
+        )

@@ -15,34 +15,38 @@ from teahouse.internal.v1 import checks_pb2
 from teahouse.internal.v1.checks_pb2 import TableReport, Verdict
 from teahouse.platform.base.errors import Unavailable, is_id
 from teahouse.platform.base.tasks import Tasks, wait_at_most
+from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.recovery.catch_up import CatchUp
 from teahouse.platform.recovery.table_reports import (
+    end_log_after,
     last_entry,
     log_state,
     table_report,
     tables_on_patrol,
 )
 from teahouse.platform.sql.database import Database
+from teahouse.v1.action_log_pb2 import OperatorAction
 
 ViewT = TypeVar("ViewT")
 T = TypeVar("T")
-# What disagrees, as sentences. None if that can't be told yet.
+# Each disagreement is a sentence. None means that it is too early to tell.
 Faults = list[str] | None
-_AT_ONCE = 4
-_LOOKS = 3
+_MAX_AT_ONCE = 4
+_MAX_ATTEMPTS = 3
 _RETRY_SECONDS = 1
 _MENDING_SECONDS = 20
 _FIRST_PASS_SECONDS = 5
 # Comparing loads a table, so with no sign of a fault only this many are compared in a pass.
-_COMPARED_IN_A_PASS = 50
+_MAX_COMPARED_IN_A_PASS = 50
 
 log = structlog.get_logger()
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
-    """A few at a time."""
+    """Works through the items, a few at a time."""
     left = iter(items)
 
     async def work_through() -> None:
@@ -50,23 +54,31 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> 
             await work(item)
 
     for error in await asyncio.gather(
-        *(work_through() for _ in range(_AT_ONCE)), return_exceptions=True
+        *(work_through() for _ in range(_MAX_AT_ONCE)), return_exceptions=True
     ):
         if error:
             raise error
 
 
 class Reconciler(ABC, Generic[ViewT]):
-    """A table in doubt is compared at once. Each pass also looks for logs that have ended."""
+    """Finds the tables on which a service's database and the log disagree.
 
-    def __init__(self, bus: Bus, database: Database, catch_up: CatchUp) -> None:
+    A table in doubt is compared at once, and each pass also looks for logs that have ended.
+    A subclass says what its database holds for a table, and how that is mended.
+    """
+
+    # The name under which voiding a table appears in the operators' action log.
+    void_action: str
+
+    def __init__(self, bus: Bus, database: Database, catch_up: CatchUp, wakeups: Wakeups) -> None:
         self._bus = bus
         self._database = database
         self._catch_up = catch_up
+        self._wakeups = wakeups
         self._doubted: set[str] = set()
         self._not_compared: set[str] = set()
         self._closed_before: set[str] = set()
-        self._list_all = self._hurry = False
+        self._list_all = self._went_back = False
         self._woken = asyncio.Event()
         self._next_pass_at = 0.0
         self._mending_until = 0.0
@@ -74,7 +86,7 @@ class Reconciler(ABC, Generic[ViewT]):
 
     @abstractmethod
     def open_tables(self, sql: Connection) -> Collection[str]:
-        """Those that must have a log."""
+        """The tables that the database holds open, each of which must have a log."""
 
     @abstractmethod
     def view(self, sql: Connection, table_id: str) -> ViewT:
@@ -88,7 +100,17 @@ class Reconciler(ABC, Generic[ViewT]):
     async def mend(
         self, table_id: str, view: ViewT, report: TableReport, faults: list[str]
     ) -> Verdict.ValueType:
-        """Gives no verdict if the table has moved on since the report."""
+        """Returns no verdict if the table has moved on since the report."""
+
+    @abstractmethod
+    def release(
+        self, sql: Connection, report: TableReport, action: OperatorAction
+    ) -> list[str] | None:
+        """Gives up what a voided table had. Returns its players, or None if it was done before."""
+
+    @abstractmethod
+    def report_voided(self, action: OperatorAction) -> None:
+        """Tells the operators, through logs and metrics."""
 
     async def start(self, tasks: Tasks, pass_seconds: float) -> None:
         self._next_pass_at = time.monotonic() + min(pass_seconds, _FIRST_PASS_SECONDS)
@@ -96,7 +118,7 @@ class Reconciler(ABC, Generic[ViewT]):
         tasks.repeat(lambda: self._work(pass_seconds))
 
     async def wait_while_mending(self) -> None:
-        """From a rollback until every table has been checked, or one has kept the rest waiting."""
+        """After a rollback, waits until every table has been checked, or a time limit passes."""
         await self._catch_up.check_if_in_doubt()
         while time.monotonic() < self._mending_until:
             await asyncio.sleep(0.1)
@@ -108,7 +130,7 @@ class Reconciler(ABC, Generic[ViewT]):
 
     async def check(self, table_id: str) -> Verdict.ValueType:
         """The database is read before and after the log, so a table in play can't seem wrong."""
-        for _ in range(_LOOKS):
+        for _ in range(_MAX_ATTEMPTS):
             view = await self._database.transact(self.view, table_id)
             report = await table_report(self._bus, table_id)
             if self.compare(view, report, False) == []:
@@ -136,10 +158,31 @@ class Reconciler(ABC, Generic[ViewT]):
         await for_each(await self._database.transact(self.open_tables), look)
         return found
 
+    async def void_lost(self, operator: str, reason: str) -> dict[str, list[str]]:
+        """Voids the tables whose logs have ended, ahead of the next pass. Returns their players."""
+        voided = {}
+        for table_id in sorted(await self.with_ended_logs()):
+            report = await table_report(self._bus, table_id)
+            is_open = report.log == checks_pb2.LOG_STATE_OPEN
+            if not is_open and await end_log_after(self._bus, table_id, report):
+                action = operator_action(operator, self.void_action, table_id, reason)
+                if (player_ids := await self._void(report, action)) is not None:
+                    voided[table_id] = player_ids
+        return voided
+
+    async def _void(self, report: TableReport, action: OperatorAction) -> list[str] | None:
+        """The table's log must have been ended, so that no notice follows those taken here."""
+        await self._catch_up.take_all_notices()
+        player_ids = await self._database.transact(self.release, report, action)
+        if player_ids is not None:
+            self.report_voided(action)
+            await self._wakeups.send(player_ids)
+        return player_ids
+
     def _doubt_all(self, went_back: bool) -> None:
         self._list_all = True
         if went_back:
-            self._hurry = True
+            self._went_back = True
             self._mending_until = time.monotonic() + _MENDING_SECONDS
         self._woken.set()
 
@@ -159,14 +202,14 @@ class Reconciler(ABC, Generic[ViewT]):
         await wait_at_most(self._woken, _RETRY_SECONDS if self._doubted else rest_seconds)
 
     async def _list(self) -> None:
-        hurry, self._list_all, self._hurry = self._hurry, False, False
+        went_back, self._list_all, self._went_back = self._went_back, False, False
         try:
             listed = await tables_on_patrol(self._bus)
             listed.update(await self._database.transact(self.open_tables))
         except Exception:
-            self._list_all, self._hurry = True, self._hurry or hurry
+            self._list_all, self._went_back = True, self._went_back or went_back
             raise
-        (self._doubted if hurry else self._not_compared).update(listed)
+        (self._doubted if went_back else self._not_compared).update(listed)
 
     async def _make_pass(self) -> None:
         ended = await self.with_ended_logs()
@@ -174,7 +217,7 @@ class Reconciler(ABC, Generic[ViewT]):
         closed = {key for key, state in ended.items() if state == checks_pb2.LOG_STATE_CLOSED}
         self._doubted |= ended.keys() - (closed - self._closed_before)
         self._closed_before = closed
-        some = set(islice(self._not_compared, _COMPARED_IN_A_PASS))
+        some = set(islice(self._not_compared, _MAX_COMPARED_IN_A_PASS))
         self._not_compared -= some
         self._doubted |= some
 
@@ -184,7 +227,7 @@ class Reconciler(ABC, Generic[ViewT]):
             if await self.check(table_id):
                 return
             if table_id in await self._catch_up.tables_set_aside():
-                self._not_compared.add(table_id)  # it waits for an operator
+                self._not_compared.add(table_id)  # It waits for an operator.
                 return
         except Unavailable as error:
             log.info("a table can't be checked yet", table=table_id, cause=str(error))

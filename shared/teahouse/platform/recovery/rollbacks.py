@@ -1,0 +1,63 @@
+"""Tells whether NATS or a service's database has gone back in time."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import structlog
+from nats.js import api
+
+from teahouse.internal.v1.journal_pb2 import Bookmark
+from teahouse.platform.base.clock import now_ms
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.recovery import bookmarks
+from teahouse.platform.recovery.table_reports import write_probe
+from teahouse.platform.telemetry import metrics
+
+log = structlog.get_logger()
+
+
+class Rollback(NamedTuple):
+    """Which stores have gone back in time."""
+
+    log: bool
+    database: bool
+    # The database is older than the notices that are kept, or there is no telling.
+    beyond_journal: bool
+
+    @property
+    def restored(self) -> bool:
+        """Whether the database may be a backup. If all of NATS is new, that can't be ruled out."""
+        return self.database or self.beyond_journal
+
+
+async def find_rollback(
+    bus: Bus,
+    has_data_before: Callable[[int], Awaitable[bool]],
+    own: Bookmark,
+    copy: Bookmark,
+    logs: api.StreamInfo,
+    notices: api.StreamInfo,
+) -> Rollback:
+    """Compares the database's `own` bookmark with NATS's `copy` of it, and with the streams."""
+    is_new = bookmarks.log_is_new(own, logs)
+    if not (own.revision or copy.revision or logs.state.last_seq):
+        # A database from a release without bookmarks shows a new log by being older than it.
+        made_ms = round(logs.created.timestamp() * 1000) if logs.created else now_ms()
+        is_new = await has_data_before(made_ms)
+    if is_new:
+        return Rollback(log=True, database=False, beyond_journal=True)
+    if (last_sequence := logs.state.last_seq) < own.log_sequence:
+        # A cluster's deposed leader can answer with an old state, but it can't append.
+        last_sequence = await write_probe(bus) - 1
+    log_behind = await bookmarks.log_is_behind(bus, own, last_sequence)
+    database_behind = copy.revision > own.revision
+    trimmed = own.notice_sequence + 1 < notices.state.first_seq
+    return Rollback(log_behind, database_behind, database_behind and trimmed)
+
+
+def report_rollback(name: str, rollback: Rollback) -> None:
+    for store, went_back in ("log", rollback.log), (name, rollback.database):
+        if went_back:
+            metrics.ROLLBACKS.labels(store).inc()
+            caught_up = store == name and not rollback.beyond_journal
+            log.error("a store has gone back in time", store=store, by=name, caught_up=caught_up)
