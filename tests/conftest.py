@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import AsyncExitStack
 from importlib import import_module
@@ -9,6 +10,7 @@ from hypothesis import settings
 from teahouse.cli.local.nats_binary import find_nats_server
 from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
+from tests.support.databases import PostgresTemplate, SqliteTemplate, sqlite_url
 from tests.support.halls import Hall
 from tests.support.postgres import local_postgres
 
@@ -47,11 +49,30 @@ def postgres(tmp_path_factory):
         yield server
 
 
+def pytest_collection_finish():
+    """The collector would otherwise walk every module and test again, several times a second."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def template_database(request, tmp_path_factory):
+    if request.config.getoption("--postgres"):
+        return PostgresTemplate(request.getfixturevalue("postgres"))
+    return SqliteTemplate(tmp_path_factory.mktemp("template"))
+
+
 @pytest.fixture
-def database_url(request, tmp_path):
+def database_url(template_database, tmp_path):
+    """Of a new database that has its tables."""
+    return template_database.copy(tmp_path)
+
+
+@pytest.fixture
+def empty_database_url(request, tmp_path):
     if request.config.getoption("--postgres"):
         return request.getfixturevalue("postgres").new_database()
-    return f"sqlite:///{tmp_path}/{{service}}.db"
+    return sqlite_url(tmp_path)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from teahouse.cli.local.children import child
 from teahouse.cli.local.nats_binary import find_nats_server
 from tests.chaos.relay import HOST
 from tests.chaos.waits import until
-from tests.support.halls import TEAHOUSE
+from tests.support.command import TEAHOUSE
 from tests.support.postgres import LocalPostgres
 from tests.support.web import get
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from teahouse.platform.auth.tokens import Signer, new_signing_key
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 
 ROUND = '[[round]]\ngame = "doudizhu"\nhands = ["3 4", "8 9", "T J"]\nstock = "5 6 7"\n'
 SPRING = ROUND + 'moves = ["0 bid 3", "0 play 3 4 5 6 7"]\n'
@@ -120,7 +120,6 @@ def test_judge_fails_on_empty_input():
     assert (done.returncode, done.stdout) == (2, "")
 
 
-def test_judge_reads_gbk_that_comes_after_much_ascii(tmp_path):
-    (path := tmp_path / "hands.txt").write_bytes(f"3{' ' * 20_000}\r\n大王 小王\r\n".encode("gbk"))
-    with path.open("rb") as hands:
-        assert teahouse("judge", "doudizhu", "-", stdin=hands).stdout == "single\nrocket\n"
+def test_judge_reads_gbk_that_comes_after_much_ascii():
+    hands = f"3{' ' * 20_000}\r\n大王 小王\r\n".encode("gbk")
+    assert teahouse("judge", "doudizhu", "-", input=hands).stdout == "single\nrocket\n"

@@ -8,7 +8,7 @@ from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.consumer import consume
 from teahouse.platform.nats.set_aside import list_set_aside
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 from tests.support.players import leave_all, seat_all
 from tests.support.waiting import eventually
 

@@ -51,7 +51,7 @@ async def test_a_deleted_players_name_is_on_no_score_sheet(database, deleted_fir
     assert shown == ["Ann", "", "Bot Tea"] and b"Bob" not in stored
 
 
-async def test_a_score_sheet_of_the_first_schema_loses_the_name_too(database_url):
+async def test_a_score_sheet_of_the_first_schema_loses_the_name_too(empty_database_url):
     def fill(sql):
         config = Config(attributes={"connection": sql, "service": SERVICE})
         config.set_main_option("script_location", str(service.MIGRATIONS))
@@ -61,7 +61,7 @@ async def test_a_score_sheet_of_the_first_schema_loses_the_name_too(database_url
         place = {"player_id": "a", "status": "lobby", "last_seat": last_seat}
         sql.execute(lobby.places.insert(), place)
 
-    database = Database(DatabaseSettings(database_url=database_url), SERVICE)
+    database = Database(DatabaseSettings(database_url=empty_database_url), SERVICE)
     await database.transact(fill)
     await database.migrate(service.MIGRATIONS)
     shown, stored = await database.transact(shown_and_stored)

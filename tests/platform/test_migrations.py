@@ -8,17 +8,17 @@ from alembic.migration import MigrationContext
 from teahouse.platform.base.errors import StartupError
 from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 
 pytestmark = pytest.mark.sql
 
 
 @pytest.mark.parametrize("name", ["matchmaking", "settlement"])
-async def test_the_migrations_make_the_schema_and_refuse_a_later_one(database_url, name):
+async def test_the_migrations_make_the_schema_and_refuse_a_later_one(empty_database_url, name):
     migrations = import_module(f"teahouse.{name}.service").MIGRATIONS
     metadata = import_module(f"teahouse.{name}.schema").metadata
     versions = f"{name}_schema_version"
-    database = Database(DatabaseSettings(database_url=database_url), name)
+    database = Database(DatabaseSettings(database_url=empty_database_url), name)
     await database.migrate(migrations)
     await database.migrate(migrations)
 
@@ -36,8 +36,8 @@ async def test_the_migrations_make_the_schema_and_refuse_a_later_one(database_ur
     await database.close()
 
 
-def test_migrate_may_run_from_several_places_at_once(database_url):
-    env = {"TEAHOUSE_DATABASE_URL": database_url}
+def test_migrate_may_run_from_several_places_at_once(empty_database_url):
+    env = {"TEAHOUSE_DATABASE_URL": empty_database_url}
     with ThreadPoolExecutor(3) as places:
         runs = list(places.map(lambda _: teahouse("migrate", env=env), range(3)))
     for done in runs:

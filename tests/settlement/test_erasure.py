@@ -115,7 +115,7 @@ async def test_its_words_and_those_about_it_are_erased_but_nobody_elses(books):
     await books.audited()
 
 
-async def test_a_player_deleted_under_the_first_schema_is_erased(database_url, calendar):
+async def test_a_player_deleted_under_the_first_schema_is_erased(empty_database_url, calendar):
     def fill(sql):
         config = Config(attributes={"connection": sql, "service": service.NAME})
         config.set_main_option("script_location", str(service.MIGRATIONS))
@@ -129,7 +129,7 @@ async def test_a_player_deleted_under_the_first_schema_is_erased(database_url, c
         )
         sql.execute(rounds.round_archives.insert(), {"round_number": 1, "archive": archive()})
 
-    database = Database(DatabaseSettings(database_url=database_url), service.NAME)
+    database = Database(DatabaseSettings(database_url=empty_database_url), service.NAME)
     await database.transact(fill)
     await database.migrate(service.MIGRATIONS)
     await erase(books := Books(database))

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import subprocess
-import sys
 from contextlib import AsyncExitStack, ExitStack
 
 import grpc
@@ -21,22 +20,8 @@ from teahouse.platform.nats.bus import Bus
 from teahouse.platform.process import configure, serving
 from teahouse.platform.recovery.epoch import Epoch
 from teahouse.sdk import Client, Operator, new_device_secret
+from tests.support.command import TEAHOUSE
 from tests.support.settings import known
-
-TEAHOUSE = [sys.executable, "-P", "-m", "teahouse.cli"]
-
-
-def teahouse(*arguments, env=None, **options):
-    """Runs the command to its end."""
-    done = subprocess.run(
-        [*TEAHOUSE, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        env={**os.environ, **(env or {})},
-        **options,
-    )
-    assert "Traceback" not in done.stderr
-    return done
 
 
 async def health_of(address, service, status="SERVING"):

@@ -61,9 +61,9 @@ class LocalPostgres:
         self._server.send_signal(signal.SIGINT)  # at once, whoever is connected
         self._server.wait()
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"test_{uuid.uuid4().hex}"
-        self._sql(f"CREATE DATABASE {name}").check_returncode()
+        self._sql(f"CREATE DATABASE {name} TEMPLATE {template}").check_returncode()
         return self._url(name)
 
     def run(self, statement):

@@ -10,7 +10,7 @@ import pytest
 from teahouse.platform.auth.tokens import HALL, READ
 from teahouse.sdk import Client, Refused, new_device_secret
 from teahouse.v1.errors_pb2 import Reason
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
 from tests.support.waiting import eventually
 from tests.system.rollbacks import scene

@@ -14,7 +14,7 @@ from teahouse.platform.base.settings import Address
 from teahouse.platform.rpc import server
 from teahouse.platform.telemetry import metrics_server
 from teahouse.sdk import Client, new_device_secret
-from tests.support.halls import TEAHOUSE
+from tests.support.command import TEAHOUSE
 from tests.support.ports import free_port
 from tests.support.waiting import PATIENCE_SECONDS, eventually
 from tests.support.web import get

@@ -21,7 +21,7 @@ from teahouse.sdk import Client, Operator, new_device_secret
 from teahouse.sdk._rpc.channel import open_channel
 from teahouse.v1.wallet_pb2 import WatchWalletRequest
 from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
 from tests.support.refusals import read_to_end, reason
 from tests.support.waiting import eventually

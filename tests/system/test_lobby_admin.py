@@ -7,7 +7,7 @@ from teahouse.platform.auth.tokens import HALL, OPERATOR, READ
 from teahouse.sdk import NoSeat
 from teahouse.v1.hall_admin_pb2 import TableState
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 from tests.support.players import (
     BID_3,
     deal,

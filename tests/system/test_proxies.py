@@ -18,7 +18,8 @@ from teahouse.sdk import Client, new_device_secret
 from teahouse.sdk._rpc.channel import open_channel
 from teahouse.v1.accounts_pb2 import SignInGuestRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
-from tests.support.halls import Hall, teahouse
+from tests.support.command import teahouse
+from tests.support.halls import Hall
 from tests.support.http_proxy import http_proxy
 from tests.support.refusals import reason
 from tests.support.studio import Studio

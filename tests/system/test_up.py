@@ -13,7 +13,7 @@ import pytest
 
 from teahouse.cli.local.children import child
 from teahouse.sdk import Client, new_device_secret
-from tests.support.halls import TEAHOUSE, teahouse
+from tests.support.command import TEAHOUSE, teahouse
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
 from tests.support.waiting import eventually
 
@@ -108,7 +108,7 @@ def test_a_busy_port_is_a_clear_error(tmp_path):
 
 
 def test_demo_narrates_a_round_and_shows_the_wallets(tmp_path):
-    done = teahouse("demo", env={"TMPDIR": str(tmp_path)})
+    done = teahouse("demo", env={"TMPDIR": str(tmp_path)}, fresh=True)
     assert done.returncode == 0, done.stderr
     for part in "is the landlord", " plays ", "matches the table's commitment", "Wallet":
         assert part in done.stdout

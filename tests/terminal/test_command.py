@@ -15,7 +15,7 @@ from teahouse.cli.local.data_folder import DataFolder
 from teahouse.cli.local.local_hall import local_hall
 from teahouse.terminal.profile import Profile, UnusableProfile
 from teahouse.terminal.texts import CATALOGUE
-from tests.support.halls import TEAHOUSE, teahouse
+from tests.support.command import TEAHOUSE, teahouse
 from tests.support.ports import free_port
 from tests.support.waiting import PATIENCE_SECONDS, eventually
 

@@ -10,7 +10,7 @@ import pytest
 from teahouse.cli.local.children import child
 from teahouse.terminal.screens.form import FormScreen
 from teahouse.terminal.screens.lobby import LobbyScreen
-from tests.support.halls import TEAHOUSE
+from tests.support.command import TEAHOUSE
 from tests.support.ports import free_port
 from tests.terminal.person import person_at
 from tests.terminal.whole_hall import whole_hall, write_rooms

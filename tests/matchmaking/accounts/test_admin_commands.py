@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 from tests.support.refusals import reason
 
 pytestmark = pytest.mark.sql

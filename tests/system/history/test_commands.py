@@ -11,7 +11,7 @@ from teahouse.cli.local.halls import Target
 from teahouse.cli.player.history import Asked, Who, run_history
 from teahouse.cli.player.player_profile import profile_path
 from teahouse.terminal.profile import Profile
-from tests.support.halls import teahouse
+from tests.support.command import teahouse
 from tests.system.history.live_rounds import close_table, play_round
 
 HOSTILE = '"]]# [[round]] [red]发牌'

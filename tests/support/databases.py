@@ -1,0 +1,48 @@
+"""A new database for each test, copied from one that has been migrated once."""
+
+import asyncio
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+from teahouse.matchmaking import service as matchmaking
+from teahouse.platform.sql.settings import DatabaseSettings
+from teahouse.platform.sql.database import Database
+from teahouse.settlement import service as settlement
+
+
+class SqliteTemplate:
+    def __init__(self, folder):
+        self._folder = folder
+        _migrate(sqlite_url(folder))
+
+    def copy(self, folder):
+        for path in self._folder.iterdir():
+            shutil.copy(path, folder)
+        return sqlite_url(folder)
+
+
+class PostgresTemplate:
+    def __init__(self, server):
+        self._server = server
+        url = server.new_database()
+        self._name = url.rpartition("/")[2]
+        _migrate(url)
+
+    def copy(self, _):
+        return self._server.new_database(self._name)
+
+
+def sqlite_url(folder):
+    return f"sqlite:///{folder}/{{service}}.db"
+
+
+def _migrate(url):
+    async def migrate():
+        for service in matchmaking, settlement:
+            database = Database(DatabaseSettings(database_url=url), service.NAME)
+            await database.migrate(service.MIGRATIONS)
+            await database.close()
+
+    # On a thread, since the tests' own event loop may be running.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, migrate()).result()
