@@ -5,8 +5,8 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 from teahouse.matchmaking import service as matchmaking
-from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.platform.sql.database import Database
+from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service as settlement
 
 

@@ -139,6 +139,9 @@ class Hall(AsyncExitStack):
         client.player = await client.sign_in_guest(client.secret)
         return client
 
+    async def channel_to(self, name):
+        return await self.enter_async_context(grpc.aio.insecure_channel(self.addresses[name]))
+
     async def bus(self):
         bus = Bus(Settings(**self.settings), Tasks())
         await bus.connect()

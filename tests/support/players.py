@@ -75,9 +75,9 @@ async def leave_all(tables):
     return [await released_wallet(table.client) for table in tables]
 
 
-async def released_wallet(client):
+async def released_wallet(client, wait=eventually):
     async def released():
         wallet = await client.wallet()
         return None if wallet.held_gold else [wallet]
 
-    return (await eventually(released))[0]
+    return (await wait(released))[0]

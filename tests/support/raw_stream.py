@@ -1,7 +1,5 @@
 """A climbing table's Play stream, with no SDK in between."""
 
-import grpc
-
 from teahouse.platform.auth.tokens import PLAYER
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayRequest
 from teahouse.v1.climbing_pb2_grpc import ClimbingServiceStub
@@ -12,7 +10,7 @@ class RawStream:
     async def open(
         self, hall, player_id, table_id, replica="climbing", metadata=(), spectate=False
     ):
-        channel = await hall.enter_async_context(grpc.aio.insecure_channel(hall.addresses[replica]))
+        channel = await hall.channel_to(replica)
         token = ("authorization", f"Bearer {hall.signer.sign(player_id, PLAYER, 60)}")
         self.call = ClimbingServiceStub(channel).Play(metadata=(token, *metadata))
         hall.callback(self.call.cancel)

@@ -9,7 +9,6 @@ from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.lobby_pb2 import GetPlaceRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
-from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.sql
 
@@ -18,7 +17,7 @@ BUILD = pb.ClientBuild(platform="test")
 
 @pytest.fixture
 async def hall(new_hall):
-    hall = new_hall(min_builds={"iOS": 12}, access_token_seconds=1)
+    hall = new_hall(min_builds={"iOS": 12})
     await hall.run_all()
     hall.channel = await hall.enter_async_context(
         grpc.aio.insecure_channel(hall.addresses["matchmaking"])
@@ -95,13 +94,6 @@ async def test_a_refresh_token_works_until_its_successor_is_used(hall):
     for retired in first, lost_on_the_way:
         assert (await failure(refresh(retired)))[1] == Reason.REASON_REFRESH_TOKEN_INVALID
     assert await refresh(second)
-
-
-async def test_the_sdk_outlives_its_first_token(hall):
-    client = await hall.guest()
-    first_token = dict(await client._session.metadata())["authorization"].split()[1]
-    await eventually(lambda: failure(get_place(hall, first_token)))
-    assert (await client.wallet()).available_gold == 10_000
 
 
 async def test_a_token_that_is_still_good_is_used_while_it_cannot_be_refreshed(new_hall):

@@ -102,19 +102,6 @@ async def test_bots_play_with_house_gold_and_give_way_and_only_people_pay_the_fe
     await eventually(all_is_released)
 
 
-async def test_a_house_past_its_loss_limit_seats_no_bots(new_hall):
-    rooms = room_file(bot_wait=0, too_few=0.2) + "bots_fill_to = 2"
-    hall = new_hall(rooms={"climbing": rooms}, bot_daily_loss_gold=0)
-    await hall.run_all(service=TOY)
-    client = await hall.guest()
-    await client.join_queue("test")
-
-    async def last_reason():
-        return (await client.place()).last_seat.reason
-
-    assert await eventually(last_reason) == StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
-
-
 async def test_a_spectator_sees_the_public_table_until_it_closes(new_hall):
     hall = await toy_hall(new_hall, "spectators = 1")
     tables = await two_seated(hall)

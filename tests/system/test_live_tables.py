@@ -1,25 +1,19 @@
-"""Deadlines, outages, patrol and faults, on real replicas with short clocks."""
+"""Leavers, races, outages and faults, on real replicas and a real nats-server."""
 
 import asyncio
 
 import pytest
 
-from teahouse.climbing.service import CONTRACT, ROOMS
-from teahouse.internal.v1.log_pb2 import Mover
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.stream_reads import stream_info, taken_up_to
 from teahouse.platform.recovery.table_reports import tables_on_patrol
-from teahouse.sdk import Refused, Unreachable
-from teahouse.table.replica.table_log import TableLog
-from teahouse.table.service import game_service
+from teahouse.sdk import Refused
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.support.players import (
     BID_3,
     deal,
-    get_ready,
     in_turn,
-    is_waited_for,
     leave_all,
     move,
     open_table,
@@ -27,67 +21,24 @@ from tests.support.players import (
     released_wallet,
     seat_all,
 )
+from tests.support.toy_tables import (
+    ToyTwo,
+    all_asked,
+    entries_of,
+    own_player,
+    seat_guests,
+    toy_service,
+)
 from tests.support.waiting import eventually
-from tests.table.toy import PASS, Toy, ToyRound, bid, room_file, toy_family
+from tests.table.toy import PASS, Toy, ToyRound, bid, room_file
 
 pytestmark = pytest.mark.nats
-
-
-def toy_service(*games):
-    return game_service(toy_family(*games), CONTRACT, ROOMS)
 
 
 async def seated(new_hall, rooms, service=None, count=3, **settings):
     hall = new_hall(rooms={"climbing": rooms}, **settings)
     await hall.run_all(service=service)
-    return hall, await seat_all(hall, [await hall.guest() for _ in range(count)], "test")
-
-
-async def entries_of(hall, table):
-    """Those of its current round."""
-    log = TableLog(await hall.bus(), "climbing", table.seat.table_id)
-    return [entry for _, entry in await log.since(0)]
-
-
-def own_player(table, watcher=None):
-    players = (watcher or table).latest.table.players
-    return next(player for player in players if player.player == table.client.player)
-
-
-async def all_asked(tables):
-    await eventually(lambda: all(map(is_waited_for, tables)))
-
-
-async def test_a_seat_that_is_away_at_its_deadline_goes_on_auto_play_and_can_come_back(new_hall):
-    hall, tables = await seated(new_hall, room_file("doudizhu", play=2, auto_play=2), hurry=False)
-    await deal(tables)
-    landlord = await in_turn(tables)
-    await move(landlord, BID_3)
-    await landlord.__aexit__()
-    watcher = next(table for table in tables if table is not landlord)
-    await eventually(lambda: own_player(landlord, watcher).auto_play)
-    timeouts = [
-        e.moved for e in await entries_of(hall, watcher) if e.moved.mover == Mover.MOVER_TIMEOUT
-    ]
-    assert timeouts[0].absent
-
-    back = await open_table(hall, landlord.client, landlord.seat)
-    assert own_player(back).auto_play
-    await back.set_auto_play(False)
-    assert not own_player(back).auto_play
-
-
-async def test_a_seat_connected_to_another_replica_has_not_dropped(new_hall):
-    hall, tables = await seated(new_hall, room_file(bid=2), toy_service(), count=2)
-    await hall.run("climbing 2", toy_service())
-    elsewhere = await hall.guest("climbing 2", secret=tables[0].client.secret)
-    tables[0] = await open_table(hall, elsewhere, tables[0].seat)
-    await deal(tables)
-    await eventually(lambda: tables[1].latest.table.HasField("result"))
-    timeouts = [
-        entry.moved for entry in await entries_of(hall, tables[1]) if entry.HasField("moved")
-    ]
-    assert [(moved.mover, moved.absent) for moved in timeouts] == [(Mover.MOVER_TIMEOUT, False)] * 2
+    return hall, await seat_guests(hall, count)
 
 
 async def test_a_bot_finishes_a_leavers_round_and_its_gold_is_settled_as_usual(new_hall):
@@ -103,17 +54,6 @@ async def test_a_bot_finishes_a_leavers_round_and_its_gold_is_settled_as_usual(n
     assert leaver.latest.table.result == result
     gold = result.seats[leaver.latest.table.seat].gold
     assert (await released_wallet(leaver.client)).available_gold == 10_000 + gold != 10_000
-
-
-async def test_an_idle_seat_is_stood_up_and_then_a_table_with_too_few_closes(new_hall):
-    _hall, (idle, *others) = await seated(new_hall, room_file("doudizhu", ready=3, too_few=0.2))
-    await get_ready(others)
-    await eventually(lambda: all(table.end for table in (idle, *others)))
-    assert idle.end.stand_up_reason == StandUpReason.STAND_UP_REASON_IDLE
-    for table in others:
-        last_seat = (await table.client.place()).last_seat
-        assert last_seat.reason == StandUpReason.STAND_UP_REASON_TOO_FEW_PLAYERS
-        assert (await released_wallet(table.client)).available_gold == 10_000
 
 
 @pytest.mark.parametrize(("starting_gold", "stays"), [(120, True), (119, False)])
@@ -157,20 +97,13 @@ async def test_moves_that_race_on_two_replicas_are_each_played_once(new_hall):
         assert sum(entry.HasField("moved") for entry in await entries_of(hall, tables[0])) == 4
 
 
-@pytest.mark.parametrize("outage", ["replica", "nats"])
-async def test_an_outage_costs_no_turn(new_hall, outage):
+async def test_a_restart_of_nats_server_costs_no_turn(new_hall):
     hall, tables = await seated(new_hall, room_file(bid=4), toy_service(), count=2)
     await deal(tables)
     await all_asked(tables)
     prompt = tables[0].latest.prompt
-    if outage == "replica":
-        await hall.stop("climbing")
-        await hall.run("climbing", toy_service())
-        # An entry makes the new replica the last writer, but it still knows nothing of the outage.
-        await tables[1].set_auto_play(False)
-    else:
-        hall.kill_nats()
-        hall.start_nats()
+    hall.kill_nats()
+    hall.start_nats()
     await eventually(lambda: tables[0].latest.prompt != prompt)
     assert tables[0].latest.prompt.id == prompt.id
     assert (
@@ -179,6 +112,7 @@ async def test_an_outage_costs_no_turn(new_hall, outage):
 
 
 async def test_patrol_finishes_and_pays_out_a_table_that_everybody_has_abandoned(new_hall):
+    """Its visits are deliveries that nats-server puts off."""
     rooms = room_file(bid=2, ready=2, too_few=0.1)
     hall, tables = await seated(new_hall, rooms, toy_service(), count=2, patrol_seconds=0.3)
     await deal(tables)
@@ -246,10 +180,6 @@ async def test_a_failing_default_move_voids_the_round_and_the_table_plays_on(new
     await deal(tables)
 
 
-class ToyTwo(Toy):
-    rules_version = 2
-
-
 async def test_a_round_ends_under_the_rules_version_that_dealt_it(new_hall):
     hall, tables = await seated(new_hall, room_file(), toy_service(), count=2)
     await deal(tables)
@@ -261,19 +191,3 @@ async def test_a_round_ends_under_the_rules_version_that_dealt_it(new_hall):
     assert (await entries_of(hall, tables[0]))[0].dealt.rules_version == 1
     await deal(tables)
     assert (await entries_of(hall, tables[0]))[0].dealt.rules_version == 2
-
-
-async def test_without_its_rules_version_a_round_is_unavailable_and_in_time_void(
-    new_hall, monkeypatch
-):
-    hall, tables = await seated(new_hall, room_file(), toy_service(), count=2, patrol_seconds=0.2)
-    await deal(tables)
-    await hall.stop("climbing")
-    await hall.run("climbing", toy_service(ToyTwo()))
-    impatient = await hall.guest(secret=tables[0].client.secret, retry_seconds=0.3)
-    with pytest.raises(Unreachable):
-        await open_table(hall, impatient, tables[0].seat)
-
-    monkeypatch.setattr("teahouse.table.replica.patrol.UNPLAYABLE_MS", 0)
-    await eventually(lambda: tables[0].latest.table.result.void)
-    assert [wallet.available_gold for wallet in await leave_all(tables)] == [10_000, 10_000]

@@ -84,22 +84,6 @@ async def test_a_repeated_join_takes_no_second_ticket_even_after_a_cancel(hall):
     assert not (await join()).HasField("ticket")
 
 
-async def test_a_ticket_lasts_only_while_it_is_waited_on(new_hall):
-    hall = new_hall(rooms=WITHOUT_BOTS, ticket_seconds=2)
-    await hall.run_all()
-    patient, gone = await hall.guest(), await hall.guest()
-    await patient.join_queue(ROOM)
-    waiting = asyncio.create_task(patient.wait_for_seat())
-    await gone.join_queue(ROOM)
-
-    async def expired():
-        return (await gone.place()).ticket_end == TicketEnd.TICKET_END_EXPIRED
-
-    await eventually(expired)
-    assert (await patient.place()).HasField("ticket")
-    waiting.cancel()
-
-
 async def test_a_player_finds_its_seat_again_from_another_device(hall):
     tables = await seat_all(hall, [await hall.guest() for _ in range(3)], ROOM, buy_in_gold=300)
     await deal(tables)

@@ -6,7 +6,6 @@ import pytest
 from teahouse.matchmaking.private_tables.code_guesses import FOR_A_PLAYER, FOR_AN_ADDRESS
 from teahouse.sdk import NoSeat
 from teahouse.sdk.climbing import CLIMBING
-from teahouse.v1.lobby_pb2 import TicketEnd
 from teahouse.v1.private_tables_pb2 import CreatePrivateTableRequest
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.support.players import deal, open_table, play_to_the_end
@@ -183,20 +182,3 @@ async def test_new_accounts_do_not_buy_an_address_more_guesses(hall):
     assert Counter(await outcomes(tries))["WRONG_CODE"] == FOR_AN_ADDRESS.most
     [neighbour] = await guests(hall, 1, "192.0.2.10")
     assert await reason_for(neighbour.join_private_table(wrong)) == "WRONG_CODE"
-
-
-async def test_a_table_lasts_only_while_one_of_its_players_follows_it(new_hall):
-    hall = new_hall(private_table_seconds=2)
-    await hall.run_all()
-    host, friend, gone = [await hall.guest() for _ in range(3)]
-    await friend.join_private_table((await host.create_private_table("doudizhu")).code)
-    following = asyncio.create_task(friend.wait_for_seat())
-    code = (await gone.create_private_table("doudizhu")).code
-
-    async def expired():
-        return (await gone.place()).ticket_end == TicketEnd.TICKET_END_EXPIRED
-
-    await eventually(expired)
-    assert await reason_for(gone.join_private_table(code)) == "WRONG_CODE"
-    assert (await host.place()).HasField("private_table")
-    following.cancel()

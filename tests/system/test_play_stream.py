@@ -14,20 +14,16 @@ from tests.support.waiting import eventually
 PASS = ClimbingMove(verb=CLIMBING_VERB_PASS)
 
 
-async def dealt_hall(new_hall, **settings):
+@pytest.fixture
+async def hall(new_hall):
     """Its `tables` start with the seat in turn."""
-    hall = new_hall(**settings)
+    hall = new_hall(heartbeat_seconds=20)
     await hall.run_all()
     tables = await seat_all(hall, [await hall.guest() for _ in range(3)], "doudizhu-beginner")
     await deal(tables)
     first = (await in_turn(tables)).latest.table.seat
     hall.tables = sorted(tables, key=lambda table: (table.latest.table.seat - first) % 3)
     return hall
-
-
-@pytest.fixture
-async def hall(new_hall):
-    return await dealt_hall(new_hall, heartbeat_seconds=20)
 
 
 async def take_over(hall, table, **options):
@@ -104,16 +100,6 @@ async def test_a_stream_opens_only_for_a_player_at_that_table(hall):
         with pytest.raises(grpc.aio.AioRpcError) as error:
             await RawStream().open(hall, *arguments, metadata=metadata)
         assert from_status(error.value).reason == reason
-
-
-async def test_a_silent_client_gets_heartbeats_and_is_then_told_to_reconnect(new_hall):
-    hall = await dealt_hall(new_hall, heartbeat_seconds=0.5)
-    silent = await take_over(hall, hall.tables[0])
-    assert silent.first.heartbeat.interval.ToMilliseconds() == 500
-    later = await silent.read_until("heartbeat")
-    assert later.server_time.ToMilliseconds() > silent.first.heartbeat.server_time.ToMilliseconds()
-    end = await silent.read_until("end")
-    assert (end.reason, end.reconnect) == (StreamEndReason.STREAM_END_REASON_SILENT, True)
 
 
 async def test_the_sdk_does_not_fight_a_newer_stream_for_the_seat(hall):

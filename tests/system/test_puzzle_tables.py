@@ -32,7 +32,6 @@ ROOMS = "".join(
         ("links", "lianliankan", "rows = 2, columns = 4, teams = 2"),
         ("pieces", "jigsaw", "rows = 2, columns = 3, miss_delay = 0.05"),
         ("strict", "jigsaw", "rows = 2, columns = 3, miss_delay = 60"),
-        ("brief", "jigsaw", "time_limit = 1"),
     ]
 )
 
@@ -103,11 +102,6 @@ async def test_a_miss_holds_up_its_own_seat_alone(hall):
     await miss(slow)
     assert await refusal(miss(slow)) == "TOO_SOON"
     assert [seat.points for seat in (await solve(quick)).seats] == [-1, 6]
-
-
-async def test_a_race_that_runs_out_of_time_is_void(hall):
-    [table] = await dealt(hall, "brief")
-    await eventually(lambda: table.latest.table.result.void)
 
 
 async def test_a_lone_player_who_leaves_is_free_at_once(hall):
