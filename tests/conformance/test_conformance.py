@@ -23,6 +23,9 @@ from tests.table.folded import SimulatedTable
 from tests.table.toy import Toy, ToyRound
 
 GAMES = list(entrants())
+# Any other game is taken to hide something, so a new one can't pass the leak test unexamined.
+FACE_UP = {"lianliankan"}
+MIN_COMPARISONS = 10
 each_game = pytest.mark.parametrize("entrant", GAMES, ids=lambda entrant: entrant.game.id)
 each_game_and_the_toy = pytest.mark.parametrize(
     "entrant", [*GAMES, toy_entrant()], ids=lambda entrant: entrant.game.id
@@ -262,13 +265,35 @@ def compare_many_deals(entrant):
                 compared += compare_other_deal(table, table.rng.choice(table.state.round.arrivals))
 
         play_out(table, compare, bots=seed % 2 == 0)
-    return compared, table
+    return compared
+
+
+def check_no_leak(entrant):
+    compared = compare_many_deals(entrant)
+    if entrant.game.id in FACE_UP:
+        assert not compared, "it hides something, so it does not belong in FACE_UP"
+    else:
+        assert compared >= MIN_COMPARISONS, f"only {compared} other deals could be compared"
 
 
 @each_game_and_the_toy
 def test_a_seat_is_sent_the_same_bytes_when_what_it_may_not_see_is_dealt_differently(entrant):
-    compared, table = compare_many_deals(entrant)
-    assert compared >= 10 or not table.state.round.position.hands
+    check_no_leak(entrant)
+
+
+@pytest.mark.parametrize(
+    "entrant",
+    [each for each in GAMES if each.game.id in ("liars_dice", "dog_race", "jigsaw")],
+    ids=lambda entrant: entrant.game.id,
+)
+def test_that_comparison_fails_for_a_game_that_gives_it_no_other_deal(entrant, monkeypatch):
+    """Only the first of these has hands. The others hide a finish and a solution."""
+    rules_type = type(dealt_table(entrant, 0).rules)
+    monkeypatch.setattr(
+        rules_type, "resample", lambda rules, *_: getattr(rules, "cut", None) or rules.position
+    )
+    with pytest.raises(AssertionError, match="only 0 other deals"):
+        check_no_leak(entrant)
 
 
 def test_that_comparison_catches_a_leak_in_bytes_that_parse_the_same():
