@@ -1,4 +1,4 @@
-"""The betting games from round to round, and what each player is sent, at a simulated table."""
+"""The betting games from round to round, and what each player is sent, at a folded table."""
 
 import copy
 from dataclasses import replace
@@ -19,14 +19,14 @@ from teahouse.table.replay.archive import archive
 from teahouse.table.rooms.parse import read_rooms
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 
 each_game = pytest.mark.parametrize("game_id", FAMILY.game_ids)
 each_pot_game = pytest.mark.parametrize("game_id", ["zhajinhua", "showhand", "chexuan"])
 LOW_NIU = ["Kh Qh Jh 3h 4h", "Kc Qc Jc 2c 3c", "Kd Qd 2d 4d 7d", "Ks Qs Js 4s 5s"]
 
 
-class Table(SimulatedTable):
+class Table(FoldedTable):
     """Its `hands`, if set, are dealt by seat, and its `first` deals where chance would choose."""
 
     def __init__(self, game_id, *stacks_gold, hands=None, first=None, options="", seed=0):

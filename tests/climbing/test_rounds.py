@@ -20,7 +20,7 @@ from teahouse.rules.shuffle import Chance
 from teahouse.v1 import climbing_pb2 as pb
 from teahouse.v1.cards_pb2 import Card, Rank
 from tests.conformance.random_play import entrants
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 
 CHENGDU, ZIGONG, HAPPY = "doudizhu_chengdu", "doudizhu_zigong", "doudizhu_happy"
 HANDS = ["3 4", "8 9", "T J"]
@@ -44,7 +44,7 @@ def dealt(game, seed=0, seats=3, first=None):
 
 def table_of(game_id, seats):
     entrant = next(entrant for entrant in entrants() if entrant.game.id == game_id)
-    table = SimulatedTable(entrant.family, entrant.rooms[0])
+    table = FoldedTable(entrant.family, entrant.rooms[0])
     table.arrive(*[5_000] * seats)
     table.deal()
     return table

@@ -1,6 +1,6 @@
 """Stand-ins for the bots of games whose players need more than their updates to play well.
 
-A simulated table has no other RPCs, so these read from the position what a client would fetch.
+A folded table has no other RPCs, so these read from the position what a client would fetch.
 """
 
 from teahouse.cli.base.catalog import find_game

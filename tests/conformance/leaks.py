@@ -6,7 +6,7 @@ from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.rules.game import Family
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.shuffle import RandomStream
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 
 
 def compare_other_deal(table, arrival):
@@ -32,9 +32,7 @@ def compare_other_deal(table, arrival):
 
 
 def _replay(table, game, arrival):
-    other = SimulatedTable(
-        Family(table.state.family.name, [game]), table.settings, watched=[arrival]
-    )
+    other = FoldedTable(Family(table.state.family.name, [game]), table.settings, watched=[arrival])
     other.secret_steps, other.views = [], []
     for entry in table.entries:
         other.now_ms = entry.time_ms

@@ -1,4 +1,4 @@
-"""Seeded random play of any game, at a simulated table."""
+"""Seeded random play of any game, at a folded table."""
 
 from importlib import import_module
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from teahouse.cli.base.catalog import families
 from teahouse.rules.game import Family
 from teahouse.table.rooms.parse import load_rooms, read_rooms
 from tests.conformance.informed import INFORMED_MOVES
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.toy import room_file, toy_family
 
 # After this many, the players fall silent and the deadlines must finish the round.
@@ -42,7 +42,7 @@ def toy_entrant(*games):
 def dealt_table(entrant, seed):
     """The seed picks the room, the number of seats and the stacks, short ones among them."""
     settings = entrant.rooms[seed % len(entrant.rooms)]
-    table = SimulatedTable(entrant.family, settings, seed)
+    table = FoldedTable(entrant.family, settings, seed)
     room, rng = settings.room, table.rng
     least, most = room.min_stack_gold, room.max_stack_gold
     seats = rng.randint(room.min_seats, min(room.max_seats, MOST_SEATS))

@@ -19,7 +19,7 @@ from teahouse.v1.table_pb2 import ShuffleProof, Transfer
 from tests.conformance.leaks import compare_other_deal
 from tests.conformance.playthrough import FOLDER, playthrough
 from tests.conformance.random_play import dealt_table, entrants, offers, play_out, toy_entrant
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.toy import Toy, ToyRound
 
 GAMES = list(entrants())
@@ -72,7 +72,7 @@ def check_gold(table):
 
 def check_replays(table):
     round_, family = table.state.round, table.state.family
-    follower = SimulatedTable(family, table.settings)
+    follower = FoldedTable(family, table.settings)
     for index, entry in enumerate(table.entries):
         follower.write(entry, stored=True)
         if index % 7 == table.seed % 7:  # as when a long round is restored from its savepoint

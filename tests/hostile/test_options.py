@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from teahouse.rules.parsing.errors import Refusal
 from tests.conformance.random_play import MOST_SEATS, play_out
 from tests.hostile.arbitrary import EFFORT, NOT_IDS, examples
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, private_settings, shipped_rooms
 
 pytestmark = pytest.mark.hostile
@@ -39,7 +39,7 @@ def test_any_options_are_refused_or_can_be_played(game_id):
     for seed, chosen in enumerate([*one_each, *({t: t} for t in _TEXTS), *examples(several, 5)]):
         if settings := settings_or_none(game_id, chosen):
             settings.private.rounds = 1
-            table = SimulatedTable(FAMILIES[game_id], settings, seed)
+            table = FoldedTable(FAMILIES[game_id], settings, seed)
             room = settings.room
             table.arrive(
                 *[None] * table.rng.randint(room.min_seats, min(room.max_seats, MOST_SEATS))

@@ -1,4 +1,4 @@
-"""Mahjong at a simulated table: what claims give away, the dealer, and the check of the deal."""
+"""Mahjong at a folded table: what claims give away, the dealer, and the check of the deal."""
 
 import copy
 from itertools import permutations
@@ -15,7 +15,7 @@ from teahouse.sdk._table.shuffle_check import ShuffleCheck
 from teahouse.sdk.mahjong import MAHJONG
 from teahouse.table.rooms.parse import read_rooms
 from tests.conformance.random_play import dealt_table, entrants, play_out
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 
 ENTRANTS = [entrant for entrant in entrants() if entrant.family is FAMILY]
 ROOM = b"""
@@ -41,7 +41,7 @@ def after_the_discard(*hands):
     game = copy.copy(find_game("xuezhan_six"))
     game.deal = lambda setup, carry: position
     family = Family("mahjong", [game])
-    table = SimulatedTable(family, read_rooms(ROOM, family)[0])
+    table = FoldedTable(family, read_rooms(ROOM, family)[0])
     table.arrive(*[1000] * 6)
     table.deal()
     say(table, "0 discard 9m")

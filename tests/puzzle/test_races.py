@@ -12,7 +12,7 @@ from teahouse.v1.table_pb2 import ShuffleProof
 from tests.conformance.informed import INFORMED_MOVES
 from tests.conformance.leaks import compare_other_deal
 from tests.conformance.random_play import entrants
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 
 ENTRANTS = [entrant for entrant in entrants() if entrant.family.name == "puzzle"]
 LINKS = {"game": "lianliankan", "seats": 2, "board": ["AABB"]}
@@ -30,7 +30,7 @@ def table_of(room_id, players, seed=0):
         for settings in entrant.rooms
         if settings.room.id == room_id
     ]
-    table = SimulatedTable(family, settings, seed)
+    table = FoldedTable(family, settings, seed)
     table.arrive(*[1] * players)
     table.deal()
     return table

@@ -21,7 +21,7 @@ from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, TableAction, VoteTo
 _request_ids = itertools.count()
 
 
-class SimulatedTable:
+class FoldedTable:
     """Players are known by their arrival numbers, from 1, and a spectator as SPECTATOR."""
 
     def __init__(self, family, settings, seed=0, watched=None):

@@ -11,7 +11,7 @@ from teahouse.v1.puzzle_pb2 import (
     PuzzleMove,
     PuzzleServicePlayRequest,
 )
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, private_settings
 
 SUBJECT = subjects.table_log("puzzle", "t")
@@ -39,7 +39,7 @@ def long_jigsaw(drops):
     """The entries of the table "t", with the players "p1" and "p2". It was dealt just now."""
     settings = private_settings("jigsaw", rows="12", columns="12", miss_delay="0", time_limit="600")
     settings.private.rounds = 2
-    table = SimulatedTable(FAMILIES["jigsaw"], settings, watched=())
+    table = FoldedTable(FAMILIES["jigsaw"], settings, watched=())
     table.now_ms = now_ms()
     table.arrive(None, None)
     table.deal()

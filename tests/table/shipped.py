@@ -1,4 +1,4 @@
-"""Simulated tables in the shipped rooms."""
+"""Folded tables in the shipped rooms."""
 
 from functools import cache
 from importlib import import_module
@@ -7,7 +7,7 @@ from teahouse.cli.base.catalog import families
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement, RoomSettings
 from teahouse.table.rooms.parse import load_rooms
 from teahouse.table.rooms.private_terms import PrivateRooms
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 
 FAMILIES = {game_id: family for family in families() for game_id in family.game_ids}
 
@@ -21,7 +21,7 @@ def shipped_rooms(game_id):
 
 def public_table(game_id, **options):
     settings = RoomSettings.FromString(shipped_rooms(game_id)[0].SerializeToString())
-    return SimulatedTable(FAMILIES[game_id], settings, **options)
+    return FoldedTable(FAMILIES[game_id], settings, **options)
 
 
 def private_settings(game_id, **chosen):
@@ -33,6 +33,6 @@ def private_settings(game_id, **chosen):
 def private_table(game_id, people, bots=0, rounds=2, **options):
     settings = private_settings(game_id)
     settings.private.rounds, settings.private.bots = rounds, bots
-    table = SimulatedTable(FAMILIES[game_id], settings, **options)
+    table = FoldedTable(FAMILIES[game_id], settings, **options)
     table.arrive(*[None] * people)
     return table

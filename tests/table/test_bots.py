@@ -1,4 +1,4 @@
-"""Bots in empty seats, at simulated tables."""
+"""Bots in empty seats, at folded tables."""
 
 import pytest
 

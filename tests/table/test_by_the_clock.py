@@ -13,7 +13,7 @@ from teahouse.table.rooms.parse import read_rooms
 from teahouse.v1.dice_pb2 import DiceMove, DogBet, DogPair
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.toy import room_file
 
 
@@ -24,7 +24,7 @@ def bet(gold, given=b""):
 
 
 def betting(*stacks_gold, **options):
-    table = SimulatedTable(FAMILY, read_rooms(room_file("dog_race").encode(), FAMILY)[0], **options)
+    table = FoldedTable(FAMILY, read_rooms(room_file("dog_race").encode(), FAMILY)[0], **options)
     table.arrive(*stacks_gold)
     assert table.do_next_job().kind is JobKind.DEAL
     return table
@@ -59,7 +59,7 @@ def test_one_who_only_watched_pays_no_fee_even_under_rules_that_give_it_points(m
     end = Round.finish
     monkeypatch.setattr(Round, "finish", lambda round_, points: end(round_, [1] * len(points)))
     rooms = read_rooms((room_file("dog_race") + "fee = 7").encode(), FAMILY)
-    table = SimulatedTable(FAMILY, rooms[0])
+    table = FoldedTable(FAMILY, rooms[0])
     table.arrive(500, 500)
     table.do_next_job()
     table.request(2, move=bet(10))

@@ -1,4 +1,4 @@
-"""People, bots, votes and orders in a random order, at simulated tables."""
+"""People, bots, votes and orders in a random order, at folded tables."""
 
 from contextlib import suppress
 

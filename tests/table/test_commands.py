@@ -1,11 +1,11 @@
-"""An operator's orders, at a simulated table."""
+"""An operator's orders, at a folded table."""
 
 from teahouse.internal.v1.calls_pb2 import Arrival, SeatRequest
 from teahouse.rules.game import Family
 from teahouse.table.model.requests import seat_entry
 from teahouse.table.model.state import TableState
 from teahouse.v1.table_pb2 import StandUpReason
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, public_table
 
 CLOSED, VOIDED = StandUpReason.STAND_UP_REASON_CLOSED, StandUpReason.STAND_UP_REASON_VOIDED
@@ -53,7 +53,7 @@ def test_a_void_overtakes_a_close_and_a_repeat_writes_nothing():
 
 
 def test_a_void_needs_no_rules():
-    stuck = SimulatedTable(Family("mahjong", []), None)
+    stuck = FoldedTable(Family("mahjong", []), None)
     stuck.write(playing().entries[-1], stored=True)
     stuck.command(void=True)
     assert how_it_ended(stuck) == ([True], {VOIDED})

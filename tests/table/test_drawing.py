@@ -4,7 +4,7 @@ import pytest
 
 from teahouse.table.rooms.parse import read_rooms
 from teahouse.table.views.updates import SPECTATOR
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.toy import Toy, ToyRound, room_file, toy_family
 
 
@@ -20,7 +20,7 @@ def test_a_fault_in_drawing_one_seat_leaves_the_others_their_views_and_choices(p
 
     family = toy_family(Faulty())
     [settings] = read_rooms(room_file().encode(), family)
-    table = SimulatedTable(family, settings, watched=[SPECTATOR, 1, 2, 3])
+    table = FoldedTable(family, settings, watched=[SPECTATOR, 1, 2, 3])
     table.arrive(100, 100, 100)
     table.deal()
     table.do_next_job()  # which asks everybody to bid

@@ -1,16 +1,16 @@
-"""The table fee, at a simulated table."""
+"""The table fee, at a folded table."""
 
 from teahouse.internal.v1.log_pb2 import RoundArchive
 from teahouse.rules.records.reading import read_records
 from teahouse.table.rooms.parse import read_rooms
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, shipped_rooms
 from tests.table.toy import PASS, bid, room_file, toy_family
 
 
 def after_bids(stacks_gold, moves, keys):
     family = toy_family()
-    table = SimulatedTable(family, read_rooms((room_file() + keys).encode(), family)[0])
+    table = FoldedTable(family, read_rooms((room_file() + keys).encode(), family)[0])
     table.arrive(*stacks_gold, waited=True)
     table.deal()
     table.do_next_job()

@@ -11,7 +11,7 @@ from teahouse.table.model.schedule import pending_holds
 from teahouse.table.model.state import LOG_FORMAT_VERSION, TableState, UnknownFormat
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.support.players import BID_3
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, private_settings
 
 FAMILY = FAMILIES["doudizhu"]
@@ -20,7 +20,7 @@ POLICIES = "stakes", "admission", "ending"
 
 def seated(settings):
     settings.private.rounds = 1
-    table = SimulatedTable(FAMILY, settings)
+    table = FoldedTable(FAMILY, settings)
     table.arrive(None, None, None)
     return table
 

@@ -1,4 +1,4 @@
-"""Tables of friends, simulated."""
+"""Tables of friends, folded from their entries."""
 
 import pytest
 

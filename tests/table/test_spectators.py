@@ -1,4 +1,4 @@
-"""What a spectator is sent, at a simulated table of each game."""
+"""What a spectator is sent, at a folded table of each game."""
 
 import pytest
 

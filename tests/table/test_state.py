@@ -1,4 +1,4 @@
-"""The table's own rules, at a simulated table."""
+"""The table's own rules, at a folded table."""
 
 import pytest
 
@@ -13,13 +13,13 @@ from teahouse.table.rooms.parse import read_rooms
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
 from tests.support.players import BID_3
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.toy import PASS, Toy, bid, room_file, toy_family
 
 
 def table_of(*stacks_gold, game=None):
     family = toy_family(game or Toy())
-    table = SimulatedTable(family, read_rooms(room_file().encode(), family)[0])
+    table = FoldedTable(family, read_rooms(room_file().encode(), family)[0])
     table.arrive(*stacks_gold)
     return table
 
@@ -34,7 +34,7 @@ def bidding(*stacks_gold, game=None):
 def doudizhu():
     """Gives the table, with a landlord about to lead, and that player."""
     family = next(family for family in families() if family.name == "climbing")
-    table = SimulatedTable(family, read_rooms(room_file("doudizhu").encode(), family)[0])
+    table = FoldedTable(family, read_rooms(room_file("doudizhu").encode(), family)[0])
     table.arrive(500, 500, 500)
     table.deal()
     landlord = table.rules.step.waiting[0] + 1
@@ -214,7 +214,7 @@ def test_a_logged_result_stands_when_the_rules_can_no_longer_replay_it():
     class Broken(Toy):
         round_type = None
 
-    follower = SimulatedTable(toy_family(Broken()), table.settings)
+    follower = FoldedTable(toy_family(Broken()), table.settings)
     for entry in table.entries[:-1]:
         follower.write(entry, stored=True)
     assert follower.job.kind is JobKind.VOID

@@ -3,8 +3,8 @@ import pytest
 from teahouse.cli.base.catalog import find_service, game_ids, service_names
 from teahouse.platform.process import configure, serving
 from tests.support.halls import Hall
+from tests.system.history.folded_rounds import ENTRANTS
 from tests.system.history.live_rounds import room
-from tests.system.history.simulated_rounds import ENTRANTS
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from teahouse.internal.v1.log_pb2 import MOVER_PLAYER, Entry, Moved
 from teahouse.platform.base.clock import now_ms
 from teahouse.table.model.requests import seat_entry
 from teahouse.v1.puzzle_pb2 import PUZZLE_VERB_PLACE, PiecePlacement, PuzzleMove
-from tests.table.folded import SimulatedTable
+from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, private_settings
 
 
@@ -15,7 +15,7 @@ def long_jigsaw(players, misses, table_id="t", void=False):
     options = FAMILIES["jigsaw"].game("jigsaw").options_type.FromString(settings.options)
     options.miss_delay, options.time_limit = 0, 3600
     settings.options, settings.private.rounds = options.SerializeToString(), 2
-    table = SimulatedTable(FAMILIES["jigsaw"], settings, watched=[1])
+    table = FoldedTable(FAMILIES["jigsaw"], settings, watched=[1])
     table.now_ms = now_ms()  # or a hall would delete the round as expired
     arrivals = [Arrival(number=n, player=player) for n, player in enumerate(players, start=1)]
     request = SeatRequest(table_id=table_id, settings=settings, arrivals=arrivals)

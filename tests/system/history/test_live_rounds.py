@@ -22,8 +22,8 @@ from teahouse.settlement.history import rounds, servicers
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING
 from tests.support.waiting import eventually
+from tests.system.history.folded_rounds import each_game, unnumbered
 from tests.system.history.live_rounds import close_table, play_round
-from tests.system.history.simulated_rounds import each_game, unnumbered
 
 
 async def refused(call):

@@ -26,9 +26,9 @@ from teahouse.table.settings import GameSettings
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.history_pb2 import ExportRoundRequest
 from tests.support.waiting import eventually
+from tests.system.history.folded_rounds import played, unnumbered
 from tests.system.history.live_rounds import play_round
 from tests.system.history.long_rounds import long_jigsaw
-from tests.system.history.simulated_rounds import played, unnumbered
 
 OTHERS = [Player(id=f"p{number}", name=f"P{number}") for number in range(5)]
 

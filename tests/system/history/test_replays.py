@@ -14,8 +14,8 @@ from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MadeBy
 from teahouse.v1.mahjong_pb2 import MahjongMove
 from tests.conformance.random_play import dealt_table, offers
-from tests.system.history.simulated_rounds import ENTRANTS, each_game, played, unnumbered
-from tests.table.folded import SimulatedTable
+from tests.system.history.folded_rounds import ENTRANTS, each_game, played, unnumbered
+from tests.table.folded import FoldedTable
 from tests.table.test_by_the_clock import bet
 
 
@@ -40,7 +40,7 @@ def test_a_replay_is_what_the_seat_was_sent_with_its_moves_marked(game_id):
     updates = [*filter(None, map(update_of, steps))]
     assert [update.number for update in updates] == list(range(1, len(updates) + 1))
     sent = unnumbered(sent_in_round(table, arrival))
-    if round_.game.crowd:  # a simulated table neither gathers views nor draws frames
+    if round_.game.crowd:  # a folded table neither gathers views nor draws frames
         sent[-1].table.result.proof.seat_bytes.extend(round_.chance.seat_bytes)
         assert unnumbered(updates)[-1] == sent[-1]
         assert [e for u in updates for e in u.events] == [e for u in sent for e in u.events]
@@ -77,7 +77,7 @@ def test_a_bots_moves_are_marked_as_a_bots():
     entrant = ENTRANTS["niuniu"]
     settings = deepcopy(entrant.rooms[0])
     settings.fill_to_seats = 3
-    table = SimulatedTable(entrant.family, settings)
+    table = FoldedTable(entrant.family, settings)
     table.arrive(settings.room.max_stack_gold, waited=True)
     table.deal()
     table.finish_round()
@@ -132,7 +132,7 @@ def test_a_sealed_rounds_replay_has_no_secret(game_id):
 def crowded_race():
     entrant = ENTRANTS["dog_race"]
     room = entrant.rooms[0].room
-    table = SimulatedTable(entrant.family, entrant.rooms[0], watched=[])
+    table = FoldedTable(entrant.family, entrant.rooms[0], watched=[])
     table.arrive(*[room.max_stack_gold] * 99)
     while not table.state.playing:
         table.do_next_job()

@@ -12,8 +12,8 @@ from teahouse.rules.records.referee import referee
 from teahouse.table.replay.archive import archive
 from teahouse.table.rooms.parse import read_rooms
 from tests.conformance.random_play import dealt_table
-from tests.system.history.simulated_rounds import ENTRANTS, each_game, played, record_of
-from tests.table.folded import SimulatedTable
+from tests.system.history.folded_rounds import ENTRANTS, each_game, played, record_of
+from tests.table.folded import FoldedTable
 from tests.table.toy import room_file
 
 
@@ -131,7 +131,7 @@ def test_a_file_with_no_round_verifies_nothing(tmp_path):
 def table_with(game_id, options, seats):
     family = ENTRANTS[game_id].family
     [room] = read_rooms(f"{room_file(game_id)}options = {{ {options} }}".encode(), family)
-    table = SimulatedTable(family, room)
+    table = FoldedTable(family, room)
     table.arrive(*[1000] * seats)
     table.deal()
     return table
@@ -164,7 +164,7 @@ def test_a_random_default_move_is_checked(verify):
 
 @pytest.mark.parametrize("game_id", ["niuniu", "magu", "showhand", "liars_dice"])
 def test_later_rounds_verify_with_what_they_carry_over(game_id):
-    table = SimulatedTable(ENTRANTS[game_id].family, ENTRANTS[game_id].rooms[0])
+    table = FoldedTable(ENTRANTS[game_id].family, ENTRANTS[game_id].rooms[0])
     table.arrive(*[table.settings.room.max_stack_gold] * 3)
     for number in 1, 2, 3:
         table.deal()

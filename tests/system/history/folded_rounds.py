@@ -1,4 +1,4 @@
-"""Rounds of every game, played at simulated tables and archived."""
+"""Rounds of every game, played at folded tables and archived."""
 
 from functools import cache
 
