@@ -73,7 +73,7 @@ def self_play(match, number, weights, rng):
     if round_.outcome.void:
         return [], 0
     # Between the win and the gold: bombs count, but a few big rounds don't drown the rest.
-    gained = gain(round_.outcome, [round_.landlord]) / 2 / round_.board.factors[0].times
+    gained = gain(round_.outcome, [round_.landlord]) / 2 / round_.table_top.factors[0].times
     return decisions, math.copysign(math.sqrt(abs(gained)), gained)
 
 

@@ -14,7 +14,7 @@ from teahouse.rules.cards import DECK_54, WILD, from_deck, read_cards
 from tests.support.hinted import hinted_plays
 
 CLASSIC = DoudizhuRulebook()
-ZIGONG = DoudizhuRulebook(most_cards=21, wild_cards=(WILD_CARD,))
+ZIGONG = DoudizhuRulebook(max_cards=21, wild_cards=(WILD_CARD,))
 DECK = Counter(map(strength, DECK_54))
 MOST_HINTS = "3 4 5 6 7 7 7 8 8 8 9 9 9 T T T J Q K A W"
 

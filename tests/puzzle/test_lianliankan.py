@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from teahouse.cli.base.catalog import find_game
 from teahouse.puzzle.grid import Grid
-from teahouse.puzzle.lianliankan.board import TileGrid
+from teahouse.puzzle.lianliankan.tile_grid import TileGrid
 from teahouse.rules.game import Carry
 from teahouse.rules.options import read_options
 from teahouse.rules.parsing.errors import Refusal

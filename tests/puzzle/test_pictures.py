@@ -14,13 +14,13 @@ from structlog.testing import capture_logs
 from teahouse.cli.base.catalog import find_game
 from teahouse.cli.player.jigsaw_solver import match_pieces
 from teahouse.puzzle.grid import Grid
-from teahouse.puzzle.pictures import workshop
-from teahouse.puzzle.pictures.canvas import Canvas
+from teahouse.puzzle.pictures import image_cache
 from teahouse.puzzle.pictures.cutting import cut_up, lookalikes, picture_size
 from teahouse.puzzle.pictures.drawing import SCENES, draw_picture
-from teahouse.puzzle.pictures.folder import Folder
+from teahouse.puzzle.pictures.folder import PictureFolder
+from teahouse.puzzle.pictures.image_cache import ImageCache, ImageSpec
 from teahouse.puzzle.pictures.photos import read_photo
-from teahouse.puzzle.pictures.workshop import Order, Workshop
+from teahouse.puzzle.pictures.scene_canvas import SceneCanvas
 from teahouse.rules.game import Carry
 from teahouse.rules.options import read_options
 from teahouse.rules.round import Setup
@@ -34,7 +34,7 @@ SMALL = Grid(1, 2)
 def order(seed, grid=GRID):
     chance = Chance(seed.to_bytes(32, "big"), [b""])
     setup = Setup(1, [1], read_options(GAME, grid._asdict()), chance)
-    return Order.of(GAME.start(setup, GAME.deal(setup, Carry())), chance)
+    return ImageSpec.of(GAME.start(setup, GAME.deal(setup, Carry())), chance)
 
 
 @cache
@@ -89,7 +89,7 @@ async def test_every_piece_has_the_same_length_shape_and_header(tmp_path):
     for folder in tmp_path, None:
         headers = set()
         for seed in 1, 2:
-            images = await Workshop(folder).images(order(seed))
+            images = await ImageCache(folder).images(order(seed))
             assert len({len(piece) for piece in images.pieces}) == 1
             assert {Image.open(BytesIO(piece)).size for piece in images.pieces} == {(192, 192)}
             headers |= {piece[: piece.index(b"\xff\xda")] for piece in images.pieces}
@@ -101,7 +101,7 @@ async def test_every_piece_has_the_same_length_shape_and_header(tmp_path):
 @pytest.mark.parametrize("scene", SCENES)
 @pytest.mark.parametrize("grid", [Grid(1, 1), Grid(12, 1), GRID, Grid(12, 12)], ids=str)
 def test_each_scene_makes_a_jigsaw_that_matching_solves_with_no_miss(scene, grid):
-    canvas = Canvas(grid, random.Random(0))
+    canvas = SceneCanvas(grid, random.Random(0))
     scene(canvas)
     picture, wanted = canvas.finished(), order(0, grid)
     assert not list(lookalikes(picture, grid))
@@ -265,7 +265,7 @@ def test_a_bad_file_is_skipped_with_one_warning_that_names_it(tmp_path, name):
     make, cause = BAD_FILES[name]
     make(tmp_path / name)
     photo().save(tmp_path / "good.png")
-    folder = Folder(tmp_path)
+    folder = PictureFolder(tmp_path)
     with capture_logs() as logs:
         for seed in range(6):
             assert difference(folder.choose(bytes([seed]), Grid(2, 3)), photo()) < 3
@@ -279,12 +279,12 @@ async def test_the_survey_warns_before_any_round_and_passes_over_hidden_files(tm
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("hello")
     with capture_logs() as logs:
-        await Workshop(tmp_path).survey()
+        await ImageCache(tmp_path).survey()
     assert [warning["path"] for warning in logs] == [str(tmp_path / "trip/notes.txt")]
 
 
 def test_a_file_that_is_put_right_is_used(tmp_path):
-    folder = Folder(tmp_path)
+    folder = PictureFolder(tmp_path)
     (tmp_path / "a.jpg").write_bytes(half_a_jpeg())
     assert folder.choose(b"", SMALL) is None
     photo().save(tmp_path / "a.jpg")
@@ -294,14 +294,14 @@ def test_a_file_that_is_put_right_is_used(tmp_path):
 @pytest.mark.parametrize("name", ["", "gone"])
 async def test_with_no_usable_picture_the_program_draws_one_and_says_so(tmp_path, name):
     with capture_logs() as logs:
-        images = await Workshop(tmp_path / name).images(order(0, SMALL))
-    assert images == await Workshop(None).images(order(0, SMALL))
+        images = await ImageCache(tmp_path / name).images(order(0, SMALL))
+    assert images == await ImageCache(None).images(order(0, SMALL))
     assert "the program draws them" in logs[-1]["event"]
 
 
 def test_a_new_file_changes_only_the_rounds_that_choose_it(tmp_path):
     def chosen():
-        return [Folder(tmp_path).choose(bytes([n]), SMALL).tobytes() for n in range(24)]
+        return [PictureFolder(tmp_path).choose(bytes([n]), SMALL).tobytes() for n in range(24)]
 
     for seed in range(3):
         photo(seed).save(tmp_path / f"{seed}.bmp")
@@ -313,19 +313,19 @@ def test_a_new_file_changes_only_the_rounds_that_choose_it(tmp_path):
 
 
 async def test_a_round_whose_picture_is_replaced_keeps_its_solution(tmp_path):
-    wanted, replica = order(0), Workshop(tmp_path)
+    wanted, replica = order(0), ImageCache(tmp_path)
     photo(0).save(tmp_path / "a.png")
     first = await replica.images(wanted)
     photo(1).save(tmp_path / "a.png")
-    second = await Workshop(tmp_path).images(wanted)
+    second = await ImageCache(tmp_path).images(wanted)
     assert await replica.images(wanted) == first != second
     for images in first, second:
         assert [guesses[0] for guesses in match_pieces(images)] == solution(wanted)
 
 
 async def test_a_rounds_images_are_made_once_and_only_the_latest_are_kept(monkeypatch):
-    monkeypatch.setattr(workshop, "ROUNDS_KEPT", 2)
-    replica, orders = Workshop(None), [order(seed, SMALL) for seed in range(3)]
+    monkeypatch.setattr(image_cache, "ROUNDS_KEPT", 2)
+    replica, orders = ImageCache(None), [order(seed, SMALL) for seed in range(3)]
     first, again = await asyncio.gather(replica.images(orders[0]), replica.images(orders[0]))
     assert again is first
     for later in orders[1:]:
@@ -336,7 +336,7 @@ async def test_a_rounds_images_are_made_once_and_only_the_latest_are_kept(monkey
 
 
 async def test_a_caller_that_gives_up_does_not_fail_the_others():
-    replica = Workshop(None)
+    replica = ImageCache(None)
     impatient, patient = (asyncio.create_task(replica.images(order(0, SMALL))) for _ in range(2))
     await asyncio.sleep(0)
     impatient.cancel()

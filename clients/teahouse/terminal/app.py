@@ -43,9 +43,9 @@ class TeahouseApp(App[None]):
         texts.use_language(session.profile.language)
 
     def on_mount(self) -> None:
-        self.run_worker(self._run_visits())
+        self.run_worker(self._run_sessions())
 
-    async def _run_visits(self) -> None:
+    async def _run_sessions(self) -> None:
         """One after another: each ends when the player signs out, or is signed out."""
         why_not_signed_in = ""
         while True:

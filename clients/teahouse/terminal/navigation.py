@@ -23,19 +23,19 @@ from teahouse.v1.lobby_pb2 import OpenTable, Place, Room, Seat
 class Navigation:
     def __init__(self, lobby: Page[str]) -> None:
         self._lobby, self._session, self._client = lobby, lobby.session, lobby.client
-        self._outing: Worker[None] | None = None
+        self._worker: Worker[None] | None = None
 
     def return_to(self, place: Place) -> None:
-        self._set_out(self._go_to(place))
+        self._start(self._go_to(place))
 
     def quick_start(self, game_id: str) -> None:
-        self._set_out(self._queue(game_id, partial(self._client.quick_start, game_id)))
+        self._start(self._queue(game_id, partial(self._client.quick_start, game_id)))
 
     def sit(self, room: Room) -> None:
-        self._set_out(self._queue(room.game_id, partial(self._client.find_seat, room.id)))
+        self._start(self._queue(room.game_id, partial(self._client.find_seat, room.id)))
 
     def watch(self, room: Room) -> None:
-        self._set_out(self._watch(room))
+        self._start(self._watch(room))
 
     def invite(self, room: Room) -> None:
         names = sorted(room.options)
@@ -50,7 +50,7 @@ class Navigation:
             return Place(private_table=table)
 
         fields = [Field("rounds", "8"), *(Field(n, room.options[n], is_option=True) for n in names)]
-        self._set_out(self._go_by(FormScreen(self._session, "private_table", fields, create)))
+        self._start(self._ask_where(FormScreen(self._session, "private_table", fields, create)))
 
     def ask_for_code(self) -> None:
         async def join(typed: str) -> Place | OpenTable:
@@ -65,7 +65,7 @@ class Navigation:
                     raise
                 return table.table  # too late to play, so it watches
 
-        self._set_out(self._go_by(FormScreen(self._session, "enter_code", [Field("code")], join)))
+        self._start(self._ask_where(FormScreen(self._session, "enter_code", [Field("code")], join)))
 
     async def _watch(self, room: Room) -> None:
         if table := await anext(self._client.room_tables(room.id, page_size=1), None):
@@ -73,14 +73,14 @@ class Navigation:
         else:
             self._lobby.warn(say("nothing_to_watch"))
 
-    def _set_out(self, outing: Coroutine[Any, Any, None]) -> None:
+    def _start(self, steps: Coroutine[Any, Any, None]) -> None:
         """One at a time, however often the key is pressed."""
-        if self._outing and not self._outing.is_finished:
-            outing.close()
+        if self._worker and not self._worker.is_finished:
+            steps.close()
         else:
-            self._outing = self._lobby.attempt(outing)
+            self._worker = self._lobby.attempt(steps)
 
-    async def _go_by(self, form: FormScreen[Any]) -> None:
+    async def _ask_where(self, form: FormScreen[Any]) -> None:
         place = await self._lobby.app.push_screen_wait(form)
         await (self._go_to(place) if isinstance(place, Place) else self._play_at(place))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from teahouse.betting import moves, narration, notation
-from teahouse.betting.hands import Cards, Hand, kind_word
+from teahouse.betting.hands import Cards, HandValue, kind_word
 from teahouse.rules import cards
 from teahouse.rules.game import Game, Verdict
 from teahouse.rules.parsing.errors import Unreadable
@@ -34,12 +34,12 @@ class BettingGame(Game[BettingOptions, BettingMove, BettingEvent, BettingView, B
     suits_count: ClassVar[bool] = True
 
     @abstractmethod
-    def classify(self, held: Cards, options: BettingOptions) -> Hand: ...
+    def classify(self, held: Cards, options: BettingOptions) -> HandValue: ...
 
-    def versus(self, hand: Hand, other: Hand) -> str:
+    def versus(self, hand: HandValue, other: HandValue) -> str:
         return "win" if hand > other else "tie" if hand == other else "lose"
 
-    def multiplier(self, hand: Hand, options: BettingOptions) -> int | None:
+    def multiplier(self, hand: HandValue, options: BettingOptions) -> int | None:
         return None
 
     def plan(self, options: BettingOptions) -> DealPlan:
@@ -73,7 +73,7 @@ class BettingGame(Game[BettingOptions, BettingMove, BettingEvent, BettingView, B
             return Verdict("none", versus=versus, message=f"a hand has {self.judged_size} cards")
         return Verdict(kind_word(first.kind), self.multiplier(first, options), versus=versus)
 
-    def _read_hand(self, text: str, options: BettingOptions) -> Hand | None:
+    def _read_hand(self, text: str, options: BettingOptions) -> HandValue | None:
         [held] = cards.from_deck([cards.read_cards(text)], self.deck, suits_count=self.suits_count)
         if len(held) != self.judged_size:
             return None

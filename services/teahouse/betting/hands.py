@@ -14,7 +14,7 @@ Kind: TypeAlias = BettingHandKind.ValueType
 Cards = Sequence[Card.ValueType]
 
 
-class Hand(NamedTuple):
+class HandValue(NamedTuple):
     """Within one game, the better hand is the greater tuple."""
 
     level: int  # its kind's place in the game's order
@@ -29,8 +29,8 @@ class Ladder:
         self._names_zh = names_zh
         self.levels = {kind: level for level, kind in enumerate(names_zh)}
 
-    def hand(self, kind: Kind, *tiebreak: int) -> Hand:
-        return Hand(self.levels[kind], tiebreak, kind)
+    def hand(self, kind: Kind, *tiebreak: int) -> HandValue:
+        return HandValue(self.levels[kind], tiebreak, kind)
 
     def named(self, kind: Kind, cards: Cards) -> BettingHand:
         return BettingHand(kind=kind, cards=cards, name=english(kind), name_zh=self._names_zh[kind])

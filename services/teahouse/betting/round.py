@@ -19,7 +19,7 @@ _RESAMPLE_TRIES = 200
 
 
 @dataclass
-class Player:
+class SeatCards:
     """A seat's part in a round. Only `public` is ever sent to another seat."""
 
     cards: Cards  # all that the deal has for it, whether or not it has had them yet
@@ -37,7 +37,7 @@ class BettingRound(Round[pb.BettingMove, pb.BettingEvent, pb.BettingView, pb.Bet
         self.position = position
         self.seats = range(position.seats)
         self.players = [
-            Player(list(map(Card.ValueType, hand)), pb.BettingSeat(status=pb.BETTING_STATUS_IN))
+            SeatCards(list(map(Card.ValueType, hand)), pb.BettingSeat(status=pb.BETTING_STATUS_IN))
             for hand in position.hands
         ]
         self.phase = pb.BETTING_PHASE_BETTING

@@ -38,7 +38,7 @@ class ClimbingRound(
         self.last_moves: dict[int, pb.ClimbingMove] = {}
         self.factors: list[tuple[int, Sequence[int]]] = []  # times, and for whom if not for all
         # What stays in every view once it is there, such as the played cards and the factors.
-        self.board = pb.ClimbingView(
+        self.table_top = pb.ClimbingView(
             options=self.options, seats=[pb.ClimbingSeat()] * position.seats
         )
         self._phases_to_come: list[type[Phase[Any]]] = []
@@ -94,7 +94,7 @@ class ClimbingRound(
     def multiply(self, factor: Factor, seat: int | None = None, only: Sequence[int] = ()) -> None:
         self.factors.append((factor.times, only))
         told = pb.ClimbingFactor(kind=factor.kind, times=factor.times, seat=seat, only_seats=only)
-        self.board.factors.append(told)
+        self.table_top.factors.append(told)
         self.show_multipliers()
         self.tell(pb.ClimbingEvent(multiplied=told))
 
@@ -106,8 +106,8 @@ class ClimbingRound(
     def multiplier(self, seat: int) -> int: ...
 
     def show_multipliers(self) -> None:
-        self.board.multiplier = self.product_for(None)
-        for seat, public in enumerate(self.board.seats[:]):
+        self.table_top.multiplier = self.product_for(None)
+        for seat, public in enumerate(self.table_top.seats[:]):
             public.multiplier = self.multiplier(seat)
 
     def finish(self, points: Sequence[int]) -> None:
@@ -119,19 +119,19 @@ class ClimbingRound(
         self._end_last_phase()
 
     def _end_last_phase(self) -> None:
-        self.phase.add_to(self.board)
+        self.phase.add_to(self.table_top)
         del self.phase.round  # or each would keep the other in memory
 
     def pay(self, payer: int, owed_gold: Mapping[int, int]) -> None:
         for transfer in self.stacks.pay(payer, owed_gold):
-            self.board.transfers.append(transfer)
+            self.table_top.transfers.append(transfer)
             self.tell(pb.ClimbingEvent(paid=transfer))
 
     # What a seat knows
 
     def public_view(self) -> pb.ClimbingView:
         view = pb.ClimbingView()
-        view.CopyFrom(self.board)
+        view.CopyFrom(self.table_top)
         view.stock_count = len(self.stock)
         seats = view.seats[:]
         for public, hand in zip(seats, self.hands, strict=True):
@@ -157,7 +157,7 @@ class ClimbingRound(
         return self.hands[seat].cards
 
     def public_cards(self) -> set[int]:
-        played: set[int] = {card for public in self.board.seats for card in public.played}
+        played: set[int] = {card for public in self.table_top.seats for card in public.played}
         return played.union(*(self.hands[seat].cards for seat in self.shown))
 
     def resample(self, seat: int | None, stream: RandomStream) -> Position:

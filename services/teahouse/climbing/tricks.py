@@ -72,7 +72,7 @@ class Tricks(Phase[RoundT]):
         round_.hands[seat].remove(play.cards)
         round_.play_counts[seat] += 1
         event, move = events.played(seat, play)
-        round_.board.seats[seat].played.extend(play.cards)  # type: ignore[arg-type]
+        round_.table_top.seats[seat].played.extend(play.cards)  # type: ignore[arg-type]
         round_.last_moves[seat] = move
         round_.tell(event)
         if factor := round_.rulebook.factor(play):

@@ -5,7 +5,7 @@ from pathlib import Path
 from teahouse.platform.base.settings import Settings
 from teahouse.platform.process import Process, Service, Start
 from teahouse.puzzle.games import FAMILY
-from teahouse.puzzle.pictures.workshop import Workshop
+from teahouse.puzzle.pictures.image_cache import ImageCache
 from teahouse.puzzle.servicer import PuzzleServicer
 from teahouse.puzzle.settings import PuzzleSettings
 from teahouse.table.play.stream_policy import StreamPolicy
@@ -21,9 +21,9 @@ def _prepare(_: Settings, own: PuzzleSettings) -> Start:
     def new_servicer(
         process: Process, registry: TableRegistry, policy: StreamPolicy
     ) -> PuzzleServicer:
-        workshop = Workshop(own.pictures_dir)
-        process.tasks.spawn(workshop.survey())
-        return PuzzleServicer(process.verifier, registry, policy, workshop)
+        image_cache = ImageCache(own.pictures_dir)
+        process.tasks.spawn(image_cache.survey())
+        return PuzzleServicer(process.verifier, registry, policy, image_cache)
 
     return prepare_games(FAMILY, CONTRACT, ROOMS, own, new_servicer)
 

@@ -4,7 +4,7 @@ from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.rpc.server import Context
 from teahouse.puzzle.jigsaw.round import JigsawRound
-from teahouse.puzzle.pictures.workshop import Order, Workshop
+from teahouse.puzzle.pictures.image_cache import ImageCache, ImageSpec
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.play.servicer import PlayServicer
 from teahouse.table.play.stream_policy import StreamPolicy
@@ -15,10 +15,14 @@ from teahouse.v1.puzzle_pb2 import GetJigsawImagesRequest, GetJigsawImagesRespon
 
 class PuzzleServicer(PlayServicer):
     def __init__(
-        self, verifier: Verifier, registry: TableRegistry, policy: StreamPolicy, workshop: Workshop
+        self,
+        verifier: Verifier,
+        registry: TableRegistry,
+        policy: StreamPolicy,
+        image_cache: ImageCache,
     ) -> None:
         super().__init__(verifier, registry, policy)
-        self._workshop = workshop
+        self._image_cache = image_cache
 
     async def GetJigsawImages(
         self, request: GetJigsawImagesRequest, context: Context
@@ -30,5 +34,5 @@ class PuzzleServicer(PlayServicer):
                 raise invalid_field("round_id", "name the round")
             if request.round_id != round_.id:
                 raise Refusal(Reason.REASON_ROUND_OVER, f"the table is at round {round_.id}")
-            order = Order.of(round_.rules, round_.chance)
-        return await self._workshop.images(order)
+            spec = ImageSpec.of(round_.rules, round_.chance)
+        return await self._image_cache.images(spec)

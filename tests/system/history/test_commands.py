@@ -8,7 +8,7 @@ import pytest
 
 from teahouse.cli.base.errors import CommandError
 from teahouse.cli.local.halls import Target
-from teahouse.cli.player.history import Asked, Who, run_history
+from teahouse.cli.player.history import HistoryQuery, PlayerFlags, run_history
 from teahouse.cli.player.player_profile import profile_path
 from teahouse.terminal.profile import Profile
 from tests.support.command import teahouse
@@ -88,7 +88,9 @@ async def test_a_player_lists_exports_and_verifies_and_an_operator_answers(hall,
     ],
 )
 def test_history_says_what_is_missing_and_makes_no_guest(flags, cause, tmp_path):
-    asked = Asked(None, None, False, None, "", False)._replace(**flags)
+    asked = HistoryQuery(None, None, False, None, "", False)._replace(**flags)
     with pytest.raises(CommandError, match=cause):
-        run_history(asked, Who("default", None, None), Target(tmp_path, None, None, False, None))
+        run_history(
+            asked, PlayerFlags("default", None, None), Target(tmp_path, None, None, False, None)
+        )
     assert not list(tmp_path.iterdir())

@@ -13,7 +13,7 @@ from teahouse.internal.v1.replays_pb2 import ReplayRequest, StepRange
 from teahouse.platform.auth.tokens import READ
 from teahouse.platform.base.files import MEGABYTE
 from teahouse.platform.input.paging import page_token
-from teahouse.rules.records.reading import MOST_MEGABYTES
+from teahouse.rules.records.reading import MAX_MEGABYTES
 from teahouse.sdk import Refused
 from teahouse.settlement.history import archives
 from teahouse.table.replay import archive_parts
@@ -138,4 +138,4 @@ def test_an_export_of_five_of_the_longest_rounds_is_not_too_large_to_check():
     record = archive(long_jigsaw(OTHERS, 1).state.round).record
     [line] = [line for line in record.splitlines(keepends=True) if " place " in line]
     longest_line = line.partition('"')[0] + '"5 place 143 11,11 3 @3599.999",\n'
-    assert 5 * seats * seconds * per_second * len(longest_line) < MOST_MEGABYTES * MEGABYTE
+    assert 5 * seats * seconds * per_second * len(longest_line) < MAX_MEGABYTES * MEGABYTE

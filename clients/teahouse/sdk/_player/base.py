@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import grpc
 
+from teahouse.sdk._rpc.auth_session import AuthSession
 from teahouse.sdk._rpc.caller import Caller
-from teahouse.sdk._rpc.session import Session
 from teahouse.v1.accounts_pb2 import ClientBuild
 
 
@@ -21,7 +21,7 @@ class ClientBase(Caller):
         routes: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(address, tls, retry_seconds, routes)
-        self._session = Session(self._matchmaking, ClientBuild(platform=platform, build=build))
+        self._session = AuthSession(self._matchmaking, ClientBuild(platform=platform, build=build))
         self._credentials = self._session
         self._stood_up_from = ""
 

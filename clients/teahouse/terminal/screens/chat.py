@@ -20,7 +20,7 @@ from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.table_pb2 import ChatMessage, Phrase
 
 _PHRASES = Phrase.values()[1:]
-_MOST_CHARACTERS = 200
+_MAX_CHARACTERS = 200
 
 
 class ChatScreen(Page[None]):
@@ -42,7 +42,7 @@ class ChatScreen(Page[None]):
                 scroll.anchor()
                 yield Static(id="lines")
             yield Vertical(OptionList(id="phrases"), OptionList(id="speakers"), id="lists")
-        yield Input(id="speech", max_length=_MOST_CHARACTERS, compact=True)
+        yield Input(id="speech", max_length=_MAX_CHARACTERS, compact=True)
 
     def keys(self) -> Iterator[Action]:
         yield Action("tab", say("phrases_and_mute"), self.focus_next)

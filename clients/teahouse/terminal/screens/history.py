@@ -12,15 +12,15 @@ from teahouse.terminal.screens.page import Page
 from teahouse.terminal.screens.replay import ReplayScreen
 from teahouse.terminal.session import Session
 from teahouse.terminal.texts import game_name, say
+from teahouse.terminal.widgets.lazy_list import LazyList
 from teahouse.terminal.widgets.listing import Listing, Value, change, local_time
-from teahouse.terminal.widgets.scrolled import Scrolled
 from teahouse.v1.history_pb2 import FinishedRound
 
 
 class HistoryScreen(Page[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._rounds = Scrolled(self.client.rounds())
+        self._rounds = LazyList(self.client.rounds())
         self._listing = Listing("rounds")
 
     def heading(self) -> str:

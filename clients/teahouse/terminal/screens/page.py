@@ -19,7 +19,7 @@ from teahouse.terminal.drawing.buttons import draw_buttons
 from teahouse.terminal.drawing.canvas import Canvas
 from teahouse.terminal.session import Session
 from teahouse.terminal.texts import say
-from teahouse.terminal.widgets.painted import Painted
+from teahouse.terminal.widgets.canvas_widget import CanvasWidget
 
 ResultT = TypeVar("ResultT")
 
@@ -63,11 +63,11 @@ class Page(Screen[ResultT | None]):
         return self.client.connected
 
     def compose(self) -> ComposeResult:
-        yield Painted(self._draw_title, palette.BAR, "title", "line")
+        yield CanvasWidget(self._draw_title, palette.BAR, "title", "line")
         yield from self.body()
-        yield Painted(self.draw_buttons, palette.FELT, "buttons", "line")
+        yield CanvasWidget(self.draw_buttons, palette.FELT, "buttons", "line")
         yield from self.foot()
-        yield Painted(self._draw_keys, palette.BAR, "keys", "line")
+        yield CanvasWidget(self._draw_keys, palette.BAR, "keys", "line")
 
     def foot(self) -> ComposeResult:
         yield from ()
@@ -80,7 +80,7 @@ class Page(Screen[ResultT | None]):
 
     def tick(self) -> None:
         if self.is_open and self.is_active:
-            self.query_one("#title", Painted).repaint()
+            self.query_one("#title", CanvasWidget).repaint()
 
     @property
     def is_open(self) -> bool:
@@ -93,7 +93,7 @@ class Page(Screen[ResultT | None]):
             self.repaint()
 
     def repaint(self) -> None:
-        for widget in self.query(Painted):
+        for widget in self.query(CanvasWidget):
             widget.repaint()
 
     def on_painted_acted(self) -> None:

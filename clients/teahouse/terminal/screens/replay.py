@@ -15,11 +15,11 @@ from teahouse.terminal.screens.page import Page
 from teahouse.terminal.session import Session
 from teahouse.terminal.shuffle_verdict import verdict_afterwards
 from teahouse.terminal.texts import game_name, say, term
+from teahouse.terminal.widgets.board_widget import BoardWidget
+from teahouse.terminal.widgets.canvas_widget import CanvasWidget
 from teahouse.terminal.widgets.listing import local_time
 from teahouse.terminal.widgets.log import draw_log
-from teahouse.terminal.widgets.painted import Painted
 from teahouse.terminal.widgets.result import result_parts
-from teahouse.terminal.widgets.table_top import TableTop
 from teahouse.v1.history_pb2 import FinishedRound, MadeBy, ReplayStep
 
 _STEP_SECONDS = 0.7
@@ -34,7 +34,7 @@ class ReplayScreen(Page[None]):
         super().__init__(session)
         self._finished = finished
         self.board = GAMES[finished.game_id].board()
-        self._top = TableTop(self.board)
+        self._board_widget = BoardWidget(self.board)
         self._steps: list[ReplayStep] = []
         self._position = -1
         self._playing = False
@@ -48,10 +48,10 @@ class ReplayScreen(Page[None]):
         return Text(say("replay_step", number=min(self._position + 1, count), of=count))
 
     def body(self) -> ComposeResult:
-        yield self._top
+        yield self._board_widget
 
     def foot(self) -> ComposeResult:
-        yield Painted(self._draw_log, palette.BAR, "log")
+        yield CanvasWidget(self._draw_log, palette.BAR, "log")
 
     def on_mount(self) -> None:
         self.attempt(self._load())
@@ -76,7 +76,7 @@ class ReplayScreen(Page[None]):
             yield Action("end", say("result"), partial(self._go_to, len(self._steps)))
 
     def press(self, key: str) -> bool:
-        return self._top.press(key)
+        return self._board_widget.press(key)
 
     def _switch(self) -> None:
         self._playing = not self._playing
@@ -100,9 +100,11 @@ class ReplayScreen(Page[None]):
 
     def fill(self) -> None:
         if self._position == len(self._steps):
-            self._top.cover(say("result"), [*result_parts(self.board)], self.board.shuffle_mark())
+            self._board_widget.cover(
+                say("result"), [*result_parts(self.board)], self.board.shuffle_mark()
+            )
         else:
-            self._top.uncover()
+            self._board_widget.uncover()
 
     def _draw_log(self, canvas: Canvas) -> None:
         marks = [

@@ -17,11 +17,11 @@ from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.session import Session
 from teahouse.terminal.table_session import TableSession
 from teahouse.terminal.texts import game_name, name_of, say
+from teahouse.terminal.widgets.board_widget import BoardWidget
+from teahouse.terminal.widgets.canvas_widget import CanvasWidget
 from teahouse.terminal.widgets.log import draw_log
-from teahouse.terminal.widgets.painted import Painted
 from teahouse.terminal.widgets.result import result_parts, score_sheet
 from teahouse.terminal.widgets.table_status import advice, countdown
-from teahouse.terminal.widgets.table_top import TableTop
 from teahouse.v1.lobby_pb2 import OpenTable, Seat
 
 Parting = Literal["leave", "change table"]
@@ -38,16 +38,16 @@ class TableScreen(Page[Parting]):
         self._place = place
         self.table_session = TableSession(session, place, self.attempt, self._note_change)
         self.table, self.board = self.table_session.table, self.table_session.board
-        self._top = TableTop(self.board)
+        self._board_widget = BoardWidget(self.board)
         self._result_wanted = self._stale = False
         self._ended_round_id = ""
         self._parting: Parting | None = None
 
     def body(self) -> ComposeResult:
-        yield self._top
+        yield self._board_widget
 
     def foot(self) -> ComposeResult:
-        yield Painted(self._draw_log, palette.BAR, "log")
+        yield CanvasWidget(self._draw_log, palette.BAR, "log")
 
     def on_mount(self) -> None:
         self.run_worker(self._stay())
@@ -115,7 +115,7 @@ class TableScreen(Page[Parting]):
         yield Action("escape", say("leave"), self._leave)
 
     def press(self, key: str) -> bool:
-        if not self._top.press(key) and self.table_session.is_in_round:
+        if not self._board_widget.press(key) and self.table_session.is_in_round:
             self.board.press(key)
         return True
 
@@ -182,7 +182,7 @@ class TableScreen(Page[Parting]):
     def fill(self) -> None:
         table_session = self.table_session
         if not self._result_wanted:
-            self._top.uncover()
+            self._board_widget.uncover()
             return
         parts: list[RenderableType] = []
         if table_session.score_sheet.lines:
@@ -190,7 +190,7 @@ class TableScreen(Page[Parting]):
         if has_result := table_session.view.HasField("result"):
             parts += result_parts(self.board)
         mark = self.board.shuffle_mark() if has_result else Text()
-        self._top.cover(
+        self._board_widget.cover(
             table_session.farewell or say("result"), parts or [Text(table_session.farewell)], mark
         )
 

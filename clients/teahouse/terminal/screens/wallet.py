@@ -11,15 +11,15 @@ from teahouse.terminal.action import Action
 from teahouse.terminal.screens.page import Page
 from teahouse.terminal.session import Session
 from teahouse.terminal.texts import explain, game_name, plain, say, term
+from teahouse.terminal.widgets.lazy_list import LazyList
 from teahouse.terminal.widgets.listing import Listing, Value, change, local_time
-from teahouse.terminal.widgets.scrolled import Scrolled
 from teahouse.v1 import wallet_pb2 as pb
 
 
 class WalletScreen(Page[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lines = Scrolled(self.client.statement())
+        self._lines = LazyList(self.client.statement())
         self._relief = pb.GetReliefResponse()
         self._listing = Listing("statement")
 
@@ -60,7 +60,7 @@ class WalletScreen(Page[None]):
     async def _claim(self) -> None:
         await self.client.claim_relief()
         self.session.wallet = await self.client.wallet()
-        self._lines = Scrolled(self.client.statement())
+        self._lines = LazyList(self.client.statement())
         await self._load()
 
 

@@ -7,7 +7,7 @@ from teahouse.betting.banker import bot
 from teahouse.betting.banker.round import HAND_SIZE, BankerRound, ContestedBank
 from teahouse.betting.banker.scoring import Scoring
 from teahouse.betting.game import BettingGame, check_at_least
-from teahouse.betting.hands import Cards, Hand
+from teahouse.betting.hands import Cards, HandValue
 from teahouse.rules.game import Carry, Deadline
 from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.round import Position, Setup
@@ -54,13 +54,13 @@ class BankerGame(BettingGame):
     def write_position(self, position: Position) -> dict[str, object]:
         return {"grab": isinstance(position, ContestedBank), **super().write_position(position)}
 
-    def classify(self, held: Cards, options: BettingOptions) -> Hand:
+    def classify(self, held: Cards, options: BettingOptions) -> HandValue:
         return self.scoring.classify(held, options)
 
-    def multiplier(self, hand: Hand, options: BettingOptions) -> int:
+    def multiplier(self, hand: HandValue, options: BettingOptions) -> int:
         return self.scoring.multiplier(hand, options)
 
-    def versus(self, hand: Hand, other: Hand) -> str:
+    def versus(self, hand: HandValue, other: HandValue) -> str:
         return "win" if hand > other else "lose"
 
 

@@ -7,7 +7,7 @@ from teahouse.betting.banker import sets
 from teahouse.betting.banker.game import BankerGame
 from teahouse.betting.banker.scoring import Scoring
 from teahouse.betting.game import check_at_least
-from teahouse.betting.hands import Cards, Hand, Kind, Ladder, kind_word
+from teahouse.betting.hands import Cards, HandValue, Kind, Ladder, kind_word
 from teahouse.rules.cards import DECK_52
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.text import unknown
@@ -62,7 +62,7 @@ class MaguScoring(Scoring):
     gives_points = False
     suits_count = False
 
-    def classify(self, held: Cards, options: pb.BettingOptions) -> Hand:
+    def classify(self, held: Cards, options: pb.BettingOptions) -> HandValue:
         hands = [self.ladder.hand(list(_KINDS)[sets.points(held, options)])]
         if options.bombs and (four := sets.rank_of_four(held)):
             hands.append(self.ladder.hand(FOUR_OF_A_KIND, four))
@@ -71,7 +71,7 @@ class MaguScoring(Scoring):
                 hands.append(self.ladder.hand(kind))
         return max(hands)
 
-    def multiplier(self, hand: Hand, options: pb.BettingOptions) -> int:
+    def multiplier(self, hand: HandValue, options: pb.BettingOptions) -> int:
         return options.multipliers.get(kind_word(hand.kind), _KINDS[hand.kind][1])
 
     def best_sets(self, held: Cards, options: pb.BettingOptions) -> list[Cards]:

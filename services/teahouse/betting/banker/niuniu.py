@@ -6,7 +6,7 @@ from typing import ClassVar
 from teahouse.betting.banker import sets
 from teahouse.betting.banker.game import BankerGame
 from teahouse.betting.banker.scoring import Scoring
-from teahouse.betting.hands import Cards, Hand, Ladder
+from teahouse.betting.hands import Cards, HandValue, Ladder
 from teahouse.rules.cards import DECK_52, JACK, suit_of
 from teahouse.v1 import betting_pb2 as pb
 
@@ -43,7 +43,7 @@ class NiuniuScoring(Scoring):
     gives_points = True
     suits_count = True
 
-    def classify(self, held: Cards, options: pb.BettingOptions) -> Hand:
+    def classify(self, held: Cards, options: pb.BettingOptions) -> HandValue:
         ranks = sorted(map(sets.low_rank, held))
         top_card = max((sets.low_rank(card), suit_of(card)) for card in held)
         if ranks[-1] < 5 and sum(ranks) <= options.five_small_max:
@@ -59,7 +59,7 @@ class NiuniuScoring(Scoring):
             return self.ladder.hand(kind, *top_card)
         return self.ladder.hand(kind)
 
-    def multiplier(self, hand: Hand, options: pb.BettingOptions) -> int:
+    def multiplier(self, hand: HandValue, options: pb.BettingOptions) -> int:
         return _KINDS[hand.kind][1]
 
 

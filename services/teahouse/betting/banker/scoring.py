@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from teahouse.betting.banker import sets
-from teahouse.betting.hands import Cards, Hand, Kind, Ladder
+from teahouse.betting.hands import Cards, HandValue, Kind, Ladder
 from teahouse.v1.betting_pb2 import BettingOptions
 
 
@@ -17,10 +17,10 @@ class Scoring(ABC):
     suits_count: ClassVar[bool]
 
     @abstractmethod
-    def classify(self, held: Cards, options: BettingOptions) -> Hand: ...
+    def classify(self, held: Cards, options: BettingOptions) -> HandValue: ...
 
     @abstractmethod
-    def multiplier(self, hand: Hand, options: BettingOptions) -> int: ...
+    def multiplier(self, hand: HandValue, options: BettingOptions) -> int: ...
 
     def best_sets(self, held: Cards, options: BettingOptions) -> list[Cards]:
         """Those that a split may name, the one to show by default first."""

@@ -23,7 +23,7 @@ from teahouse.v1.cards_pb2 import Card
 
 _HAND_SIZE = 4
 _HANDS_IMAGINED = 72
-_MOST_HOLDINGS = 2  # two face-down cards vary widely, so the better of two is already strong
+_MAX_HOLDINGS = 2  # two face-down cards vary widely, so the better of two is already strong
 # What it must expect to gain on each coin that is staked and matched.
 _TO_BET = 0.1
 _TO_RAISE = 0.4
@@ -87,7 +87,7 @@ def _prospects(view: BettingView, stream: RandomStream) -> _Prospects:
 def _imagine(
     rival: BettingSeat, view: BettingView, left: list[Card.ValueType], stream: RandomStream
 ) -> Split:
-    tries = min(_MOST_HOLDINGS, holdings_to_choose_from(rival, view, stream))
+    tries = min(_MAX_HOLDINGS, holdings_to_choose_from(rival, view, stream))
     face_up = list(rival.face_up)
     hands = [filled(face_up, _HAND_SIZE, list(left), stream) for _ in range(tries)]
     split, hand = max((_best_split(hand), hand) for hand in hands)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from teahouse.betting.chexuan import bot, halves
 from teahouse.betting.chexuan.round import ChexuanRound
 from teahouse.betting.game import BettingGame, check_at_least
-from teahouse.betting.hands import Cards, Hand
+from teahouse.betting.hands import Cards, HandValue
 from teahouse.rules.game import Deadline
 from teahouse.rules.round import Position, Setup
 from teahouse.v1.betting_pb2 import BettingOptions
@@ -33,7 +33,7 @@ class Chexuan(BettingGame):
     def start(self, setup: Setup[BettingOptions], position: Position) -> ChexuanRound:
         return ChexuanRound(setup, position)
 
-    def classify(self, held: Cards, options: BettingOptions) -> Hand:
+    def classify(self, held: Cards, options: BettingOptions) -> HandValue:
         return halves.classify(*held)
 
     def check_options(self, options: BettingOptions) -> None:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from teahouse.betting.hands import Cards, Hand, Ladder
+from teahouse.betting.hands import Cards, HandValue, Ladder
 from teahouse.rules import cards
 from teahouse.v1 import betting_pb2 as pb
 from teahouse.v1.cards_pb2 import Card
@@ -60,8 +60,8 @@ _FLOWERS = {
 class Split(NamedTuple):
     """As tuples, splits are in the order in which they collect: by tail, then by head."""
 
-    tail: Hand
-    head: Hand
+    tail: HandValue
+    head: HandValue
 
     def beats(self, other: "Split") -> bool:
         return self != other and self.tail >= other.tail and self.head >= other.head
@@ -81,7 +81,7 @@ def face(card: int) -> str:
 
 
 @cache
-def classify(one: int, other: int) -> Hand:
+def classify(one: int, other: int) -> HandValue:
     if face(one) == face(other):
         return LADDER.hand(_PAIR_KINDS[face(one)])
     ranks = [cards.rank_of(one), cards.rank_of(other)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from teahouse.betting.chexuan import halves
 from teahouse.betting.chexuan.names import named_flowers, named_split
-from teahouse.betting.chexuan.settlement import StakesLeft, collecting_order
+from teahouse.betting.chexuan.payments import StakesLeft, collecting_order
 from teahouse.betting.hands import Cards, take_named
 from teahouse.betting.matching_round import MatchingRound
 from teahouse.betting.moves import (

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from teahouse.betting.game import BettingGame, check_at_least
-from teahouse.betting.hands import Cards, Hand
+from teahouse.betting.hands import Cards, HandValue
 from teahouse.betting.showhand import bot, hands
 from teahouse.betting.showhand.round import BETTINGS, ShowhandRound
 from teahouse.rules.game import Carry, Deadline
@@ -33,7 +33,7 @@ class Showhand(BettingGame):
     def start(self, setup: Setup[BettingOptions], position: Position) -> ShowhandRound:
         return ShowhandRound(setup, position)
 
-    def classify(self, held: Cards, options: BettingOptions) -> Hand:
+    def classify(self, held: Cards, options: BettingOptions) -> HandValue:
         return hands.classify(held)
 
     def check_options(self, options: BettingOptions) -> None:

@@ -1,6 +1,6 @@
 """Show Hand's hands. A card's number already orders it by rank, then ♠ ♥ ♣ ♦."""
 
-from teahouse.betting.hands import Cards, Hand, Ladder
+from teahouse.betting.hands import Cards, HandValue, Ladder
 from teahouse.rules.cards import ACE, DECK_52, JACK, rank_of, suit_of
 from teahouse.v1 import betting_pb2 as pb
 
@@ -32,7 +32,7 @@ LADDER = Ladder(
 _LOWEST_STRAIGHT = [ACE, JACK, 10, 9, 8]
 
 
-def classify(cards: Cards) -> Hand:
+def classify(cards: Cards) -> HandValue:
     """Fewer than five cards make no straight or flush."""
     by_rank: dict[int, list[int]] = {}
     for card in sorted(cards, reverse=True):

@@ -2,7 +2,7 @@
 
 from math import comb, prod
 
-from teahouse.betting.hands import Hand
+from teahouse.betting.hands import HandValue
 from teahouse.betting.moves import CALL, COMPARE, FOLD, LOOK, RAISE, amount_move
 from teahouse.betting.zhajinhua import hands
 from teahouse.rules.shuffle import RandomStream
@@ -18,7 +18,7 @@ _COUNTS = {
     hands.STRAIGHT_FLUSH: 48,
     hands.TRIPS: 52,
 }
-_MOST_ANTES_BLIND = 4
+_MAX_ANTES_BLIND = 4
 _RIVAL_BLUFFS = 0.2  # the share of a betting rival's hands that it takes to be any three cards
 _BLUFF_ONE_IN = 10
 # How far from a fair share towards certainty its chance must be.
@@ -58,7 +58,7 @@ def _stays_blind(
 ) -> bool:
     """Half of the time, while it is cheap and nobody has bet on cards that it has seen."""
     antes = _in_antes(view, view.seats[view.seat].stake_gold + choices.call_gold)
-    cheap = CALL in choices.verbs and antes <= _MOST_ANTES_BLIND
+    cheap = CALL in choices.verbs and antes <= _MAX_ANTES_BLIND
     return cheap and not any(view.seats[seat].looked for seat in rivals) and bool(stream.below(2))
 
 
@@ -78,7 +78,7 @@ def _in_antes(view: BettingView, gold: int) -> float:
     return gold * view.options.stake_cap / view.cap_gold
 
 
-def _share_beaten(hand: Hand) -> float:
+def _share_beaten(hand: HandValue) -> float:
     """Roughly, the share of all hands that this one beats."""
     if len(hand.tiebreak) == 3:
         high, middle, low = (rank - 2 for rank in hand.tiebreak)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from teahouse.betting.game import BettingGame, check_at_least
-from teahouse.betting.hands import Hand
+from teahouse.betting.hands import HandValue
 from teahouse.betting.zhajinhua import bot, hands
 from teahouse.betting.zhajinhua.round import ZhajinhuaRound
 from teahouse.rules.cards import DECK_52
@@ -36,7 +36,7 @@ class Zhajinhua(BettingGame):
     def start(self, setup: Setup[BettingOptions], position: Position) -> ZhajinhuaRound:
         return ZhajinhuaRound(setup, position)
 
-    def versus(self, hand: Hand, other: Hand) -> str:
+    def versus(self, hand: HandValue, other: HandValue) -> str:
         return "win" if hands.beats(hand, other) else "lose"
 
     def check_options(self, options: BettingOptions) -> None:

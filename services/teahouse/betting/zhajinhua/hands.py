@@ -1,6 +1,6 @@
 """Zha Jin Hua's hands of three cards."""
 
-from teahouse.betting.hands import Cards, Hand, Ladder
+from teahouse.betting.hands import Cards, HandValue, Ladder
 from teahouse.rules.cards import ACE, rank_of, suit_of
 from teahouse.v1 import betting_pb2 as pb
 
@@ -25,7 +25,7 @@ LADDER = Ladder(
 )
 
 
-def classify(held: Cards, options: pb.BettingOptions) -> Hand:
+def classify(held: Cards, options: pb.BettingOptions) -> HandValue:
     high, middle, low = ranks = sorted(map(rank_of, held), reverse=True)
     flush = len(set(map(suit_of, held))) == 1
     if high == low:
@@ -39,7 +39,7 @@ def classify(held: Cards, options: pb.BettingOptions) -> Hand:
     return LADDER.hand(SPECIAL if ranks == [5, 3, 2] else HIGH_CARD, *ranks)
 
 
-def beats(hand: Hand, other: Hand) -> bool:
+def beats(hand: HandValue, other: HandValue) -> bool:
     if {hand.kind, other.kind} == {SPECIAL, TRIPS}:
         return hand.kind == SPECIAL
     return hand > other

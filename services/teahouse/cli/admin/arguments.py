@@ -11,7 +11,7 @@ import typer
 from teahouse.rules.payments import MAX_CHANGE_GOLD
 from teahouse.sdk import Refused
 
-Player = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
+PlayerId = Annotated[str, typer.Argument(help="The player's id, from `admin players`.")]
 Gold = Annotated[int, typer.Argument(min=1, max=MAX_CHANGE_GOLD)]
 Note = Annotated[str, typer.Option(help="What the player's statement says of it.")]
 _ID_HELP = "Your own id for this, so that running it again changes nothing."

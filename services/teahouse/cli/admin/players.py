@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli.admin.arguments import Player
+from teahouse.cli.admin.arguments import PlayerId
 from teahouse.cli.admin.command import Found, operator_command
 from teahouse.cli.base import flags
 from teahouse.cli.base.figures import Figures
@@ -32,7 +32,7 @@ async def players(
 @operator_command("ban")
 async def ban(
     operator: Operator,
-    player: Player,
+    player: PlayerId,
     reason: flags.Why,
     hours: Annotated[
         int | None, typer.Option(min=1, max=876_000, help="How long for; else with no end.")
@@ -43,13 +43,13 @@ async def ban(
 
 
 @operator_command("unban")
-async def unban(operator: Operator, player: Player, reason: flags.Why) -> Found:
+async def unban(operator: Operator, player: PlayerId, reason: flags.Why) -> Found:
     """Lift a player's ban."""
     return _figures(await operator.unban(player, reason))
 
 
 @operator_command("reset-password")
-async def reset_password(operator: Operator, player: Player, reason: flags.Why) -> Found:
+async def reset_password(operator: Operator, player: PlayerId, reason: flags.Why) -> Found:
     """Give a player a random password, print it, and end the player's sessions."""
     password = "-".join(secrets.token_hex(2) for _ in range(4))
     account = (await operator.reset_password(player, password, reason)).account

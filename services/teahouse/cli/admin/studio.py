@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from google.protobuf.json_format import MessageToDict
 
-from teahouse.cli.admin.arguments import Gold, Note, Player, RequestId
+from teahouse.cli.admin.arguments import Gold, Note, PlayerId, RequestId
 from teahouse.cli.admin.command import Found, operator_command
 from teahouse.cli.admin.wallets import line_row
 from teahouse.cli.base import flags
@@ -19,7 +19,7 @@ from teahouse.v1.studio_pb2 import FeedEvent, OperationKind
 @operator_command("credit")
 async def credit(
     operator: Operator,
-    player: Player,
+    player: PlayerId,
     gold: Gold,
     request_id: RequestId,
     reason: flags.Why,
@@ -32,7 +32,7 @@ async def credit(
 @operator_command("debit")
 async def debit(
     operator: Operator,
-    player: Player,
+    player: PlayerId,
     gold: Gold,
     request_id: RequestId,
     reason: flags.Why,

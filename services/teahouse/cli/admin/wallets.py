@@ -1,6 +1,6 @@
 """A player's gold: looking at it, granting and taking."""
 
-from teahouse.cli.admin.arguments import Gold, Note, Player, RequestId, repeatable
+from teahouse.cli.admin.arguments import Gold, Note, PlayerId, RequestId, repeatable
 from teahouse.cli.admin.command import Found, operator_command
 from teahouse.cli.base import flags
 from teahouse.cli.base.figures import Figures
@@ -11,7 +11,7 @@ from teahouse.v1.wallet_pb2 import PrizeCut, StatementKind, StatementLine
 
 
 @operator_command("wallet")
-async def wallet(operator: Operator, player: Player) -> Found:
+async def wallet(operator: Operator, player: PlayerId) -> Found:
     """Show a player's gold."""
     found = await operator.wallet(player)
     return {
@@ -22,7 +22,7 @@ async def wallet(operator: Operator, player: Player) -> Found:
 
 
 @operator_command("statement")
-async def statement(operator: Operator, player: Player, last: Last = None) -> Found:
+async def statement(operator: Operator, player: PlayerId, last: Last = None) -> Found:
     """List what has changed a player's gold, newest first."""
     return [line_row(line) for line in await listed(operator.statement(player), "--last", last)]
 
@@ -30,7 +30,7 @@ async def statement(operator: Operator, player: Player, last: Last = None) -> Fo
 @operator_command("grant")
 async def grant(
     operator: Operator,
-    player: Player,
+    player: PlayerId,
     gold: Gold,
     reason: flags.Why,
     note: Note = "",
@@ -45,7 +45,7 @@ async def grant(
 @operator_command("take")
 async def take(
     operator: Operator,
-    player: Player,
+    player: PlayerId,
     gold: Gold,
     reason: flags.Why,
     note: Note = "",

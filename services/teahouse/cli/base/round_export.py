@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from teahouse.cli.base.figures import inert
 from teahouse.platform.base.files import MEGABYTE
-from teahouse.rules.records.reading import MOST_MEGABYTES
+from teahouse.rules.records.reading import MAX_MEGABYTES
 from teahouse.sdk import Refused
 from teahouse.v1.errors_pb2 import Reason
 
@@ -45,8 +45,6 @@ async def print_records(
         seats = "".join(f"# seat {seat}: player {inert(id_)}\n" for seat, id_ in player_ids.items())
         print(seats + record)
         size += len(f"{seats}{record}\n".encode())
-    if size > MOST_MEGABYTES * MEGABYTE:
-        advice = (
-            f"referee and verify read at most {MOST_MEGABYTES} MB a file: give a smaller --last"
-        )
+    if size > MAX_MEGABYTES * MEGABYTE:
+        advice = f"referee and verify read at most {MAX_MEGABYTES} MB a file: give a smaller --last"
         print(f"teahouse: {advice}", file=sys.stderr)

@@ -58,11 +58,11 @@ def history(
 ) -> None:
     """List, replay, export or report your rounds: by default, as the player of `teahouse play`."""
     from teahouse.cli.local.halls import Target
-    from teahouse.cli.player.history import Asked, Who, run_history
+    from teahouse.cli.player.history import HistoryQuery, PlayerFlags, run_history
 
     run_history(
-        Asked(round_id, last, export, report, text, as_json),
-        Who(profile, login, refresh_token),
+        HistoryQuery(round_id, last, export, report, text, as_json),
+        PlayerFlags(profile, login, refresh_token),
         Target(data, server, None, tls, ca_file),
     )
 
@@ -92,8 +92,8 @@ def load(
     ca_file: CaFile = None,
 ) -> None:
     """Play many rounds through real clients: in a throwaway hall, unless one is named."""
-    from teahouse.cli.load.command import Plan, run_load
+    from teahouse.cli.load.command import LoadPlan, run_load
     from teahouse.cli.local.halls import Target
 
-    plan = Plan(tables, rounds, people, private)
+    plan = LoadPlan(tables, rounds, people, private)
     raise typer.Exit(run_load(game, plan, as_json, Target(data, server, token, tls, ca_file)))

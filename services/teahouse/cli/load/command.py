@@ -12,9 +12,9 @@ from teahouse.cli.base.catalog import find_game, game_ids
 from teahouse.cli.base.errors import CommandError
 from teahouse.cli.base.figures import print_figures
 from teahouse.cli.base.running import interrupt_on_stop_signals, run
-from teahouse.cli.load.crowd import Crowd
-from teahouse.cli.load.friends import Friends
-from teahouse.cli.load.party import Door
+from teahouse.cli.load.client_group import StartGate
+from teahouse.cli.load.private_clients import PrivateClients
+from teahouse.cli.load.public_clients import PublicClients
 from teahouse.cli.load.rooms import write_rooms
 from teahouse.cli.load.tally import Tally
 from teahouse.cli.local.halls import Hall, Target, throwaway_hall
@@ -26,7 +26,7 @@ _PROGRESS_SECONDS = 2
 _STALL_SECONDS = 90
 
 
-class Plan(NamedTuple):
+class LoadPlan(NamedTuple):
     tables: int
     rounds: int
     people: int | None  # None for a client in every seat
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
         return min(self.people or game.seats[-1], game.seats[-1])
 
 
-def run_load(game_name: str, plan: Plan, as_json: bool, target: Target) -> int:
+def run_load(game_name: str, plan: LoadPlan, as_json: bool, target: Target) -> int:
     games = [
         find_game(name) for name in (game_ids() if game_name.lower() == "all" else [game_name])
     ]
@@ -62,13 +62,13 @@ def run_load(game_name: str, plan: Plan, as_json: bool, target: Target) -> int:
     return 1 if tally.errors else 0
 
 
-async def _load(hall: Hall, games: list[AnyGame], plan: Plan, may_share: bool) -> Tally:
+async def _load(hall: Hall, games: list[AnyGame], plan: LoadPlan, may_share: bool) -> Tally:
     await audit_hall(hall)  # so that a wrong address or token is one clear error
     tally = Tally()
     wanted = len(games) * plan.tables * plan.rounds
-    door = Door(plan.tables * sum(map(plan.people_at, games)))
-    kind = Friends if plan.private else Crowd
-    crowds = [kind(hall, game, plan.people_at(game), plan.rounds, door, tally) for game in games]
+    gate = StartGate(plan.tables * sum(map(plan.people_at, games)))
+    kind = PrivateClients if plan.private else PublicClients
+    crowds = [kind(hall, game, plan.people_at(game), plan.rounds, gate, tally) for game in games]
     playing = asyncio.gather(*(crowd.play(plan.tables) for crowd in crowds))
     try:
         await _show_progress(playing, tally, wanted)

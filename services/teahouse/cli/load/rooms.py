@@ -11,11 +11,11 @@ from teahouse.table.rooms.locate import room_file
 from teahouse.table.rooms.parse import load_rooms
 from teahouse.table.settings import GameSettings
 
-_MOST_SEATS_FILLED = 10  # a crowded table's hundred bots would be most of the load
+_MAX_SEATS_FILLED = 10  # a crowded table's hundred bots would be most of the load
 
 
 def seats_to_fill(game: AnyGame) -> int:
-    return min(game.seats[-1], _MOST_SEATS_FILLED)
+    return min(game.seats[-1], _MAX_SEATS_FILLED)
 
 
 def write_rooms(folder: Path, people: int) -> None:

@@ -32,9 +32,9 @@ class Tally:
         if view.result.proof.secret and not table.is_verified(view.round_id):
             self.error(f"the deal of round {view.round_id} was not verified")
 
-    async def time_move(self, guest: BotClient, table: Table[Any, Any], update: Any) -> None:
+    async def time_move(self, player: BotClient, table: Table[Any, Any], update: Any) -> None:
         """Has the guest move, if it has a move to make."""
-        if (move := await guest.next_move(table, update)) is not None:
+        if (move := await player.next_move(table, update)) is not None:
             sent = time.perf_counter()
-            if await guest.make_move(table, update, move):
+            if await player.make_move(table, update, move):
                 self.latencies_ms.append((time.perf_counter() - sent) * 1000)

@@ -9,7 +9,7 @@ from typing import Any
 from teahouse.cli.base.catalog import find_game
 from teahouse.platform.base.files import read_file
 from teahouse.rules.parsing.errors import Unreadable
-from teahouse.rules.records.reading import MOST_MEGABYTES, Record, read_records
+from teahouse.rules.records.reading import MAX_MEGABYTES, Record, read_records
 from teahouse.rules.records.referee import as_expected, referee
 
 
@@ -31,7 +31,7 @@ def run_referee(files: Sequence[Path], as_json: bool) -> int:
 
 def _read(path: Path) -> list[Record]:
     try:
-        if records := read_records(read_file(path, MOST_MEGABYTES), find_game):
+        if records := read_records(read_file(path, MAX_MEGABYTES), find_game):
             return records
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from error

@@ -10,7 +10,7 @@ from teahouse.platform.base.files import read_file
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.fields import Fields
 from teahouse.rules.records.deal_check import fault_in
-from teahouse.rules.records.reading import MOST_MEGABYTES, read_record, round_tables
+from teahouse.rules.records.reading import MAX_MEGABYTES, read_record, round_tables
 
 
 def run_verify(files: Sequence[Path], as_json: bool) -> int:
@@ -25,7 +25,7 @@ def run_verify(files: Sequence[Path], as_json: bool) -> int:
 
 def _read(path: Path) -> list[dict[str, object]]:
     try:
-        if tables := round_tables(read_file(path, MOST_MEGABYTES)):
+        if tables := round_tables(read_file(path, MAX_MEGABYTES)):
             return tables
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from error

@@ -12,7 +12,7 @@ from teahouse.platform.input.word_list import WordList
 from teahouse.platform.input.word_matcher import WordMatcher
 from teahouse.rules.parsing.errors import Unreadable
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 
 
 def run_words_check(path: Path, texts: Sequence[str], as_json: bool) -> int:
@@ -55,5 +55,5 @@ def _lines(path: Path, texts: Sequence[str], report: Mapping[str, Any]) -> list[
 
 
 def _sample(words: Sequence[str]) -> str:
-    more = ", …" if len(words) > _MOST_SHOWN else ""
-    return f"({len(words):,}): {', '.join(words[:_MOST_SHOWN])}{more}"
+    more = ", …" if len(words) > _MAX_SHOWN else ""
+    return f"({len(words):,}): {', '.join(words[:_MAX_SHOWN])}{more}"

@@ -31,44 +31,46 @@ def run_demo(game_name: str) -> None:
 async def _demo(address: str, game: AnyGame) -> None:
     count = min(max(_USUAL_PLAYERS, game.seats[0]), game.seats[-1])
     async with AsyncExitStack() as stack:
-        guests = [
+        players = [
             BotClient(await stack.enter_async_context(Client(address)), game) for _ in range(count)
         ]
-        await asyncio.gather(*(guest.sign_in() for guest in guests))
-        room = await guests[0].cheapest_room()
+        await asyncio.gather(*(player.sign_in() for player in players))
+        room = await players[0].cheapest_room()
         print(f"{count} guests sign in, and queue for {room.name} at a rate of {room.rate_gold}.")
-        results = await asyncio.gather(*(_play(guest, game, room, count) for guest in guests))
+        results = await asyncio.gather(*(_play(player, game, room, count) for player in players))
         wallets = TextTable(
             "Seat", "Player", "Before", "Round", "Fee", "Wallet", "Points", box=None
         )
-        for result, guest in sorted(zip(results, guests, strict=True), key=lambda row: row[0].seat):
-            wallet = await guest.settled_wallet()
-            points = (await guest.client.points()).get(game.id, 0)
+        for result, player in sorted(
+            zip(results, players, strict=True), key=lambda row: row[0].seat
+        ):
+            wallet = await player.settled_wallet()
+            points = (await player.client.points()).get(game.id, 0)
             won = f"{result.gold:+}"
-            row = guest.gold_at_start, won, result.fee_gold, wallet.available_gold, points
-            wallets.add_row(str(result.seat), guest.name, *map(str, row))
+            row = player.gold_at_start, won, result.fee_gold, wallet.available_gold, points
+            wallets.add_row(str(result.seat), player.name, *map(str, row))
         print("\nThe gold in the wallets, as settlement has it:")
         Console(markup=False, highlight=False).print(wallets)
 
 
-async def _play(guest: BotClient, game: AnyGame, room: Room, count: int) -> SeatResult:
+async def _play(player: BotClient, game: AnyGame, room: Room, count: int) -> SeatResult:
     """Until a round that is not void. The guest in the first chair tells what it sees."""
-    async with guest.table(await guest.client.find_seat(room.id)) as table:
-        narrates = any(p.player.id == guest.id and not p.chair for p in table.latest.table.players)
+    async with player.table(await player.client.find_seat(room.id)) as table:
+        narrates = any(p.player.id == player.id and not p.chair for p in table.latest.table.players)
         told_round_id = ""
         async for update in table:
             view = update.table
             if narrates and view.HasField("seat"):
                 _narrate(game, table, update, is_new=view.round_id != told_round_id)
                 told_round_id = view.round_id
-            if (own := guest.take_result(update)) and not view.result.void:
+            if (own := player.take_result(update)) and not view.result.void:
                 await table.leave()
                 return own
             if is_asked_if_ready(table, update) and view.player_count == count:
                 await unless_late(table.ready())
-            elif (move := await guest.next_move(table, update)) is not None:
-                await guest.make_move(table, update, move)
-    raise CommandError(f"{guest.name} was stood up before a round was played")
+            elif (move := await player.next_move(table, update)) is not None:
+                await player.make_move(table, update, move)
+    raise CommandError(f"{player.name} was stood up before a round was played")
 
 
 def _narrate(game: AnyGame, table: Table[Any, Any], update: Any, is_new: bool) -> None:

@@ -27,7 +27,7 @@ _USUAL_LIST = 20
 _RETRY_SECONDS = 10
 
 
-class Who(NamedTuple):
+class PlayerFlags(NamedTuple):
     """The flags that name a player."""
 
     profile: str
@@ -35,7 +35,7 @@ class Who(NamedTuple):
     refresh_token: str | None
 
 
-class Asked(NamedTuple):
+class HistoryQuery(NamedTuple):
     round_id: str | None
     last: int | None
     export: bool
@@ -44,28 +44,28 @@ class Asked(NamedTuple):
     as_json: bool
 
 
-def run_history(asked: Asked, who: Who, target: Target) -> None:
-    _check(asked, who, target)
+def run_history(query: HistoryQuery, who: PlayerFlags, target: Target) -> None:
+    _check(query, who, target)
     password = _password(who.login_name) if who.login_name else ""
     interrupt_on_stop_signals()
 
     async def work(address: str) -> None:
         async with _signed_in(address, who, password, target) as (client, player_id):
-            await _answer(client, player_id, asked)
+            await _answer(client, player_id, query)
 
     with _hall(target) as address:
         run(work(address))
 
 
-def _check(asked: Asked, who: Who, target: Target) -> None:
+def _check(query: HistoryQuery, who: PlayerFlags, target: Target) -> None:
     target.check_server()
-    if asked.report is not None:
-        _report_kind(asked.report)
-        if asked.export or not asked.round_id:
+    if query.report is not None:
+        _report_kind(query.report)
+        if query.export or not query.round_id:
             raise CommandError("--report needs a ROUND, and does not go with --export")
-    elif asked.text:
+    elif query.text:
         raise CommandError("--text goes with --report")
-    if asked.round_id and asked.last:
+    if query.round_id and query.last:
         raise CommandError("name a ROUND or give --last, not both")
     path = profile_path(target.data, target.server, who.profile)
     if not (who.login_name or who.refresh_token or path.exists()):
@@ -105,7 +105,7 @@ def _hall(target: Target) -> Iterator[str]:
 
 @asynccontextmanager
 async def _signed_in(
-    address: str, who: Who, password: str, target: Target
+    address: str, who: PlayerFlags, password: str, target: Target
 ) -> AsyncIterator[tuple[Client, str]]:
     tls = target.credentials()
     async with Client(
@@ -140,23 +140,23 @@ async def _sign_in_as_remembered(client: Client, profile: Profile) -> Player:
     return player
 
 
-async def _answer(client: Client, player_id: str, asked: Asked) -> None:
+async def _answer(client: Client, player_id: str, query: HistoryQuery) -> None:
     async def record_of(round_id: str) -> Exported:
         found = await client.export_round(round_id)
         return Exported(found.record, {found.seat: player_id})
 
-    round_id, as_json = asked.round_id, asked.as_json
-    if round_id and asked.report is not None:
-        report_id = await client.report_round(round_id, _report_kind(asked.report), asked.text)
+    round_id, as_json = query.round_id, query.as_json
+    if round_id and query.report is not None:
+        report_id = await client.report_round(round_id, _report_kind(query.report), query.text)
         print_figures({"report": report_id}, as_json)
-    elif round_id and asked.export:
+    elif round_id and query.export:
         await print_records([round_id], record_of, as_json, each_is_needed=True)
     elif round_id:
         print_rows(seat_replay_rows([step async for step in client.replay(round_id)]), as_json)
-    elif asked.export:
-        latest = await first(asked.last or sys.maxsize, client.rounds())
+    elif query.export:
+        latest = await first(query.last or sys.maxsize, client.rounds())
         round_ids = [round_.id for round_ in reversed(latest)]
         await print_records(round_ids, record_of, as_json, each_is_needed=False)
     else:
-        latest = await listed(client.rounds(), "--last", asked.last, _USUAL_LIST)
+        latest = await listed(client.rounds(), "--last", query.last, _USUAL_LIST)
         print_rows([round_row(round_) for round_ in latest], as_json)

@@ -39,7 +39,9 @@ def run_play(game: str | None, target: Target, profile_name: str, language: str 
         return run(_play(target.server, tls, _profile(path, language), game_id))
     with local_hall(target.data) as hall:
         bypass_proxy(hall.address)
-        return run(_keeping(hall, _play(hall.address, tls, _profile(path, language), game_id)))
+        return run(
+            _with_hall_running(hall, _play(hall.address, tls, _profile(path, language), game_id))
+        )
 
 
 def _profile(path: Path, language: str | None) -> Profile:
@@ -51,14 +53,14 @@ def _profile(path: Path, language: str | None) -> Profile:
     return profile
 
 
-async def _keeping(hall: LocalHall, playing: Awaitable[int]) -> int:
-    scheduler = asyncio.create_task(hall.keep_running())
+async def _with_hall_running(hall: LocalHall, playing: Awaitable[int]) -> int:
+    restarting = asyncio.create_task(hall.keep_running())
     try:
         return await playing
     finally:
-        scheduler.cancel()
+        restarting.cancel()
         with suppress(asyncio.CancelledError):
-            await scheduler
+            await restarting
 
 
 async def _play(

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from teahouse.climbing.doudizhu.options import shortlist
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
 from teahouse.climbing.doudizhu.shapes import TRIO_PAIR
+from teahouse.climbing.doudizhu.shortlist import shortlist
 from teahouse.climbing.doudizhu.traits import OVER_THE_PARTNER, Situation, Traits
 from teahouse.climbing.doudizhu.weights import WEIGHTS
 from teahouse.climbing.moves import PASS, playing

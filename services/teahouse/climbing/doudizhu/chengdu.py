@@ -6,16 +6,16 @@ from typing import ClassVar
 from teahouse.climbing.doudizhu.bidding import Bidding
 from teahouse.climbing.doudizhu.doubling import Doubling
 from teahouse.climbing.doudizhu.game import TO_SPEAK, Doudizhu
-from teahouse.climbing.doudizhu.playing import Playing
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
 from teahouse.climbing.doudizhu.shapes import AIRPLANE_PAIRS, FOUR_PAIRS, TRIO_PAIR
+from teahouse.climbing.doudizhu.tricks import DoudizhuTricks
 from teahouse.rules.game import Deadline
 from teahouse.v1.climbing_pb2 import ClimbingOptions
 
 
 class Chengdu(Doudizhu):
     id = "doudizhu_chengdu"
-    phases = Bidding, Doubling, Playing
+    phases = Bidding, Doubling, DoudizhuTricks
     deadlines: ClassVar[Mapping[str, Deadline]] = {**Doudizhu.deadlines, "double": TO_SPEAK}
     default_options: ClassVar[Mapping[str, object]] = {"timeout_play": "random"}
 

@@ -32,9 +32,9 @@ alike_part = cache(part)
 class Finder:
     """Gives hints, cheapest first."""
 
-    def __init__(self, groups: Mapping[int, Cards], most_cards: int) -> None:
+    def __init__(self, groups: Mapping[int, Cards], max_cards: int) -> None:
         self._groups = groups
-        self._most_cards = most_cards
+        self._max_cards = max_cards
 
     def leads(self, kinds: frozenset[Kind]) -> bytes:
         """All but the bombs and the rocket."""
@@ -54,12 +54,12 @@ class Finder:
 
     def rockets(self) -> bytes:
         groups = self._groups
-        if SMALL_JOKER in groups and BIG_JOKER in groups and self._most_cards >= len(JOKERS):
+        if SMALL_JOKER in groups and BIG_JOKER in groups and self._max_cards >= len(JOKERS):
             return encode(ROCKET, BIG_JOKER, alike_part(groups[SMALL_JOKER] + groups[BIG_JOKER]))
         return b""
 
     def _lead_batches(self, kinds: frozenset[Kind]) -> list[Batch]:
-        groups, most = self._groups, self._most_cards
+        groups, most = self._groups, self._max_cards
         found = [(top, _single_pair_and_trio(cards[:most])) for top, cards in groups.items()]
         for kind in _worth_seeking(kinds, tuple(sorted(map(len, groups.values())))):
             found += self._batches(kind, range(most + 1), above=0)

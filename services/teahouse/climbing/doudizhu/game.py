@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 
 from teahouse.climbing.doudizhu import bidder, bot
 from teahouse.climbing.doudizhu.bidding import Bidding
-from teahouse.climbing.doudizhu.playing import Playing
 from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
 from teahouse.climbing.doudizhu.shapes import TRIO_PAIR
+from teahouse.climbing.doudizhu.tricks import DoudizhuTricks
 from teahouse.climbing.game import ClimbingGame
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.round import ClimbingRound
@@ -27,7 +27,7 @@ class Doudizhu(ClimbingGame):
     seats = range(3, 4)
     hand_size = 17
     round_type: ClassVar[type[ClimbingRound]] = DoudizhuRound
-    phases: ClassVar[Sequence[type[Phase[Any]]]] = Bidding, Playing
+    phases: ClassVar[Sequence[type[Phase[Any]]]] = Bidding, DoudizhuTricks
     deadlines: ClassVar[Mapping[str, Deadline]] = {"bid": TO_SPEAK, "play": TO_PLAY}
     default_options: ClassVar[Mapping[str, object]] = {
         "trio_with_pair": True,

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from teahouse.climbing.doudizhu.game import TO_PLAY, TO_SPEAK, Doudizhu
-from teahouse.climbing.doudizhu.playing import Playing
 from teahouse.climbing.doudizhu.round import DoudizhuRound
+from teahouse.climbing.doudizhu.tricks import DoudizhuTricks
 from teahouse.climbing.moves import CALL, DOUBLE, PASS, ROB, SHOW
 from teahouse.climbing.phase import Phase
 from teahouse.climbing.rulebook import Factor
@@ -166,7 +166,7 @@ class DoublingTogether(Phase[HappyRound]):
 class Happy(Doudizhu):
     id = "doudizhu_happy"
     round_type = HappyRound
-    phases = Dealing, Calling, Showing, DoublingTogether, Playing
+    phases = Dealing, Calling, Showing, DoublingTogether, DoudizhuTricks
     deadlines: ClassVar[Mapping[str, Deadline]] = {
         "deal": Deadline(3, hurried_seconds=0.1),
         "call": TO_SPEAK,

@@ -28,7 +28,7 @@ class DoudizhuRound(ClimbingRound):
         kitty = list(map(Card.ValueType, self.stock))
         self._landlord, self.stock = seat, []
         self.give(seat, kitty)
-        self.board.MergeFrom(pb.ClimbingView(landlord=seat, kitty=kitty))
+        self.table_top.MergeFrom(pb.ClimbingView(landlord=seat, kitty=kitty))
         self.show_multipliers()
         chosen = pb.ClimbingLandlordChosen(seat=seat, kitty=kitty)
         self.tell(pb.ClimbingEvent(landlord_chosen=chosen))
@@ -39,4 +39,4 @@ class DoudizhuRound(ClimbingRound):
         return self.product_for(seat) if self.has_landlord else 0
 
     def public_cards(self) -> set[int]:
-        return super().public_cards().union(self.board.kitty)
+        return super().public_cards().union(self.table_top.kitty)

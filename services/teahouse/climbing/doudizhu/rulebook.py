@@ -23,7 +23,7 @@ _FACTORS = {
 @dataclass(frozen=True)
 class DoudizhuRulebook(Rulebook):
     kinds: frozenset[Kind] = ALL_KINDS
-    most_cards: int = 20
+    max_cards: int = 20
     wild_cards: Cards = ()
     stand_ins = range(LOWEST, BIG_JOKER + 1)
 
@@ -31,7 +31,7 @@ class DoudizhuRulebook(Rulebook):
         return replace(self, kinds=self.kinds.difference(kinds))
 
     def classify(self, strengths: Sequence[int]) -> Pattern | None:
-        if len(strengths) > self.most_cards:
+        if len(strengths) > self.max_cards:
             return None
         return shapes.classify(tuple(strengths), self.kinds)
 
@@ -48,7 +48,7 @@ class DoudizhuRulebook(Rulebook):
         return len(cards) == len(hand) - 1 and WILD_CARD in hand and WILD_CARD not in cards
 
     def hints(self, hand: Hand, last: Play | None = None) -> bytes:
-        finder = (WildFinder if WILD in hand.groups else Finder)(hand.groups, self.most_cards)
+        finder = (WildFinder if WILD in hand.groups else Finder)(hand.groups, self.max_cards)
         if last is None:
             return finder.leads(self.kinds) + finder.bombs() + finder.rockets()
         if last.kind == ROCKET:
@@ -57,8 +57,8 @@ class DoudizhuRulebook(Rulebook):
         return higher + (b"" if last.kind == BOMB else finder.bombs()) + finder.rockets()
 
     def why_none(self, cards: Sequence[int]) -> str:
-        if len(cards) > self.most_cards:
-            return f"no play has more than {self.most_cards} cards"
+        if len(cards) > self.max_cards:
+            return f"no play has more than {self.max_cards} cards"
         if replace(self, kinds=ALL_KINDS).readings(cards, {}) and not self.readings(cards, {}):
             return "this room does not allow that kind"
         if WILD_CARD in cards:

@@ -3,7 +3,7 @@
 from math import prod, tanh
 
 from teahouse.climbing.doudizhu.counting import hidden_hands
-from teahouse.climbing.doudizhu.options import Option, option_of
+from teahouse.climbing.doudizhu.shortlist import PlayOption, option_of
 from teahouse.climbing.doudizhu.worth import BOMB_WIDTH, TURN, Group, divide, tally
 from teahouse.climbing.hands import LOWEST, TWO
 from teahouse.v1.climbing_pb2 import ClimbingView
@@ -43,7 +43,7 @@ class Situation:
             traits["lets_opponent_out"] = self._lets_opponent_out(self._last)
         return traits
 
-    def of_playing(self, option: Option) -> Traits:
+    def of_playing(self, option: PlayOption) -> Traits:
         traits, groups = self._of_hand(self._hand - tally(option.hint.cards))
         top, width, length = option.group
         holds, height = self._chance_to_hold(option.group), _height(top)
@@ -124,11 +124,11 @@ class Situation:
             self._holds[group] = prod(1 - each.chance_to_beat(group) for each in self._opponents)
         return self._holds[group]
 
-    def _lets_opponent_out(self, option: Option) -> float:
+    def _lets_opponent_out(self, option: PlayOption) -> float:
         able = [each for each in self._opponents if each.size == option.size]
         return max((each.chance_to_beat(option.group) for each in able), default=0)
 
-    def _lets_partner_out(self, option: Option) -> float:
+    def _lets_partner_out(self, option: PlayOption) -> float:
         if self._partner is None or self._partner.size != option.size:
             return 0
         return self._partner.chance_to_beat(option.group)

@@ -16,23 +16,23 @@ _WILD_AS = {rank: part((WILD_CARD,), ((WILD_CARD, rank),)) for rank in range(LOW
 class WildFinder(Finder):
     """Of plays with one top, those without the wild card come first."""
 
-    def __init__(self, groups: Mapping[int, Cards], most_cards: int) -> None:
+    def __init__(self, groups: Mapping[int, Cards], max_cards: int) -> None:
         natural = {rank: cards for rank, cards in groups.items() if rank != WILD}
         self._counts = [len(natural.get(rank, ())) for rank in range(BIG_JOKER + 1)]
-        self._most_with_wild = min(most_cards, sum(self._counts) + 1)
+        self._max_with_wild = min(max_cards, sum(self._counts) + 1)
         # A play of every other card would leave the wild one alone.
-        super().__init__(natural, min(most_cards, sum(self._counts) - 1))
+        super().__init__(natural, min(max_cards, sum(self._counts) - 1))
 
     def leads(self, kinds: frozenset[Kind]) -> bytes:
         found = self._lead_batches(kinds)
         for kind in SHAPES:
             if kind in kinds and kind != BOMB:
-                found += self._wild_batches(kind, range(self._most_with_wild + 1), above=0)
+                found += self._wild_batches(kind, range(self._max_with_wild + 1), above=0)
         return by_top(found)
 
     def plays(self, kind: Kind, size: int, above: int) -> bytes:
         sizes = range(size, size + 1)
-        natural = self._batches(kind, sizes, above) if size <= self._most_cards else []
+        natural = self._batches(kind, sizes, above) if size <= self._max_cards else []
         return by_top([*natural, *self._wild_batches(kind, sizes, above)])
 
     def bombs(self) -> bytes:

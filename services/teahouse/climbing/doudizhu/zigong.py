@@ -7,9 +7,9 @@ from typing import ClassVar
 from teahouse.climbing import events, moves
 from teahouse.climbing.doudizhu.doubling import Doubling
 from teahouse.climbing.doudizhu.game import TO_PLAY, TO_SPEAK, Doudizhu
-from teahouse.climbing.doudizhu.playing import Playing
 from teahouse.climbing.doudizhu.round import DoudizhuRound
 from teahouse.climbing.doudizhu.rulebook import DoudizhuRulebook
+from teahouse.climbing.doudizhu.tricks import DoudizhuTricks
 from teahouse.climbing.doudizhu.wild_finder import WILD_CARD
 from teahouse.climbing.hands import TWO, strength
 from teahouse.climbing.moves import GRAB, LOOK, PASS
@@ -27,7 +27,7 @@ from teahouse.v1.errors_pb2 import Reason
 SEEN_GRAB = Factor(pb.CLIMBING_FACTOR_KIND_GRAB, 1)
 BLIND_GRAB = Factor(pb.CLIMBING_FACTOR_KIND_BLIND_GRAB, 2)
 # Four such doubles and every bomb must still fit the contract's 64-bit multiplier.
-MOST_BLIND_DOUBLE = 1_000
+MAX_BLIND_DOUBLE = 1_000
 
 
 class ZigongRound(DoudizhuRound):
@@ -127,7 +127,7 @@ class BlindDoubling(Doubling[ZigongRound]):
         return super().factor(seat)
 
 
-class PlayingFaceUp(Playing[ZigongRound]):
+class FaceUpTricks(DoudizhuTricks[ZigongRound]):
     def open(self) -> None:
         self.round.overtake(*self.round.blind)  # who can no longer look
         for seat in list(self.round.blind):
@@ -139,7 +139,7 @@ class Zigong(Doudizhu):
     id = "doudizhu_zigong"
     deck = (*DECK_54, WILD_CARD)
     round_type = ZigongRound
-    phases = Grabbing, BlindDoubling, PlayingFaceUp
+    phases = Grabbing, BlindDoubling, FaceUpTricks
     deadlines: ClassVar[Mapping[str, Deadline]] = {
         "grab": TO_SPEAK,
         "double": TO_SPEAK,
@@ -151,7 +151,7 @@ class Zigong(Doudizhu):
     }
 
     def check_options(self, options: pb.ClimbingOptions) -> None:
-        within("the option blind_double", options.blind_double, 1, MOST_BLIND_DOUBLE)
+        within("the option blind_double", options.blind_double, 1, MAX_BLIND_DOUBLE)
 
     def rulebook(self, options: pb.ClimbingOptions) -> DoudizhuRulebook:
-        return replace(super().rulebook(options), most_cards=21, wild_cards=(WILD_CARD,))
+        return replace(super().rulebook(options), max_cards=21, wild_cards=(WILD_CARD,))

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from teahouse.climbing.game import ClimbingGame
 from teahouse.climbing.gandengyan import bot
-from teahouse.climbing.gandengyan.round import HAND_SIZE, GandengyanRound, Playing
+from teahouse.climbing.gandengyan.round import HAND_SIZE, GandengyanRound, GandengyanTricks
 from teahouse.climbing.gandengyan.rulebook import GandengyanRulebook
 from teahouse.rules.game import Carry, Deadline
 from teahouse.rules.round import Position, Setup
@@ -19,7 +19,7 @@ class Gandengyan(ClimbingGame):
     seats = range(2, 7)
     hand_size = HAND_SIZE
     round_type = GandengyanRound
-    phases = (Playing,)
+    phases = (GandengyanTricks,)
     deadlines: ClassVar[Mapping[str, Deadline]] = {"play": Deadline(20)}
 
     def rulebook(self, options: ClimbingOptions) -> GandengyanRulebook:

@@ -29,7 +29,7 @@ class GandengyanRound(ClimbingRound):
 
     def draw(self, seat: int, card: int) -> None:
         self.give(seat, [card])
-        self.board.seats[seat].drawn_count += 1
+        self.table_top.seats[seat].drawn_count += 1
         self.tell(pb.ClimbingEvent(drew=pb.ClimbingDrew(seat=seat)))
         self.tell_dealt(seat, [card], from_stock=True)
 
@@ -45,7 +45,7 @@ class GandengyanRound(ClimbingRound):
         return super().public_cards().union(self.last_cards_told)
 
 
-class Playing(Tricks[GandengyanRound]):
+class GandengyanTricks(Tricks[GandengyanRound]):
     def open(self) -> None:
         self.lead(self.round.position.first)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import add
 from typing import NamedTuple, TypeAlias
 
-from teahouse.mahjong.hands.shapes import MOST_SETS
+from teahouse.mahjong.hands.shapes import MAX_SETS
 from teahouse.mahjong.hands.tiles import Tile, Tiles, minus
 
 # At 2 * sets + pairs: the most progress that tiles make towards that many sets and pairs. A whole
@@ -13,7 +13,7 @@ from teahouse.mahjong.hands.tiles import Tile, Tiles, minus
 Progress: TypeAlias = tuple[int, ...]
 
 _MEMO_SIZE = 2**13  # larger ones save little, and lengthen the garbage collector's pauses
-_NONE: Progress = (0,) * (2 * MOST_SETS + 2)
+_NONE: Progress = (0,) * (2 * MAX_SETS + 2)
 # As distances from the lowest tile, with the progress that each makes.
 _TOWARDS_A_SET = ((0, 0), 2), ((1, 2), 2), ((0,), 1), ((1,), 1), ((2,), 1)
 
@@ -29,7 +29,7 @@ def shanten(first: Part, second: Part, sets: int) -> int:
     """The draws that two suits need to be ready for that many sets and a pair; -1 for a win."""
     last = 2 * sets + 1
     as_sets: int = 2 * sets - max(map(add, first.progress, second.progress[last::-1]))
-    if sets < MOST_SETS:
+    if sets < MAX_SETS:
         return as_sets
     return min(as_sets, 6 - first.pairs - second.pairs)
 

@@ -14,7 +14,7 @@ DISCARD_KONG = pb.MAHJONG_MELD_KIND_DISCARD_KONG
 ADDED_KONG = pb.MAHJONG_MELD_KIND_ADDED_KONG
 CONCEALED_KONG = pb.MAHJONG_MELD_KIND_CONCEALED_KONG
 
-MOST_SUITS = 2
+MAX_SUITS = 2
 
 
 class Meld(NamedTuple):
@@ -82,17 +82,17 @@ class Hand(NamedTuple):
 
     @property
     def is_win(self) -> bool:
-        return self.is_complete and len(self.suits) <= MOST_SUITS
+        return self.is_complete and len(self.suits) <= MAX_SUITS
 
     def waits(self) -> list[Tile]:
         """The tiles that would make it a win, but for any of which it holds all four."""
-        if len(self.concealed) % 3 != 1 or len(suits := by_suit(self.concealed)) > MOST_SUITS:
+        if len(self.concealed) % 3 != 1 or len(suits := by_suit(self.concealed)) > MAX_SUITS:
             return []
         unfinished = [tiles for tiles in suits if shape_of(tiles) not in COMPLETE]
         found = _seventh_pair(self.concealed)
         if len(unfinished) <= 1:
             found += [tile for tiles in unfinished or suits for tile in completing(tiles)]
-        if not found or (self.melds and len(self.suits) > MOST_SUITS):
+        if not found or (self.melds and len(self.suits) > MAX_SUITS):
             return []
         held = self.all_tiles
         return sorted({tile for tile in found if held.count(tile) < COPIES})
@@ -100,7 +100,7 @@ class Hand(NamedTuple):
     def promising_discards(self) -> list[Tile]:
         """Every discard that would leave it with waits, and a few that would not."""
         suits = by_suit(self.concealed)
-        if len(suits) > MOST_SUITS:
+        if len(suits) > MAX_SUITS:
             return [tiles[0] for tiles in suits if len(tiles) == 1]
         if len(self.concealed) == 14 and len(set(self.concealed)) <= 8:  # it may have six pairs
             return list(self.concealed)

@@ -7,7 +7,7 @@ from teahouse.mahjong.hands.tiles import ALL_TILES, RANKS, TILES_OF, Tile, Tiles
 
 Shape: TypeAlias = int  # each hexadecimal digit counts a rank, from the right: 1123 is 0x112
 
-MOST_SETS = 4
+MAX_SETS = 4
 _RUN = 0x111
 _RANK_SHAPES = [16 ** (rank - 1) for rank in RANKS]
 TILE_SHAPES = {tile: _RANK_SHAPES[rank_of(tile) - 1] for tile in ALL_TILES}
@@ -17,7 +17,7 @@ def _made_of(alike: Sequence[Shape], run_starts: Sequence[Shape]) -> frozenset[S
     """Up to four triplets and runs, with or without a pair."""
     sets = [0, *(3 * rank for rank in alike), *(_RUN * rank for rank in run_starts)]
     shapes = {0}
-    for _ in range(MOST_SETS):
+    for _ in range(MAX_SETS):
         shapes = _each_with_each(shapes, sets)
     return frozenset(_each_with_each(shapes, [0, *(2 * rank for rank in alike)]))
 

@@ -8,7 +8,7 @@ from teahouse.mahjong.hands.tiles import Tile
 from teahouse.mahjong.round import events
 from teahouse.mahjong.round.moves import KONG, PUNG, WIN
 from teahouse.mahjong.round.payments import Kong
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.wall import Wall
 from teahouse.v1 import mahjong_pb2 as pb
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.wall import Wall
 from teahouse.rules.round import Position
 from teahouse.rules.shuffle import RandomStream

@@ -8,7 +8,7 @@ from collections import Counter
 from teahouse.mahjong.hands.tiles import Suit, Tiles, in_order, suit_of
 from teahouse.mahjong.round import refusals
 from teahouse.mahjong.round.moves import SWAP, SWAP_SIZE, VOID
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.state import RoundState
 from teahouse.rules.parsing.errors import move_not_allowed
 from teahouse.v1 import mahjong_pb2 as pb
@@ -48,7 +48,7 @@ def _choose_swap(round_: RoundState, player: SeatTiles, tiles: Tiles) -> None:
 def _pass_swaps_on(round_: RoundState) -> None:
     offset = round_.deal.swap_offset
     assert offset is not None
-    round_.board.view.swap_offset = offset
+    round_.table_top.view.swap_offset = offset
     round_.tell(pb.MahjongEvent(swapped=pb.MahjongSwapped(offset=offset)))
     for player in round_.players:
         player.received = round_.players[player.seat - offset].given
@@ -69,6 +69,6 @@ def _name_void(round_: RoundState, player: SeatTiles, suit: Suit) -> None:
     if round_.step.waiting:
         return
     suits = [player.void_suit for player in round_.players]
-    for public, named in zip(round_.board.view.seats, suits, strict=True):
+    for public, named in zip(round_.table_top.view.seats, suits, strict=True):
         public.void_suit = named
     round_.tell(pb.MahjongEvent(voids_shown=pb.MahjongVoidsShown(suits=suits)))

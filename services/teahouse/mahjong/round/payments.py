@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from teahouse.mahjong.hands.hands import ADDED_KONG, DISCARD_KONG, Meld
 from teahouse.mahjong.hands.patterns import Pricing
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.rules.payments import Stacks
 from teahouse.v1 import mahjong_pb2 as pb
 

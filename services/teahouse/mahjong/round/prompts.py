@@ -3,7 +3,7 @@
 from teahouse.mahjong.hands.tiles import SUITS, of_suit
 from teahouse.mahjong.round.claims import Offer
 from teahouse.mahjong.round.moves import DISCARD, KONG, PASS, SWAP, SWAP_SIZE, VOID, WIN
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.state import RoundState
 from teahouse.mahjong.round.views import add_waits
 from teahouse.mahjong.round.wins import claimed_value, self_drawn_value

@@ -8,7 +8,7 @@ from teahouse.mahjong.hands.hands import Hand
 from teahouse.mahjong.hands.tiles import Tile, Tiles, suit_of, write_suit, write_tile, write_tiles
 from teahouse.mahjong.round.claims import Offer, Verb
 from teahouse.mahjong.round.moves import KONG, PASS, PUNG, WIN, verb_word
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.wall import Wall
 from teahouse.rules.parsing.errors import Refusal, move_not_allowed
 from teahouse.v1.errors_pb2 import Reason

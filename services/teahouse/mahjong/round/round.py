@@ -7,7 +7,7 @@ from teahouse.mahjong.round.claims import Offer
 from teahouse.mahjong.round.deal import WallDeal, redeal
 from teahouse.mahjong.round.moves import DISCARD, KONG, PASS, PUNG, SWAP, VOID, WIN, check_form
 from teahouse.mahjong.round.payments import Kong
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.state import RoundState
 from teahouse.mahjong.round.turns import OwnTurn
 from teahouse.rules.parsing.errors import move_not_allowed
@@ -118,7 +118,7 @@ class XuezhanRound(RoundState):
         if tile not in player.may_discard():
             raise refusals.of_discard(player, tile)
         self.lay_down(player, tile)
-        self.board.add_discard(player.seat, tile)
+        self.table_top.add_discard(player.seat, tile)
         self._offer(Offer(player.seat, tile, after_kong=self.turn.after_kong))
 
     def _kong_from_hand(self, player: SeatTiles, tile: Tile) -> None:
@@ -134,7 +134,7 @@ class XuezhanRound(RoundState):
 
     def _meld(self, player: SeatTiles, meld: Meld) -> None:
         player.hold(player.hand.with_meld(meld))
-        self.board.show_melds(player.seat, player.hand.melds)
+        self.table_top.show_melds(player.seat, player.hand.melds)
         self.tell(
             pb.MahjongEvent(melded=pb.MahjongMelded(seat=player.seat, meld=meld.to_message()))
         )
@@ -188,7 +188,7 @@ class XuezhanRound(RoundState):
             [taker] = (self.players[seat] for seat in takers)  # two pairs would be five tiles
             kind = PUNG_MELD if offer.answers[taker.seat] == PUNG else DISCARD_KONG
             meld = Meld(kind, tile, giver.seat)
-            self.board.take_discard(giver.seat)
+            self.table_top.take_discard(giver.seat)
             self.lay_down(taker, *meld.tiles[1:])
             self._meld(taker, meld)
         else:

@@ -6,7 +6,7 @@ from teahouse.mahjong.hands.tiles import Tile, in_order
 from teahouse.mahjong.round.claims import Offer
 from teahouse.mahjong.round.deal import WallDeal
 from teahouse.mahjong.round.payments import RoundAccount
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.table_top import TableTop
 from teahouse.mahjong.round.turns import OwnTurn
 from teahouse.mahjong.round.wall import Wall
@@ -33,7 +33,7 @@ class RoundState(TwoPartRound[pb.MahjongMove, pb.MahjongEvent, pb.MahjongView, p
         self.players = [
             SeatTiles(seat, Hand(in_order(hand))) for seat, hand in enumerate(deal.hands)
         ]
-        self.board = TableTop(setup.options, deal.seats, deal.first)
+        self.table_top = TableTop(setup.options, deal.seats, deal.first)
         self.offer: Offer | None = None  # the latest, kept so that a late claim can be explained
         self.next_first = deal.first
 
@@ -52,9 +52,9 @@ class RoundState(TwoPartRound[pb.MahjongMove, pb.MahjongEvent, pb.MahjongView, p
     def lay_down(self, player: SeatTiles, *alike: Tile) -> None:
         """Takes equal tiles out of the hand, and counts them as seen by everybody."""
         player.hold(player.hand.minus(*alike))
-        self.board.face_up_counts[alike[0]] += len(alike)
+        self.table_top.face_up_counts[alike[0]] += len(alike)
 
     def tell_payments(self) -> None:
         for payment in self.account.take_payments():
-            self.board.view.payments.append(payment)
+            self.table_top.view.payments.append(payment)
             self.tell(pb.MahjongEvent(paid=payment))

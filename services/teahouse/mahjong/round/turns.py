@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from teahouse.mahjong.hands.patterns import Bonus
 from teahouse.mahjong.hands.tiles import Tile
 from teahouse.mahjong.round.payments import Kong
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.wall import Wall
 from teahouse.v1 import mahjong_pb2 as pb
 

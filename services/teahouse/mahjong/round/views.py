@@ -6,7 +6,7 @@ from functools import lru_cache
 from teahouse.mahjong.hands.patterns import Pricing, Score
 from teahouse.mahjong.hands.tiles import COPIES, Tile
 from teahouse.mahjong.round import opening
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.state import RoundState
 from teahouse.v1 import mahjong_pb2 as pb
 
@@ -20,7 +20,7 @@ _PHASES = {
 
 def public_view(round_: RoundState) -> pb.MahjongView:
     step, wall, view = round_.step, round_.wall, pb.MahjongView()
-    view.CopyFrom(round_.board.view)
+    view.CopyFrom(round_.table_top.view)
     view.phase = pb.MAHJONG_PHASE_OVER if round_.outcome else _PHASES[step.name]
     view.wall_count = len(wall)
     view.drawn_count = wall.drawn_count
@@ -64,7 +64,7 @@ def add_waits(
     waits: Mapping[Tile, Score],
 ) -> None:
     for tile, scored in waits.items():
-        seen = round_.board.face_up_counts[tile] + player.hand.concealed.count(tile)
+        seen = round_.table_top.face_up_counts[tile] + player.hand.concealed.count(tile)
         message.waits.append(_wait(round_.pricing, tile, scored, COPIES - seen))
 
 

@@ -2,7 +2,7 @@
 
 from teahouse.mahjong.hands.patterns import score
 from teahouse.mahjong.round.claims import Offer
-from teahouse.mahjong.round.players import SeatTiles
+from teahouse.mahjong.round.seat_tiles import SeatTiles
 from teahouse.mahjong.round.state import RoundState
 from teahouse.mahjong.round.turns import OwnTurn
 from teahouse.v1 import mahjong_pb2 as pb
@@ -28,7 +28,7 @@ def win_self_drawn(round_: RoundState, turn: OwnTurn) -> None:
 
 def win_on(round_: RoundState, offer: Offer, winners: list[int]) -> None:
     if not offer.added_to_pung:
-        round_.board.take_discard(offer.seat)
+        round_.table_top.take_discard(offer.seat)
     wins = [
         pb.MahjongWin(
             seat=seat,
@@ -58,5 +58,5 @@ def _leave_play(round_: RoundState, wins: list[pb.MahjongWin]) -> None:
         round_.next_first = wins[0].seat if len(wins) == 1 else wins[0].from_seat
     for win in wins:
         round_.players[win.seat].has_won = True
-        round_.board.view.seats[win.seat].win.CopyFrom(win)
+        round_.table_top.view.seats[win.seat].win.CopyFrom(win)
         round_.tell(pb.MahjongEvent(won=win))

@@ -1,6 +1,6 @@
 """What `teahouse judge` says of a mahjong hand."""
 
-from teahouse.mahjong.hands.hands import MOST_SUITS
+from teahouse.mahjong.hands.hands import MAX_SUITS
 from teahouse.mahjong.hands.patterns import score
 from teahouse.mahjong.hands.tiles import write_tile
 from teahouse.mahjong.text.notation import read_hand
@@ -31,7 +31,7 @@ def _verdict(text: str, hand_size: int) -> Verdict:
     if waits := hand.waits():
         best = max(score(hand.plus(tile)).multiplier for tile in waits)
         return Verdict("ready", best, [write_tile(tile) for tile in waits])
-    if len(hand.suits) > MOST_SUITS:
+    if len(hand.suits) > MAX_SUITS:
         return Verdict("none", message="a hand that wins or is ready has at most two suits")
     return Verdict("none")
 

@@ -26,7 +26,7 @@ from teahouse.v1.puzzle_pb2 import (
 )
 from teahouse.v1.table_pb2 import DealPlan
 
-_MOST_TILES_ALIKE = 32  # each move tries every two of them for a link
+_MAX_TILES_ALIKE = 32  # each move tries every two of them for a link
 
 
 class Lianliankan(Puzzle):
@@ -42,9 +42,9 @@ class Lianliankan(Puzzle):
 
     def check_options(self, options: PuzzleOptions) -> None:
         super().check_options(options)
-        fewest = math.ceil(options.rows * options.columns / _MOST_TILES_ALIKE)
+        fewest = math.ceil(options.rows * options.columns / _MAX_TILES_ALIKE)
         name = f"on a board of {options.rows} x {options.columns}, the option pictures"
-        within(name, options.pictures, fewest, letters.MOST_PICTURES)
+        within(name, options.pictures, fewest, letters.MAX_PICTURES)
         within("the option teams", options.teams, 0, self.seats[-1])
         if options.rows * options.columns % 2:
             raise Unreadable("tiles come in pairs, so the option rows or columns must be even")

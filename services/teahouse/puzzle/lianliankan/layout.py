@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from teahouse.puzzle.grid import Grid
-from teahouse.puzzle.lianliankan.board import Pair, TileGrid
+from teahouse.puzzle.lianliankan.tile_grid import Pair, TileGrid
 from teahouse.rules.round import Position
 
 

@@ -8,7 +8,7 @@ from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.text import quoted
 
 _LETTERS = "." + string.ascii_uppercase + string.ascii_lowercase
-MOST_PICTURES = len(_LETTERS) - 1
+MAX_PICTURES = len(_LETTERS) - 1
 
 
 def read_tiles(rows: Sequence[str]) -> tuple[int, ...]:

@@ -1,8 +1,8 @@
 """A round of Lianliankan."""
 
 from teahouse.puzzle.grid import write_cell
-from teahouse.puzzle.lianliankan.board import EMPTY, Point, TileGrid
 from teahouse.puzzle.lianliankan.layout import Layout
+from teahouse.puzzle.lianliankan.tile_grid import EMPTY, Point, TileGrid
 from teahouse.puzzle.race import Race
 from teahouse.rules.parsing.errors import Refusal, malformed_move
 from teahouse.rules.payments import share

@@ -5,20 +5,20 @@ from random import Random
 from PIL.Image import Image
 
 from teahouse.puzzle.grid import Grid
-from teahouse.puzzle.pictures.canvas import Canvas
 from teahouse.puzzle.pictures.cutting import lookalikes
 from teahouse.puzzle.pictures.lanterns import paint_lanterns
 from teahouse.puzzle.pictures.pond import paint_pond
+from teahouse.puzzle.pictures.scene_canvas import SceneCanvas
 
 SCENES = paint_pond, paint_lanterns
 
 
 def draw_picture(seed: bytes, grid: Grid) -> Image:
     """A scene puts something in every cell, so it is rare that one has to be painted again."""
-    luck = Random(seed)
+    rng = Random(seed)
     while True:
-        canvas = Canvas(grid, luck)
-        luck.choice(SCENES)(canvas)
+        canvas = SceneCanvas(grid, rng)
+        rng.choice(SCENES)(canvas)
         picture = canvas.finished()
         if not any(lookalikes(picture, grid)):
             return picture

@@ -21,7 +21,7 @@ class Version(NamedTuple):
     changed_ns: int
 
 
-class Folder:
+class PictureFolder:
     """It is listed afresh for each round, so replicas agree whenever they were started."""
 
     def __init__(self, path: Path) -> None:

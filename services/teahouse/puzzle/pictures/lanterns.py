@@ -2,7 +2,7 @@
 
 import math
 
-from teahouse.puzzle.pictures.canvas import Canvas, Colour, mix, oval, petal
+from teahouse.puzzle.pictures.scene_canvas import Colour, SceneCanvas, mix, oval, petal
 
 _GLOW, _GOLD, _NIGHT = (255, 238, 190), (240, 192, 84), (26, 24, 56)
 _SKIES = [
@@ -22,13 +22,13 @@ _PAPERS = [
 ]
 
 
-def paint_lanterns(canvas: Canvas) -> None:
-    luck = canvas.luck
-    sky = luck.choice(_SKIES)
+def paint_lanterns(canvas: SceneCanvas) -> None:
+    rng = canvas.rng
+    sky = rng.choice(_SKIES)
     canvas.wash([[colour, mix(colour, sky[0], 0.3)] for colour in sky])
     for spot in canvas.spots(0.5) + canvas.spots(0.5) + canvas.spots(0.5):
-        canvas.disc(spot, luck.uniform(0.006, 0.016), _GLOW, 0.8)
-    moon = complex(canvas.width * luck.uniform(0.15, 0.85), canvas.height * 0.24)
+        canvas.disc(spot, rng.uniform(0.006, 0.016), _GLOW, 0.8)
+    moon = complex(canvas.width * rng.uniform(0.15, 0.85), canvas.height * 0.24)
     for size, opacity in (1.7, 0.08), (1.3, 0.12), (1, 0.95):
         canvas.disc(moon, size * min(canvas.width, canvas.height) * 0.16, _GLOW, opacity)
     for ridge in range(4):
@@ -39,8 +39,8 @@ def paint_lanterns(canvas: Canvas) -> None:
         _string_of_lanterns(canvas, row)
 
 
-def _hills(canvas: Canvas, level: float, colour: Colour) -> None:
-    waves = [(speed, canvas.luck.uniform(0, math.tau)) for speed in (5, 11, 23, 47)]
+def _hills(canvas: SceneCanvas, level: float, colour: Colour) -> None:
+    waves = [(speed, canvas.rng.uniform(0, math.tau)) for speed in (5, 11, 23, 47)]
 
     def skyline(across: float) -> complex:
         rise = sum(0.4 / speed * math.sin(speed * across + phase) for speed, phase in waves)
@@ -50,28 +50,28 @@ def _hills(canvas: Canvas, level: float, colour: Colour) -> None:
     canvas.shape([bottom, *(skyline(s / 120) for s in range(121)), bottom + canvas.width], colour)
 
 
-def _string_of_lanterns(canvas: Canvas, row: int) -> None:
-    luck = canvas.luck
-    speed, phase = luck.uniform(0.7, 1.3), luck.uniform(0, math.tau)
+def _string_of_lanterns(canvas: SceneCanvas, row: int) -> None:
+    rng = canvas.rng
+    speed, phase = rng.uniform(0.7, 1.3), rng.uniform(0, math.tau)
 
     def string(across: float) -> complex:
         return complex(across, row + 0.08 + 0.13 * math.sin(speed * across + phase))
 
     canvas.stroke([string(step / 8) for step in range(8 * canvas.width + 1)], 0.012, _GOLD)
     for column in range(canvas.width):
-        flag = column + luck.uniform(-0.12, 0.02)
+        flag = column + rng.uniform(-0.12, 0.02)
         corners = [string(flag), string(flag + 0.14), string(flag + 0.07) + 0.17j]
-        canvas.shape(corners, luck.choice(_PAPERS))
-        _lantern(canvas, string(column + luck.uniform(0.28, 0.72)))
+        canvas.shape(corners, rng.choice(_PAPERS))
+        _lantern(canvas, string(column + rng.uniform(0.28, 0.72)))
 
 
-def _lantern(canvas: Canvas, hook: complex) -> None:
-    luck = canvas.luck
-    paper = luck.choice(_PAPERS)
-    wide, tall = luck.choice([(0.27, 0.19), (0.22, 0.21), (0.15, 0.25), (0.19, 0.14)])
-    down = complex(luck.uniform(-0.16, 0.16), 1)
+def _lantern(canvas: SceneCanvas, hook: complex) -> None:
+    rng = canvas.rng
+    paper = rng.choice(_PAPERS)
+    wide, tall = rng.choice([(0.27, 0.19), (0.22, 0.21), (0.15, 0.25), (0.19, 0.14)])
+    down = complex(rng.uniform(-0.16, 0.16), 1)
     right = down * -1j
-    centre = hook + down * (tall + luck.uniform(0.08, 0.24))
+    centre = hook + down * (tall + rng.uniform(0.08, 0.24))
     foot = centre + down * (tall + 0.07)
     for halo in 0.12, 0.06:
         canvas.shape(oval(centre, right * (wide + halo), down * (tall + halo)), _GLOW, 0.1)

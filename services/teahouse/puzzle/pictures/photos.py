@@ -12,9 +12,9 @@ from teahouse.puzzle.grid import Grid, write_cell
 from teahouse.puzzle.pictures.cutting import lookalikes, picture_size
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
-MOST_MEGABYTES = 40
-MOST_MEGAPIXELS = 25
-MOST_JPEG_MEGAPIXELS = 65  # a JPEG is shrunk as it is decoded
+MAX_MEGABYTES = 40
+MAX_MEGAPIXELS = 25
+MAX_JPEG_MEGAPIXELS = 65  # a JPEG is shrunk as it is decoded
 
 # The limits above are tighter than Pillow's own, and their warning names the file.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -34,7 +34,7 @@ def read_photo(path: Path, grid: Grid) -> Image.Image:
     except UnidentifiedImageError as error:
         raise Unusable(f"unreadable: it is none of {', '.join(FORMATS)}") from error
     except Image.DecompressionBombError as error:
-        raise Unusable(f"huge: far over {MOST_JPEG_MEGAPIXELS} megapixels") from error
+        raise Unusable(f"huge: far over {MAX_JPEG_MEGAPIXELS} megapixels") from error
     except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
         raise Unusable(f"unreadable: {error}") from error
     for cells in lookalikes(picture, grid):
@@ -50,14 +50,14 @@ def _read_bytes(path: Path) -> bytes:
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise Unusable("unreadable: it is not a regular file")
-    if status.st_size > MOST_MEGABYTES * 10**6:
-        raise Unusable(f"huge: {status.st_size:,} bytes is over {MOST_MEGABYTES} MB")
+    if status.st_size > MAX_MEGABYTES * 10**6:
+        raise Unusable(f"huge: {status.st_size:,} bytes is over {MAX_MEGABYTES} MB")
     return path.read_bytes()
 
 
 def _decode(data: bytes, size: tuple[int, int]) -> Image.Image:
     with Image.open(BytesIO(data), formats=FORMATS) as photo:
-        most = MOST_JPEG_MEGAPIXELS if photo.format in ("JPEG", "MPO") else MOST_MEGAPIXELS
+        most = MAX_JPEG_MEGAPIXELS if photo.format in ("JPEG", "MPO") else MAX_MEGAPIXELS
         if photo.width * photo.height > most * 10**6:
             raise Unusable(f"huge: {photo.width} x {photo.height} is over {most} megapixels")
         photo.draft(None, (max(size), max(size)))  # it may yet be turned on its side

@@ -17,7 +17,7 @@ from teahouse.rules.shuffle import MAX_SEAT_BYTES, SECRET_BYTES, Chance
 
 FORMAT_VERSION = 1
 DEFAULT_STACK_GOLD = 1_000_000
-MOST_MEGABYTES = 100  # the longest round, an hour of moves at full pace, takes some 16
+MAX_MEGABYTES = 100  # the longest round, an hour of moves at full pace, takes some 16
 # Those of every game. A game reads the keys of its position itself.
 COMMON_KEYS = (
     *("format_version", "name", "game", "rules_version", "rate", "stacks", "first", "options"),

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from teahouse.terminal.drawing.canvas import Canvas
 
 
-class Painted(Widget):
+class CanvasWidget(Widget):
     class Acted(Message):
         """A click may have changed something."""
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 from operator import eq
 
-from teahouse.mahjong.hands.hands import MOST_SUITS, Hand
+from teahouse.mahjong.hands.hands import MAX_SUITS, Hand
 from teahouse.mahjong.hands.patterns import Score, score
 from teahouse.mahjong.hands.tiles import COPIES, SUITS, Suit, Tile, Tiles, of_suit, suit_of
 from teahouse.mahjong.round.moves import SWAP_SIZE
@@ -69,6 +69,6 @@ class SeatTiles:
         return len(of_suit(self.hand.concealed, suit))
 
     def final_standing(self) -> pb.MahjongStanding.ValueType:
-        if self.void_tiles if self.void_suit else len(self.hand.suits) > MOST_SUITS:
+        if self.void_tiles if self.void_suit else len(self.hand.suits) > MAX_SUITS:
             return pb.MAHJONG_STANDING_PIG
         return pb.MAHJONG_STANDING_READY if self.waits else pb.MAHJONG_STANDING_NOT_READY

@@ -10,13 +10,13 @@ from teahouse.rules.game import AnyGame
 _LET_IN_AT_ONCE = 32
 
 
-class Door:
+class StartGate:
     """Lets the guests of all games in, a few at a time. Seating is slow once play has begun."""
 
-    def __init__(self, guests: int) -> None:
+    def __init__(self, players: int) -> None:
         self.letting_in = asyncio.Semaphore(_LET_IN_AT_ONCE)
         self.all_seated = asyncio.Event()
-        self._outside = guests
+        self._outside = players
 
     def count_one(self) -> None:
         self._outside -= 1
@@ -30,5 +30,5 @@ class ClientGroup:
     game: AnyGame
     people: int  # at each table
     rounds: int
-    door: Door
+    gate: StartGate
     tally: Tally

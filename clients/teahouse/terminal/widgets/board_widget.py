@@ -11,11 +11,11 @@ from teahouse.terminal.boards.board import AnyBoard, state_of
 from teahouse.terminal.drawing import palette
 from teahouse.terminal.drawing.canvas import Canvas, below
 from teahouse.terminal.texts import player_name, say
-from teahouse.terminal.widgets.painted import Painted
+from teahouse.terminal.widgets.canvas_widget import CanvasWidget
 from teahouse.v1.table_pb2 import TableView
 
 
-class TableTop(Widget):
+class BoardWidget(Widget):
     def __init__(self, board: AnyBoard) -> None:
         super().__init__()
         self._board = board
@@ -23,7 +23,7 @@ class TableTop(Widget):
         self._result = VerticalScroll(self._words, id="result", classes="card", can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield Painted(self._draw, palette.FELT, "felt")
+        yield CanvasWidget(self._draw, palette.FELT, "felt")
         yield self._result
 
     @property

@@ -13,10 +13,10 @@ Colour = tuple[int, int, int]
 _OVERSAMPLING = 2  # Pillow's shapes have hard edges
 
 
-class Canvas:
-    def __init__(self, grid: Grid, luck: Random) -> None:
+class SceneCanvas:
+    def __init__(self, grid: Grid, rng: Random) -> None:
         self.height, self.width = grid
-        self.luck = luck
+        self.rng = rng
         self._scale = side_pixels(grid) * _OVERSAMPLING
         self._image = Image.new("RGB", (self.width * self._scale, self.height * self._scale))
         self._draw = ImageDraw.Draw(self._image, "RGBA")
@@ -31,14 +31,14 @@ class Canvas:
             for row in range(self.height)
             for column in range(self.width)
         ]
-        self.luck.shuffle(spots)
+        self.rng.shuffle(spots)
         return spots
 
     def offset(self, most: float) -> complex:
-        return complex(self.luck.uniform(-most, most), self.luck.uniform(-most, most))
+        return complex(self.rng.uniform(-most, most), self.rng.uniform(-most, most))
 
     def heading(self) -> complex:
-        return cmath.rect(1, self.luck.uniform(0, cmath.tau))
+        return cmath.rect(1, self.rng.uniform(0, cmath.tau))
 
     def wash(self, rows: Sequence[Sequence[Colour]]) -> None:
         """Covers everything, blending smoothly between a lattice of colours."""

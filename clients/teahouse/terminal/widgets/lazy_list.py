@@ -8,7 +8,7 @@ ItemT = TypeVar("ItemT")
 _AHEAD = 50
 
 
-class Scrolled(Generic[ItemT]):
+class LazyList(Generic[ItemT]):
     def __init__(self, source: AsyncIterator[ItemT]) -> None:
         self.items: list[ItemT] = []
         self.is_whole = False

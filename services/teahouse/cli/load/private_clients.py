@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from typing import Any
 
-from teahouse.cli.load.party import ClientGroup
+from teahouse.cli.load.client_group import ClientGroup
 from teahouse.cli.load.rooms import seats_to_fill
 from teahouse.cli.player.bot_client import BotClient, is_asked_if_ready, unless_late
 from teahouse.sdk import Refused, Table, TeahouseError
@@ -12,7 +12,7 @@ from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import STAND_UP_REASON_ROUNDS_PLAYED, StandUpReason, StreamEnd
 
 
-class Friends(ClientGroup):
+class PrivateClients(ClientGroup):
     """Each checks its deals, its line of the score sheet, and that its wallet has not changed."""
 
     async def play(self, tables: int) -> None:
@@ -20,61 +20,61 @@ class Friends(ClientGroup):
 
     async def _fill_table(self) -> None:
         async with AsyncExitStack() as stack:
-            guests = [
+            players = [
                 BotClient(await stack.enter_async_context(self.hall.client()), self.game)
                 for _ in range(self.people)
             ]
             try:
-                async with self.door.letting_in:
-                    await self._gather(*guests)
+                async with self.gate.letting_in:
+                    await self._gather(*players)
             except TeahouseError as error:
                 self.tally.failure(self.game.id, error)
             else:
-                await asyncio.gather(*map(self._visit, guests))
+                await asyncio.gather(*map(self._play_at_table, players))
 
     async def _gather(self, host: BotClient, *others: BotClient) -> None:
         await host.sign_in()
         table = await host.client.create_private_table(self.game.id, rounds=self.rounds)
-        for guest in others:
-            await guest.sign_in()
-            await guest.client.join_private_table(table.code)
+        for player in others:
+            await player.sign_in()
+            await player.client.join_private_table(table.code)
         if table.bots_allowed:
             await host.client.set_bots(table.code, max(0, seats_to_fill(self.game) - self.people))
         await host.client.start_private_table(table.code)
 
-    async def _visit(self, guest: BotClient) -> None:
+    async def _play_at_table(self, player: BotClient) -> None:
         try:
-            seat = await guest.client.wait_for_seat()
+            seat = await player.client.wait_for_seat()
             self.tally.seated += 1
             self.tally.table_ids.add(seat.table_id)
-            async with guest.table(seat) as table:
+            async with player.table(seat) as table:
                 async for update in table:
                     view = update.table
-                    if guest.take_result(update):
+                    if player.take_result(update):
                         self.tally.check_deal(table, view)
                     if view.HasField("result") and not view.result.void:
                         self.tally.round_ids.add(view.round_id)
-                    await self._answer(guest, table, update)
-            await self._check_end(guest, table.end or StreamEnd())
+                    await self._answer(player, table, update)
+            await self._check_end(player, table.end or StreamEnd())
         except (TeahouseError, TimeoutError) as error:
             self.tally.failure(self.game.id, error)
 
-    async def _answer(self, guest: BotClient, table: Table[Any, Any], update: Any) -> None:
+    async def _answer(self, player: BotClient, table: Table[Any, Any], update: Any) -> None:
         try:
             if is_asked_if_ready(table, update):
                 await unless_late(table.ready())
             else:
-                await self.tally.time_move(guest, table, update)
+                await self.tally.time_move(player, table, update)
         except Refused as refused:
             # Another seat's move can end the last round, and the table with it.
             if refused.reason != Reason.REASON_NOT_SEATED:
                 raise
 
-    async def _check_end(self, guest: BotClient, end: StreamEnd) -> None:
+    async def _check_end(self, player: BotClient, end: StreamEnd) -> None:
         if end.stand_up_reason != STAND_UP_REASON_ROUNDS_PLAYED:
             raise TeahouseError(f"a guest was stood up: {StandUpReason.Name(end.stand_up_reason)}")
-        scores = [line.score for line in end.score_sheet.lines if line.player.id == guest.id]
-        if scores != [won := sum(result.gold for result in guest.results.values())]:
+        scores = [line.score for line in end.score_sheet.lines if line.player.id == player.id]
+        if scores != [won := sum(result.gold for result in player.results.values())]:
             raise TeahouseError(f"the score sheet gives {scores} to a guest who won {won}")
-        if (await guest.settled_wallet()).available_gold != guest.gold_at_start:
+        if (await player.settled_wallet()).available_gold != player.gold_at_start:
             raise TeahouseError("a private table has changed a wallet")

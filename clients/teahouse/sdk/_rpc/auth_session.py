@@ -15,7 +15,7 @@ from teahouse.v1.errors_pb2 import Reason
 _EARLY_REFRESH_SECONDS = 1
 
 
-class Session:
+class AuthSession:
     def __init__(self, channel: Channel, build: pb.ClientBuild) -> None:
         self.accounts = AccountServiceStub(channel.grpc)
         self._build = build

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from teahouse.cli.load.party import ClientGroup
+from teahouse.cli.load.client_group import ClientGroup
 from teahouse.cli.player.bot_client import BotClient, is_asked_if_ready, unless_late
 from teahouse.sdk import Client, NoSeat, Refused, Table, TeahouseError
 from teahouse.v1.lobby_pb2 import Room, Seat
@@ -17,7 +17,7 @@ _START_TOGETHER_SECONDS = 20
 
 
 @dataclass
-class Crowd(ClientGroup):
+class PublicClients(ClientGroup):
     """Guests who queue in a public room. Each checks its deals, and at the end its wallet."""
 
     _played: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -38,9 +38,9 @@ class Crowd(ClientGroup):
         try:
             while table_id is None or not self._finished[table_id].is_set():
                 async with self.hall.client() as client:
-                    guest = BotClient(client, self.game)
-                    async with self.door.letting_in:
-                        await guest.sign_in()
+                    player = BotClient(client, self.game)
+                    async with self.gate.letting_in:
+                        await player.sign_in()
                         await client.join_queue(room.id)
                     if (seat := await self._wait_for_seat(client, table_id)) is None:
                         return
@@ -48,7 +48,7 @@ class Crowd(ClientGroup):
                         self._note_seated()
                     if table_id is None or not self._finished[seat.table_id].is_set():
                         table_id = seat.table_id
-                    await self._visit(guest, seat)
+                    await self._play_at_table(player, seat)
         except (TeahouseError, TimeoutError) as error:
             self.tally.failure(self.game.id, error)
             if table_id is None:
@@ -75,35 +75,35 @@ class Crowd(ClientGroup):
 
     def _note_seated(self) -> None:
         self.tally.seated += 1
-        self.door.count_one()
+        self.gate.count_one()
 
-    async def _visit(self, guest: BotClient, seat: Seat) -> None:
+    async def _play_at_table(self, player: BotClient, seat: Seat) -> None:
         finished = self._finished[seat.table_id]
         # Tables start together, unless that would take so long that the first count as idle.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.door.all_seated.wait(), _START_TOGETHER_SECONDS)
-        async with guest.table(seat) as table:
+            await asyncio.wait_for(self.gate.all_seated.wait(), _START_TOGETHER_SECONDS)
+        async with player.table(seat) as table:
             async for update in table:
-                if guest.take_result(update):
+                if player.take_result(update):
                     self._count_round(table, update.table)
-                if finished.is_set() and not guest.is_in_round(update):
+                if finished.is_set() and not player.is_in_round(update):
                     break
-                await self._answer(guest, table, update)
+                await self._answer(player, table, update)
             if table.end is None:
-                await self.door.all_seated.wait()  # or a latecomer would be given this chair
+                await self.gate.all_seated.wait()  # or a latecomer would be given this chair
                 await table.leave()
             elif (reason := table.end.stand_up_reason) != _BROKE and not finished.is_set():
                 finished.set()
                 raise TeahouseError(f"a guest was stood up: {StandUpReason.Name(reason)}")
-        if fault := await guest.wallet_fault():
+        if fault := await player.wallet_fault():
             self.tally.error(f"{self.game.id}: {fault}")
 
-    async def _answer(self, guest: BotClient, table: Table[Any, Any], update: Any) -> None:
+    async def _answer(self, player: BotClient, table: Table[Any, Any], update: Any) -> None:
         started = update.table.round_id or update.table.player_count >= self.people
         if is_asked_if_ready(table, update) and started:
             await unless_late(table.ready())
         else:
-            await self.tally.time_move(guest, table, update)
+            await self.tally.time_move(player, table, update)
 
     def _count_round(self, table: Table[Any, Any], view: TableView) -> None:
         self.tally.check_deal(table, view)

@@ -12,7 +12,7 @@ from teahouse.puzzle.jigsaw.game import USUAL_GRID
 from teahouse.puzzle.jigsaw.round import JigsawRound
 from teahouse.puzzle.pictures.cutting import cut_up
 from teahouse.puzzle.pictures.drawing import draw_picture
-from teahouse.puzzle.pictures.folder import Folder
+from teahouse.puzzle.pictures.folder import PictureFolder
 from teahouse.rules.shuffle import Chance
 from teahouse.v1.puzzle_pb2 import GetJigsawImagesResponse
 
@@ -20,7 +20,7 @@ ROUNDS_KEPT = 64
 _THREADS = 2  # each may hold one decoded photo
 
 
-class Order(NamedTuple):
+class ImageSpec(NamedTuple):
     """With the folder's contents, all that a round's images depend on."""
 
     grid: Grid
@@ -35,18 +35,18 @@ class Order(NamedTuple):
         return cls(round_.grid, round_.cut, seed)
 
 
-class Workshop:
+class ImageCache:
     def __init__(self, pictures_dir: Path | None) -> None:
-        self._folder = Folder(pictures_dir) if pictures_dir else None
+        self._folder = PictureFolder(pictures_dir) if pictures_dir else None
         self._threads = ThreadPoolExecutor(_THREADS, "pictures")
-        self._kept: OrderedDict[Order, asyncio.Future[GetJigsawImagesResponse]] = OrderedDict()
+        self._kept: OrderedDict[ImageSpec, asyncio.Future[GetJigsawImagesResponse]] = OrderedDict()
 
-    async def images(self, order: Order) -> GetJigsawImagesResponse:
+    async def images(self, spec: ImageSpec) -> GetJigsawImagesResponse:
         """A table's seats all ask at once, and share one piece of work."""
-        making = self._kept.pop(order, None)
+        making = self._kept.pop(spec, None)
         if making is None or (making.done() and making.exception()):
-            making = asyncio.wrap_future(self._threads.submit(self._make, order))
-        self._kept[order] = making
+            making = asyncio.wrap_future(self._threads.submit(self._make, spec))
+        self._kept[spec] = making
         if len(self._kept) > ROUNDS_KEPT:
             self._kept.popitem(last=False)
         return await asyncio.shield(making)
@@ -57,7 +57,7 @@ class Workshop:
             for file in await asyncio.wrap_future(self._threads.submit(self._folder.files)):
                 await asyncio.wrap_future(self._threads.submit(self._folder.load, file, USUAL_GRID))
 
-    def _make(self, order: Order) -> GetJigsawImagesResponse:
-        grid, cut, seed = order
+    def _make(self, spec: ImageSpec) -> GetJigsawImagesResponse:
+        grid, cut, seed = spec
         picture = self._folder.choose(seed, grid) if self._folder else None
         return cut_up(picture or draw_picture(seed, grid), grid, cut)

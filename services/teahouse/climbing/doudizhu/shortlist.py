@@ -17,26 +17,26 @@ from teahouse.climbing.doudizhu.worth import (
 from teahouse.climbing.hands import strength, strength_of_rank
 from teahouse.v1.climbing_pb2 import Combination
 
-_MOST_OPTIONS = 12
+_MAX_OPTIONS = 12
 
 
-class Option(NamedTuple):
+class PlayOption(NamedTuple):
     hint: Combination
     group: Group
     size: int
     is_bomb: bool
 
 
-def option_of(hint: Combination) -> Option:
+def option_of(hint: Combination) -> PlayOption:
     size = len(hint.cards)
     if hint.kind == ROCKET:
-        return Option(hint, ROCKET_GROUP, size, is_bomb=True)
+        return PlayOption(hint, ROCKET_GROUP, size, is_bomb=True)
     shape = SHAPES[hint.kind]
     group = strength_of_rank(hint.rank), shape.width, size // shape.cards_a_rank
-    return Option(hint, group, size, is_bomb=hint.kind == BOMB)
+    return PlayOption(hint, group, size, is_bomb=hint.kind == BOMB)
 
 
-def shortlist(cards: Sequence[int], hints: Sequence[Combination]) -> list[Option]:
+def shortlist(cards: Sequence[int], hints: Sequence[Combination]) -> list[PlayOption]:
     """Of hints that differ only in attachments or in the wild card, the one least missed.
 
     Where that leaves too many to weigh in time, those that break up the hand least.
@@ -66,6 +66,6 @@ def shortlist(cards: Sequence[int], hints: Sequence[Combination]) -> list[Option
         return math.inf if played == hand else hand_worth(played) + hand_worth(hand - played)
 
     chosen = [least_missed(same) for same in alike.values()]
-    if len(chosen) > _MOST_OPTIONS:
-        chosen = sorted(chosen, key=worth_kept, reverse=True)[:_MOST_OPTIONS]
+    if len(chosen) > _MAX_OPTIONS:
+        chosen = sorted(chosen, key=worth_kept, reverse=True)[:_MAX_OPTIONS]
     return list(map(option_of, chosen))

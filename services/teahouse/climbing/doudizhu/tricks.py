@@ -18,7 +18,7 @@ SPRING = Factor(pb.CLIMBING_FACTOR_KIND_SPRING, 2)
 COUNTER_SPRING = Factor(pb.CLIMBING_FACTOR_KIND_COUNTER_SPRING, 2)
 
 
-class Playing(Tricks[RoundT]):
+class DoudizhuTricks(Tricks[RoundT]):
     def open(self) -> None:
         self.lead(self.round.landlord)
 
