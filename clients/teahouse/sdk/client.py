@@ -9,8 +9,8 @@ from teahouse.sdk.history import HistoryCalls
 
 
 class Client(AccountCalls, PrivateTableCalls, TableCalls, WalletCalls, RankingCalls, HistoryCalls):
-    """It refreshes its token, and retries for `retry_seconds` before raising Unreachable.
+    """One player's connection to a hall.
 
-    `routes` is for a hall with no gateway: the address of each service, by name, that is not at
-    `address`.
+    It refreshes its token, and retries for `retry_seconds` before raising Unreachable. `routes` is
+    for a hall with no gateway: the address of each service, by name, that is not at `address`.
     """

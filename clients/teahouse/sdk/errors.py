@@ -11,7 +11,7 @@ from teahouse.v1.table_pb2 import StandUpReason
 
 
 class TeahouseError(Exception):
-    """The base of the others."""
+    """The base of the SDK's errors."""
 
 
 class Refused(TeahouseError):

@@ -32,6 +32,8 @@ class Sighting(NamedTuple):
 
 @dataclass(frozen=True)
 class Family(Generic[UpdateT, MoveT]):
+    """A family's stub and messages, such as `MAHJONG`, with which a client opens a table."""
+
     name: str
     stub_type: Any
     request_type: Any

@@ -26,7 +26,7 @@ def update_of(step: pb.ReplayStep) -> Any:
 async def whole_record(
     ask: Callable[[Any, Any], Awaitable[Any]], method: object, request: Any
 ) -> Any:
-    """The last page, with the pieces of the record from all."""
+    """Reads every page of a record, and gives the last one with the whole record in it."""
     pieces = []
     while True:
         page = await ask(method, request)
@@ -43,7 +43,7 @@ class HistoryCalls(ClientBase):
         return HistoryServiceStub(self._settlement.grpc)
 
     def rounds(self, page_size: int = 0) -> AsyncIterator[pb.FinishedRound]:
-        """Newest first."""
+        """The player's finished rounds, newest first."""
         request = pb.ListRoundsRequest(page_size=page_size)
         return every_item(self._ask_settlement, self._history.ListRounds, request, "rounds")
 
@@ -67,7 +67,7 @@ class HistoryCalls(ClientBase):
     async def report_round(
         self, round_id: str, kind: pb.ReportKind.ValueType, text: str = ""
     ) -> str:
-        """Gives the report's id."""
+        """Reports a round to the operator, and gives the report's id."""
         request = pb.ReportRoundRequest(
             request_id=new_request_id(), round_id=round_id, kind=kind, text=text
         )

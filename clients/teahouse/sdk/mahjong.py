@@ -42,7 +42,7 @@ def _held(view: MahjongView, seat: int, tiles: tuple[int, ...]) -> Sighting:
 
 
 def _giver(view: MahjongView, seat: int) -> int:
-    """The seat itself, where no tiles have been swapped."""
+    """The seat that passed tiles to this one in the swap, or this seat if there was no swap."""
     return (seat - view.swap_offset) % len(view.seats)
 
 

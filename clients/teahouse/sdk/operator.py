@@ -18,4 +18,7 @@ class Operator(
     ActionLogCalls,
     RecoveryCalls,
 ):
-    """`teahouse admin token` makes the token. `routes` is as for a Client."""
+    """An operator's or a studio backend's connection to a hall.
+
+    `teahouse admin token` makes the token. `routes` is as for a Client.
+    """

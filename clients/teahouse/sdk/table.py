@@ -91,7 +91,10 @@ class Table(FollowedTable[UpdateT, MoveT]):
 
     @contextmanager
     def _promising(self, field: Literal["next_commitment", "open_commitment"]) -> Iterator[bytes]:
-        """The bytes to send, if the table shows that commitment. A refusal takes them back."""
+        """Gives the bytes to send for the shuffle, if the table shows that commitment.
+
+        If the request is refused, they no longer count as given.
+        """
         if not self.latest.table.HasField(field):
             yield b""
             return
@@ -105,7 +108,7 @@ class Table(FollowedTable[UpdateT, MoveT]):
         promise.acknowledged = True
 
     async def _request(self, **fields: Any) -> None:
-        """Too many moves a second only slow it down; any other refusal is raised."""
+        """Sends a request, waiting out a limit on moves a second. Any other refusal is raised."""
         async with self._one_request:
             while (reply := await self._ask(fields)).refusal.parameters.get("limit") == "moves":
                 await asyncio.sleep(int(reply.refusal.parameters["retry_after_ms"]) / 1000)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Action(NamedTuple):
+    """A key, its label on the button, and what it does."""
+
     key: str  # as Textual names it, such as "p" or "enter"
     label: str
     act: Callable[[], object]

@@ -27,6 +27,8 @@ _ANNOUNCEMENT_SECONDS = 20
 
 
 class TeahouseApp(App[None]):
+    """The Textual application, which goes between the sign-in screen and the lobby."""
+
     TITLE = "Teahouse"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -46,7 +48,7 @@ class TeahouseApp(App[None]):
         self.run_worker(self._run_sessions())
 
     async def _run_sessions(self) -> None:
-        """One after another: each ends when the player signs out, or is signed out."""
+        """Signs in and shows the lobby, and again each time that the player is signed out."""
         why_not_signed_in = ""
         while True:
             await self.push_screen_wait(SignInScreen(self.session, why_not_signed_in))
@@ -59,7 +61,7 @@ class TeahouseApp(App[None]):
             self.session.wallet = None
 
     async def _follow_news(self, lobby: LobbyScreen) -> None:
-        """This stream outlasts any outage. It fails when the session is ended, or banned."""
+        """Follows the wallet and announcements through any outage, until the session is ended."""
         try:
             async for news in self.session.client.watch_news():
                 if isinstance(news, Wallet):

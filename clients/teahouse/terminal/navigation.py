@@ -21,6 +21,8 @@ from teahouse.v1.lobby_pb2 import OpenTable, Place, Room, Seat
 
 
 class Navigation:
+    """Takes the player from the lobby through forms and queues to a table, one screen at a time."""
+
     def __init__(self, lobby: Page[str]) -> None:
         self._lobby, self._session, self._client = lobby, lobby.session, lobby.client
         self._worker: Worker[None] | None = None
@@ -74,7 +76,7 @@ class Navigation:
             self._lobby.warn(say("nothing_to_watch"))
 
     def _start(self, steps: Coroutine[Any, Any, None]) -> None:
-        """One at a time, however often the key is pressed."""
+        """Starts on the way to a table, unless an earlier key press already has."""
         if self._worker and not self._worker.is_finished:
             steps.close()
         else:

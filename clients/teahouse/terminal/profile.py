@@ -14,7 +14,10 @@ FORMAT_VERSION = 1
 
 
 class UnusableProfile(Exception):
-    """It is never replaced, since its secret may be a guest's only key."""
+    """A profile can't be read or saved.
+
+    The file is never replaced, since its secret may be a guest's only key.
+    """
 
 
 def system_language() -> Language:
@@ -24,6 +27,8 @@ def system_language() -> Language:
 
 @dataclass
 class Profile:
+    """A player's language and its means of signing in, kept in a JSON file."""
+
     path: Path
     language: Language = field(default_factory=system_language)
     device_secret: str = field(default_factory=new_device_secret, repr=False)
@@ -49,7 +54,7 @@ class Profile:
             raise UnusableProfile(f"{path} is damaged") from error
 
     def save(self) -> None:
-        """Whole or not at all, and for its owner's eyes only."""
+        """Writes the file whole or not at all, so that only its owner can read it."""
         saved = {
             "format_version": FORMAT_VERSION,
             "language": self.language,

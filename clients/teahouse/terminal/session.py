@@ -13,6 +13,8 @@ from teahouse.v1.wallet_pb2 import Wallet
 
 
 class Session:
+    """The signed-in player's client, profile, rooms and wallet, which every screen is given."""
+
     def __init__(self, client: Client, profile: Profile) -> None:
         self.client = client
         self.profile = profile
@@ -36,7 +38,8 @@ class Session:
         except Refused as refused:
             if refused.reason != Reason.REASON_TOKEN_REVOKED:
                 raise
-            self.profile.device_secret = new_device_secret()  # the old one is spent
+            # The old secret no longer signs anybody in.
+            self.profile.device_secret = new_device_secret()
             self.profile.save()
             self.player = await self.client.sign_in_guest(self.profile.device_secret)
         self._keep_refresh_token("")

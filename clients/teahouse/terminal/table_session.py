@@ -22,6 +22,8 @@ _OVERTAKEN = Reason.REASON_LATE, Reason.REASON_OUT_OF_TURN, Reason.REASON_ROUND_
 
 
 class TableSession:
+    """Follows one table's updates and chat into its board, and sends the player's requests."""
+
     def __init__(
         self,
         session: Session,
@@ -55,7 +57,7 @@ class TableSession:
 
     @property
     def is_asked_if_ready(self) -> bool:
-        """Not where rounds follow the clock, and the prompt is only a chance to top up."""
+        """Whether the table waits for a `ready`, and is not just offering a chance to top up."""
         return self.prompt.HasField("ready") and self.prompt.HasField("deadline")
 
     @property
@@ -72,7 +74,7 @@ class TableSession:
         return self.table.end.score_sheet if self.table.end else self.view.private_table.score_sheet
 
     async def follow(self) -> None:
-        """Until the player is no longer at the table."""
+        """Takes the table's updates until the player is no longer at it."""
         try:
             async with self.table:
                 self._attempt(self._listen())
@@ -115,7 +117,8 @@ class TableSession:
                 known = self.view.result.proof.secret
                 self.board.shuffle = "shuffle_unchecked" if known else "shuffle_sealed"
         if self.is_asked_if_ready and not (self._said_ready or self.view.HasField("seat")):
-            self.ready()  # for its first round, sitting down has said as much
+            # A player who has just sat down is taken to be ready for the first round.
+            self.ready()
         self._on_change()
 
     async def _fetch(self) -> None:

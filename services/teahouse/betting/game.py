@@ -25,6 +25,8 @@ from teahouse.v1.table_pb2 import DealPlan
 
 
 class BettingGame(Game[BettingOptions, BettingMove, BettingEvent, BettingView, BettingChoices]):
+    """The base of the betting games. Each gives its deck, verbs, round and order of hands."""
+
     options_type = BettingOptions
     move_type = BettingMove
     verbs: ClassVar[Sequence[moves.Verb]]
@@ -52,7 +54,7 @@ class BettingGame(Game[BettingOptions, BettingMove, BettingEvent, BettingView, B
         return read_deal(fields, self.deck, suits_count=self.suits_count, hand_size=self.hand_size)
 
     def write_position(self, position: Position) -> dict[str, object]:
-        """Without the stock, from which these games never draw."""
+        """Writes only the hands, since these games never draw from the stock."""
         return {"hands": [cards.write_cards(hand) for hand in position.hands]}
 
     def read_move(self, verb: str, arguments: str) -> BettingMove:

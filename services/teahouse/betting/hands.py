@@ -15,7 +15,7 @@ Cards = Sequence[Card.ValueType]
 
 
 class HandValue(NamedTuple):
-    """Within one game, the better hand is the greater tuple."""
+    """How good a hand is. Within one game, the better hand is the greater tuple."""
 
     level: int  # its kind's place in the game's order
     tiebreak: tuple[int, ...]

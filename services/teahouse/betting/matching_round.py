@@ -10,6 +10,8 @@ from teahouse.v1 import betting_pb2 as pb
 
 
 class MatchingRound(PotRound):
+    """A round of several bettings, each of which goes on until the stakes match."""
+
     def __init__(self, setup: Setup[pb.BettingOptions], position: Position) -> None:
         super().__init__(setup, position)
         self.betting_number = 0
@@ -21,7 +23,7 @@ class MatchingRound(PotRound):
 
     @abstractmethod
     def end_betting(self) -> None:
-        """With two or more seats still in."""
+        """Goes on from a betting that has ended with two or more seats still in."""
 
     @abstractmethod
     def pay_last_seat(self, seat: int) -> None: ...

@@ -67,7 +67,7 @@ def offered_moves(choices: BettingChoices) -> list[BettingMove]:
 
 
 def amount_move(verb: Verb, wanted_gold: int, choices: BettingChoices) -> BettingMove:
-    """With the allowed amount that is nearest to the one wanted."""
+    """A move with the allowed amount that is nearest to the one wanted."""
     amount = max(choices.min_amount_gold, min(wanted_gold, choices.max_amount_gold))
     return BettingMove(verb=verb, amount_gold=amount)
 

@@ -41,5 +41,5 @@ def write_move(move: BettingMove) -> str:
 
 
 def _read_amount(word: str) -> int:
-    """One too long for its field still reaches the rules, whose refusal gives the range."""
+    """An amount too long for its field is passed on as too much, so the refusal gives the range."""
     return TOO_MUCH_GOLD if re.fullmatch("-?[1-9][0-9]{18,}", word) else whole_number(word)

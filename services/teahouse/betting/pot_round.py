@@ -15,14 +15,17 @@ STILL_IN = pb.BETTING_STATUS_IN, pb.BETTING_STATUS_ALL_IN
 
 
 class PotRound(BettingRound):
-    """Stakes stay in the stacks until the round is paid, and the limits keep them covered."""
+    """A round in which the seats stake gold in turn, and may fold.
+
+    Stakes stay in the stacks until the round is paid, and the limits keep them covered.
+    """
 
     @abstractmethod
     def turn_refusal(self, seat: int, verb: Verb) -> Refusal | None:
-        """For a seat that is being waited for."""
+        """Why a seat that is being waited for may not say this, if it may not."""
 
     def play(self, seat: int, move: pb.BettingMove, at_ms: int) -> None:
-        """A leaver can take an opponent, or the highest stake, from the seat in turn."""
+        """Makes the move. A seat whose choices another's leaving changes is prompted again."""
         others = [s for s in self.step.waiting if s != seat] if move.verb == LEAVE else []
         before = {other: self.choices(other) for other in others}
         super().play(seat, move, at_ms)
@@ -58,7 +61,7 @@ class PotRound(BettingRound):
         return self.players[seat].public.status in STILL_IN
 
     def seats_in(self, starting_at: int = 0) -> list[int]:
-        """In the order of play."""
+        """The seats that are still in, in the order of play."""
         return [seat for seat in seats_from(starting_at, len(self.seats)) if self.is_in(seat)]
 
     def take_antes(self, ante_gold: int) -> None:

@@ -22,13 +22,17 @@ _RESAMPLE_TRIES = 200
 class SeatCards:
     """A seat's part in a round. Only `public` is ever sent to another seat."""
 
-    cards: Cards  # all that the deal has for it, whether or not it has had them yet
+    # These are all the cards that the deal has for the seat, even those not yet handed out.
+    cards: Cards
     public: pb.BettingSeat
     seen: list[Card.ValueType] = field(default_factory=list)
-    hand: pb.BettingHand | None = None  # what it knows that they are worth
+    # What the seat itself knows that its cards are worth.
+    hand: pb.BettingHand | None = None
 
 
 class BettingRound(Round[pb.BettingMove, pb.BettingEvent, pb.BettingView, pb.BettingChoices]):
+    """The base of the betting rounds. A game says which verbs are allowed, and carries them out."""
+
     verbs: ClassVar[Sequence[Verb]]
 
     def __init__(self, setup: Setup[pb.BettingOptions], position: Position) -> None:
@@ -49,15 +53,15 @@ class BettingRound(Round[pb.BettingMove, pb.BettingEvent, pb.BettingView, pb.Bet
 
     @abstractmethod
     def amounts(self, seat: int) -> tuple[int, int]:
-        """The least and the most, for the verb with an amount that the seat may say now."""
+        """The least and the most gold that the seat may name with a move now."""
 
     @abstractmethod
     def carry_out(self, seat: int, move: pb.BettingMove) -> None:
-        """The verb and amount are allowed; any opponent or cards have still to be checked."""
+        """Makes a move whose verb and amount are allowed. It must check any opponent or cards."""
 
     @abstractmethod
     def fill_choices(self, seat: int, choices: pb.BettingChoices) -> None:
-        """Adds the costs, opponents and splits that go with its verbs."""
+        """Adds the costs, opponents and splits that go with the verbs on offer."""
 
     @abstractmethod
     def fill_view(self, view: pb.BettingView) -> None:

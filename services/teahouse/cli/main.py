@@ -26,7 +26,7 @@ app.add_typer(rules.words, name="words")
 def main() -> None:
     # gRPC's own log repeats, less clearly, what the errors here say.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    # Children are started only to exec at once, and its fork handlers can hang that.
+    # gRPC's fork handlers can hang a child process, and children here only exec, so need none.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -7,7 +7,7 @@ from teahouse.v1.climbing_pb2 import ClimbingChoices, ClimbingMove, ClimbingView
 
 
 def lowest(view: ClimbingView, choices: ClimbingChoices, stream: RandomStream) -> ClimbingMove:
-    """Its lowest play, with as many cards as it can. It opens the bidding, and never raises."""
+    """Makes its lowest play, with as many cards as it can. It opens the bidding, never raising."""
     if PLAY in choices.verbs and choices.hints:
         rank = choices.hints[0].rank
         alike = [hint for hint in choices.hints if hint.rank == rank]

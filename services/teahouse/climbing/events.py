@@ -9,13 +9,14 @@ from teahouse.v1 import climbing_pb2 as pb
 
 
 class Telling(NamedTuple):
-    """Neither message may be changed."""
+    """A move as an event, and as it is shown beside its seat. Both are shared: never change one."""
 
     event: pb.ClimbingEvent
     move: pb.ClimbingMove  # to draw beside the seat
 
 
-@cache  # only accepted moves come here
+# The cache stays small, since only accepted moves come here.
+@cache
 def said(seat: int, verb: pb.ClimbingVerb.ValueType, bid: int = 0) -> Telling:
     move = pb.ClimbingMove(verb=verb, bid=bid)
     return Telling(pb.ClimbingEvent(said=pb.ClimbingSaid(seat=seat, move=move)), move)

@@ -27,6 +27,8 @@ from teahouse.v1.table_pb2 import DealPlan
 class ClimbingGame(
     Game[ClimbingOptions, ClimbingMove, ClimbingEvent, ClimbingView, ClimbingChoices]
 ):
+    """The base of the climbing games. Each gives its deck, rulebook, round and phases."""
+
     options_type = ClimbingOptions
     move_type = ClimbingMove
     deck: ClassVar[Sequence[int]] = cards.DECK_54

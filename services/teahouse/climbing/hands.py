@@ -31,6 +31,8 @@ def in_order(hand: Iterable[int]) -> list[Card.ValueType]:
 
 
 class Hand:
+    """The cards that a seat holds, in order and grouped by strength."""
+
     def __init__(self, dealt: Iterable[int] = ()) -> None:
         self.cards = in_order(dealt)
         self.groups: dict[int, tuple[int, ...]] = {}  # by strength, lowest first
@@ -49,7 +51,7 @@ class Hand:
                 self.groups[held] = group[:place] + group[place + 1 :]
 
     def match_by_rank(self, named: Sequence[Card.ValueType]) -> list[Card.ValueType]:
-        """Its cards of the ranks named: the very cards where it has them."""
+        """Finds the held cards that a move names: the same card if held, else one of its rank."""
         if not named or not _CARDS.issuperset(named):
             raise malformed_move("a play needs one or more cards, each of them a real one")
         left = self.cards.copy()

@@ -32,7 +32,7 @@ class Phase(ABC, Generic[RoundT]):
 
     @abstractmethod
     def hear(self, seat: int, move: pb.ClimbingMove) -> None:
-        """A move with one of those verbs, from a seat that may make it."""
+        """Makes a move that has one of those verbs, and comes from a seat that may move."""
 
     def play(self, seat: int, move: pb.ClimbingMove) -> None:
         if not self.may_move(seat):

@@ -21,6 +21,8 @@ from teahouse.v1.cards_pb2 import Card
 class ClimbingRound(
     TwoPartRound[pb.ClimbingMove, pb.ClimbingEvent, pb.ClimbingView, pb.ClimbingChoices]
 ):
+    """Keeps the hands, the multipliers and the payments, and hands each move to its phase."""
+
     phase: Phase[Any]
 
     def __init__(
@@ -36,7 +38,9 @@ class ClimbingRound(
         self.shown: list[int] = []  # the seats whose hands everybody sees
         self.play_counts = [0 for _ in self.seats]
         self.last_moves: dict[int, pb.ClimbingMove] = {}
-        self.factors: list[tuple[int, Sequence[int]]] = []  # times, and for whom if not for all
+        # Each factor's size, and the seats that it counts for, which are all of them if none is
+        # listed.
+        self.factors: list[tuple[int, Sequence[int]]] = []
         # What stays in every view once it is there, such as the played cards and the factors.
         self.table_top = pb.ClimbingView(
             options=self.options, seats=[pb.ClimbingSeat()] * position.seats
@@ -99,7 +103,7 @@ class ClimbingRound(
         self.tell(pb.ClimbingEvent(multiplied=told))
 
     def product_for(self, seat: int | None) -> int:
-        """Of the factors that count for this seat, or with None for every seat."""
+        """The product of the factors that count for this seat, or with None, for every seat."""
         return prod([times for times, only in self.factors if not only or seat in only])
 
     @abstractmethod
@@ -120,7 +124,8 @@ class ClimbingRound(
 
     def _end_last_phase(self) -> None:
         self.phase.add_to(self.table_top)
-        del self.phase.round  # or each would keep the other in memory
+        # Otherwise the round and its phase would keep each other in memory.
+        del self.phase.round
 
     def pay(self, payer: int, owed_gold: Mapping[int, int]) -> None:
         for transfer in self.stacks.pay(payer, owed_gold):

@@ -36,19 +36,24 @@ class Play(NamedTuple):
 
 
 class Factor(NamedTuple):
+    """Something that multiplies the round's payment, such as a bid or a bomb."""
+
     kind: ClimbingFactorKind.ValueType
     times: int
 
 
 class Rulebook(ABC):
-    """It never changes, and equal ones hash alike, so what it says of cards can be remembered."""
+    """Says which cards make a play in one game, and which play beats which.
+
+    It never changes, and equal ones hash alike, so its answers can be cached.
+    """
 
     wild_cards: Cards
     stand_ins: ClassVar[range]  # the strengths that a wild card may take
 
     @abstractmethod
     def classify(self, strengths: Sequence[int]) -> Pattern | None:
-        """With every card taken at face value. No strengths make two combinations."""
+        """The one combination, if any, that these strengths make with no card taken as wild."""
 
     @abstractmethod
     def beats(self, play: Play, last: Play) -> bool: ...
@@ -88,7 +93,7 @@ class Rulebook(ABC):
     def readings(
         self, cards: Sequence[int], declared: Mapping[int, int], last: Play | None = None
     ) -> list[Play]:
-        """One play for each kind and rank that the cards can make: if any beat `last`, those."""
+        """One play for each kind and rank that the cards make. If any beat `last`, only those."""
         at_face_value = None if declared else _at_face_value(self, tuple(cards))
         found = [at_face_value] if at_face_value else []
         wild = [card for card in self.wild_cards if card in cards]

@@ -21,13 +21,15 @@ _MAY_PLAY = pb.ClimbingChoices(verbs=[PLAY]).SerializeToString()
 
 
 class Tricks(Phase[RoundT]):
+    """The phase in which cards are played. Each game says who leads, and how the winner is paid."""
+
     name = pb.CLIMBING_PHASE_PLAYING
     last: Play | None = None  # the play to beat
     last_seat = 0
 
     @abstractmethod
     def went_out(self, seat: int) -> None:
-        """Pays, and finishes the round."""
+        """Pays and finishes the round, once this seat has played its last card."""
 
     def won_trick(self, seat: int) -> None:
         self.lead(seat)

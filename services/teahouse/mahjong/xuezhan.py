@@ -24,6 +24,8 @@ from teahouse.v1.table_pb2 import DealPlan
 
 
 class Xuezhan(Game[MahjongOptions, MahjongMove, MahjongEvent, MahjongView, MahjongChoices]):
+    """Sichuan mahjong for four seats, in which play goes on after a win."""
+
     id = "xuezhan"
     seats = range(4, 5)
     hand_size = 13
@@ -77,7 +79,7 @@ class Xuezhan(Game[MahjongOptions, MahjongMove, MahjongEvent, MahjongView, Mahjo
 
 
 class XuezhanSix(Xuezhan):
-    """Eight tiles make two sets and a pair, and are too few for seven pairs."""
+    """Xuezhan for six. A win has eight tiles: two sets and a pair, and never seven pairs."""
 
     id = "xuezhan_six"
     seats = range(6, 7)

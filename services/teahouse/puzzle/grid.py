@@ -7,6 +7,8 @@ from teahouse.v1.puzzle_pb2 import PuzzleCell, TilePair
 
 
 class Grid(NamedTuple):
+    """The size of a board. It converts between the contract's cells and their numbers."""
+
     rows: int
     columns: int
 
@@ -15,7 +17,7 @@ class Grid(NamedTuple):
         return self.rows * self.columns
 
     def number(self, cell: PuzzleCell) -> int:
-        """Refuses a cell off the board."""
+        """A cell's number. A cell off the board is refused."""
         if not (0 <= cell.row < self.rows and 0 <= cell.column < self.columns):
             last = f"{self.rows - 1},{self.columns - 1}"
             raise malformed_move(f"{write_cell(cell)} is off the board, which is 0,0 to {last}")

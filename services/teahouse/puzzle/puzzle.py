@@ -11,6 +11,8 @@ from teahouse.v1.puzzle_pb2 import PuzzleChoices, PuzzleEvent, PuzzleMove, Puzzl
 
 
 class Puzzle(Game[PuzzleOptions, PuzzleMove, PuzzleEvent, PuzzleView, PuzzleChoices]):
+    """The base of both puzzles, which seat no bots and whose prizes the house pays."""
+
     seats = range(1, 7)
     deadlines: ClassVar[Mapping[str, Deadline]] = {}  # the option time_limit sets the only one
     bot_takes_over = False

@@ -31,6 +31,8 @@ _FIELD_VERBS: dict[Literal["link", "placement"], PuzzleVerb.ValueType] = {
 
 
 class Race(Round[PuzzleMove, PuzzleEvent, PuzzleView, PuzzleChoices]):
+    """The base of both puzzles' rounds. The first seat to reach the goal wins for its team."""
+
     verb: ClassVar[PuzzleVerb.ValueType]  # the game's one move, beside `leave`
 
     def __init__(self, setup: Setup[PuzzleOptions], grid: Grid, goal: int) -> None:

@@ -2,5 +2,5 @@
 
 
 def some_amounts(least: int, most: int) -> list[int]:
-    """Both ends and some between, for `offered_moves`."""
+    """Both ends of a range and two amounts between them, for a game's `offered_moves`."""
     return sorted({least, min(least + 1, most), (least + most) // 2, most})

@@ -25,7 +25,7 @@ _SUITS = {sign: suit for signs in ("DCHS", "♦♣♥♠", "♢♧♡♤") for s
 
 
 def card(rank: int, suit: int = 0) -> Card.ValueType:
-    """With no suit, an ordinary rank is not yet a card of any deck: see `from_deck`."""
+    """A card's number. An ordinary rank with no suit is in no deck until `from_deck` adds one."""
     return Card.ValueType(rank * 10 + suit)
 
 

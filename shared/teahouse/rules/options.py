@@ -38,7 +38,7 @@ def write_options(game: AnyGame, options: Message) -> dict[str, object]:
 
 
 def read_option_text(text: str) -> tuple[str, object]:
-    """NAME=VALUE, where the value is TOML or a bare word."""
+    """Reads NAME=VALUE, where the value is TOML or a bare word."""
     name, equals, value = (part.strip() for part in plain(text).partition("="))
     if not equals:
         raise Unreadable(f"an option is written NAME=VALUE, not {quoted(text)}")

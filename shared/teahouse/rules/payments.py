@@ -10,7 +10,10 @@ MAX_CHANGE_GOLD = 10**12  # in one grant, take, credit or debit
 
 
 def share(amount: int, weights: Mapping[int, int]) -> dict[int, int]:
-    """In proportion and rounded down; what is left goes one each, lowest seat first."""
+    """Divides an amount in proportion to the seats' weights.
+
+    Shares are rounded down, and what is left goes out a coin at a time, lowest seat first.
+    """
     creditors = sorted(seat for seat, weight in weights.items() if weight > 0)
     total = sum(weights[seat] for seat in creditors)
     shares = {seat: amount * weights[seat] // total for seat in creditors}

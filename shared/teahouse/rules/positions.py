@@ -26,7 +26,8 @@ def reshuffle(
 ) -> PositionT:
     """Deals the hidden pieces afresh among their places.
 
-    `hidden` lists them for each hand and then for the stock. Of equal pieces, a pile's last count.
+    `hidden` lists them for each hand and then for the stock. Where a pile has several equal pieces,
+    the last of them are taken to be the hidden ones.
     """
     piles = [list(pile) for pile in (*position.hands, position.stock)]
     places = []

@@ -58,7 +58,7 @@ class RandomStream:
         return order
 
     def by_weight(self, items: Sequence[T], weights: Sequence[int]) -> Iterator[T]:
-        """All the items, each drawn in proportion to the weights of those left."""
+        """Draws all the items in turn, each with a chance in proportion to its weight."""
         left, weights_left = list(items), list(weights)
         while left:
             number = self.below(sum(weights_left))
@@ -83,6 +83,8 @@ class Chance(NamedTuple):
 
 
 class Deal(NamedTuple):
+    """The hands and the stock that a shuffle gives."""
+
     hands: tuple[tuple[int, ...], ...]
     stock: tuple[int, ...]
 

@@ -5,5 +5,5 @@ from typing import Any, TypeAlias
 
 from teahouse.rules.shuffle import RandomStream
 
-# From the seat's view, its choices and its own luck, to a move.
+# It takes the seat's view, its choices and its own random stream, and gives a move.
 Strategy: TypeAlias = Callable[[Any, Any, RandomStream], Any]

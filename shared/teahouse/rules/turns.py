@@ -2,5 +2,5 @@
 
 
 def seats_from(first: int, seats: int) -> list[int]:
-    """Once round the table. `first` may be one past the last seat."""
+    """Every seat once, in the order of play from `first`, which may be one past the last seat."""
     return [*range(first, seats), *range(first)]

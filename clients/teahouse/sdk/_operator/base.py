@@ -22,6 +22,8 @@ class _FixedToken:
 
 
 class OperatorBase(Caller):
+    """The base of `Operator`'s parts, whose calls all carry the operator's token."""
+
     def __init__(
         self,
         address: str,

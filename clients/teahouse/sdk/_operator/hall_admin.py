@@ -24,7 +24,7 @@ class HallAdminCalls(OperatorBase):
     def tables(
         self, room_id: str = "", player_id: str = "", page_size: int = 0
     ) -> AsyncIterator[pb.TableStatus]:
-        """Oldest first: all of them, or one room's, or the one where a player sits."""
+        """The open tables, oldest first: all, or one room's, or the one where a player sits."""
         request = pb.ListTablesRequest(room_id=room_id, player_id=player_id, page_size=page_size)
         return every_item(self._ask_matchmaking, self._hall.ListTables, request, "tables")
 

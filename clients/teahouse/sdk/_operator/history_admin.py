@@ -21,7 +21,7 @@ class HistoryAdminCalls(OperatorBase):
         return HistoryAdminServiceStub(self._settlement.grpc)
 
     def rounds(self, player_id: str = "", page_size: int = 0) -> AsyncIterator[FinishedRound]:
-        """Newest first: the hall's, or one player's."""
+        """Finished rounds, newest first: the hall's, or one player's."""
         request = pb.SearchRoundsRequest(player_id=player_id, page_size=page_size)
         return every_item(self._ask_settlement, self._history.SearchRounds, request, "rounds")
 
@@ -51,7 +51,7 @@ class HistoryAdminCalls(OperatorBase):
     def reports(
         self, include_resolved: bool = False, page_size: int = 0
     ) -> AsyncIterator[pb.RoundReport]:
-        """Newest first."""
+        """Players' reports of rounds, newest first."""
         request = pb.ListReportsRequest(include_resolved=include_resolved, page_size=page_size)
         return every_item(self._ask_settlement, self._history.ListReports, request, "reports")
 

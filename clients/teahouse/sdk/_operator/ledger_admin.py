@@ -42,7 +42,7 @@ class LedgerAdminCalls(OperatorBase):
         return (await self._ask_settlement(self._ledger.GetPlayerWallet, request)).wallet
 
     def statement(self, player_id: str, page_size: int = 0) -> AsyncIterator[StatementLine]:
-        """Newest first."""
+        """The changes to a player's gold, newest first."""
         request = pb.ListPlayerStatementRequest(player_id=player_id, page_size=page_size)
         return every_item(self._ask_settlement, self._ledger.ListPlayerStatement, request, "lines")
 
@@ -91,7 +91,7 @@ class LedgerAdminCalls(OperatorBase):
     async def announce(
         self, text: str, reason: str, *, seconds: int | None = None, request_id: str = ""
     ) -> Announcement:
-        """Players who connect within `seconds` get it too."""
+        """Sends an announcement. Players who connect within `seconds` get it too."""
         request = SendAnnouncementRequest(
             request_id=request_id or new_request_id(),
             text=text,

@@ -17,7 +17,7 @@ class PlayerAdminCalls(OperatorBase):
     def find_players(
         self, query: str = "", *, banned_only: bool = False, page_size: int = 0
     ) -> AsyncIterator[PlayerStatus]:
-        """By id, login name, studio account id or part of a nickname."""
+        """Finds players by id, login name, studio account id or part of a nickname."""
         find = PlayerAdminServiceStub(self._matchmaking.grpc).FindPlayers
         request = pb.FindPlayersRequest(query=query, banned_only=banned_only, page_size=page_size)
         return every_item(self._ask_matchmaking, find, request, "players")
@@ -41,7 +41,7 @@ class PlayerAdminCalls(OperatorBase):
         return (await self._ask_matchmaking(unban, request)).player
 
     async def reset_password(self, player_id: str, new_password: str, reason: str) -> PlayerStatus:
-        """It signs the player out everywhere."""
+        """Sets the player's password, and signs it out everywhere."""
         reset = PlayerAdminServiceStub(self._matchmaking.grpc).ResetPassword
         request = pb.ResetPasswordRequest(
             request_id=new_request_id(),
@@ -52,7 +52,7 @@ class PlayerAdminCalls(OperatorBase):
         return (await self._ask_matchmaking(reset, request)).player
 
     async def revoke_keys(self, name: str, reason: str) -> None:
-        """Every key made for the name until now."""
+        """Revokes every key made for the name until now."""
         revoke = KeyAdminServiceStub(self._matchmaking.grpc).RevokeKeys
         request = RevokeKeysRequest(request_id=new_request_id(), name=name, reason=reason)
         await self._ask_matchmaking(revoke, request)

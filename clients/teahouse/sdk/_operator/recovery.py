@@ -10,6 +10,8 @@ _RECOVERY_SECONDS = 3600
 
 
 class Recovered(NamedTuple):
+    """The tables that `void_lost_tables` voided, and how much it gave back."""
+
     table_ids: list[str]
     holds_returned: int
     seats_freed: int
@@ -17,7 +19,7 @@ class Recovered(NamedTuple):
 
 class RecoveryCalls(OperatorBase):
     async def void_lost_tables(self, reason: str) -> Recovered:
-        """Leaves alone every table that still has its log."""
+        """Voids the tables whose logs are gone, and leaves every other table alone."""
         holds = await self._ask_settlement(
             HoldRecoveryServiceStub(self._settlement.grpc).ReturnLostHolds,
             ReturnLostHoldsRequest(reason=reason),

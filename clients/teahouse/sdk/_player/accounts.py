@@ -72,7 +72,7 @@ class AccountCalls(ClientBase):
         return (await self._ask_matchmaking(self._session.accounts.LinkStudio, request)).account
 
     async def change_password(self, old_password: str, new_password: str) -> None:
-        """It signs out the player's other sessions."""
+        """Changes the password, and signs out the player's other sessions."""
         request = pb.ChangePasswordRequest(
             request_id=new_request_id(), old_password=old_password, new_password=new_password
         )
@@ -83,7 +83,7 @@ class AccountCalls(ClientBase):
         return (await self._ask_matchmaking(self._session.accounts.SetNickname, request)).account
 
     async def sign_out(self, everywhere: bool = False) -> None:
-        """A session that has ended already can't sign the others out, and is refused."""
+        """Ends this session, or all. One that has ended already is refused if it asks for all."""
         tries = 0
 
         def counted(request: pb.SignOutRequest, **options: Any) -> Awaitable[object]:
@@ -94,7 +94,8 @@ class AccountCalls(ClientBase):
         try:
             await self._ask_matchmaking(counted, pb.SignOutRequest(everywhere=everywhere))
         except Refused as refused:
-            # After a try whose answer was lost, it was that try which ended the session.
+            # If a retry finds the session ended, it was an earlier try, whose answer was lost, that
+            # ended it.
             if refused.reason not in _ENDED or (everywhere and tries < 2):
                 raise
         await self._session.forget()

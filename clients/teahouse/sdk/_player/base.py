@@ -10,6 +10,8 @@ from teahouse.v1.accounts_pb2 import ClientBuild
 
 
 class ClientBase(Caller):
+    """The base of `Client`'s parts, whose calls all carry the player's token."""
+
     def __init__(
         self,
         address: str = "127.0.0.1:7700",

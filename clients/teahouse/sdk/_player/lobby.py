@@ -40,7 +40,7 @@ class LobbyCalls(ClientBase):
         return [room async for room in listed]
 
     async def place(self) -> Place:
-        """Where am I, and how did my last seat end?"""
+        """Where the player is, and how its last seat ended."""
         give_up = time.monotonic() + self._matchmaking.retry_seconds
         request = lobby_pb2.GetPlaceRequest()
         while True:
@@ -79,7 +79,7 @@ class LobbyCalls(ClientBase):
                     return
 
     async def wait_for_seat(self) -> Seat:
-        """With a ticket, or at a private table."""
+        """Waits for the seat that a ticket, or a place at a private table, leads to."""
         *_, place = [place async for place in self.watch_place()]
         if not place.HasField("seat"):
             raise NoSeat(place)
@@ -119,6 +119,8 @@ class LobbyCalls(ClientBase):
         except asyncio.CancelledError:
             with suppress(TeahouseError, TimeoutError):
                 async with asyncio.timeout(_GIVE_BACK_SECONDS):
-                    await joining  # or it could land after the ticket has been given back
+                    # The join must finish first, or it could land after the ticket has been given
+                    # back.
+                    await joining
                     await self.leave_queue(request.request_id)
             raise

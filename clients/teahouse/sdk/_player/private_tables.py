@@ -30,7 +30,7 @@ class PrivateTableCalls(LobbyCalls):
         options: Mapping[str, str | bool | float | list[int] | list[str]] | None = None,
         rounds: int = 0,
     ) -> PrivateTable:
-        """Based on the room, or on the game's room with the lowest rate."""
+        """Makes a table like the room's, or like those of the game's lowest-rate room."""
         if game_id and room_id:
             raise ValueError("give a game or a room, not both")
         texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in (options or {}).items()}

@@ -10,7 +10,7 @@ class RankingCalls(ClientBase):
     async def statistics(
         self, player_id: str = "", period: Period.ValueType = Period.PERIOD_ALL_TIME
     ) -> dict[str, pb.GameStatistics]:
-        """By game id: this player's own, or another's."""
+        """This player's statistics, or another's, by game id."""
         request = pb.GetStatisticsRequest(player_id=player_id, period=period)
         method = RankingServiceStub(self._settlement.grpc).GetStatistics
         return {game.game_id: game for game in (await self._ask_settlement(method, request)).games}

@@ -34,7 +34,7 @@ class WalletCalls(ClientBase):
                     yield each
 
     async def watch_announcements(self) -> AsyncGenerator[Announcement, None]:
-        """Those that are current, and then each new one."""
+        """The current announcements, and then each new one."""
         async with aclosing(self.watch_news()) as news:
             async for each in news:
                 if isinstance(each, Announcement):
@@ -71,12 +71,12 @@ class WalletCalls(ClientBase):
                     yield last
 
     def statement(self, page_size: int = 0) -> AsyncIterator[StatementLine]:
-        """Newest first."""
+        """The changes to the player's gold, newest first."""
         request = wallet_pb2.ListStatementRequest(page_size=page_size)
         return every_item(self._ask_settlement, self._wallets.ListStatement, request, "lines")
 
     async def points(self) -> dict[str, int]:
-        """By game id."""
+        """The player's points, by game id."""
         request = wallet_pb2.GetPointsRequest()
         return dict((await self._ask_settlement(self._wallets.GetPoints, request)).points)
 

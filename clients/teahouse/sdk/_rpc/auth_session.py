@@ -16,6 +16,8 @@ _EARLY_REFRESH_SECONDS = 1
 
 
 class AuthSession:
+    """Signs a player in, and refreshes its tokens before they expire."""
+
     def __init__(self, channel: Channel, build: pb.ClientBuild) -> None:
         self.accounts = AccountServiceStub(channel.grpc)
         self._build = build
@@ -31,7 +33,8 @@ class AuthSession:
         return self._tokens.refresh_token
 
     async def sign_in(self, method: Callable[..., Any], request: Any) -> pb.Player:
-        async with self._refreshing:  # or a late refresh would bring the last session back
+        # Without the lock, a refresh that finished late would bring the last session back.
+        async with self._refreshing:
             player = await self._get_tokens(method, request)
             self._device_secret = getattr(request, "device_secret", "")
         return player

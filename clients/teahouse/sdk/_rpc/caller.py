@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class Caller:
+    """The base of both clients. It owns the channels, and sends each call to its service's."""
+
     _credentials: Credentials
 
     def __init__(

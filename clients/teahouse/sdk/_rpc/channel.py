@@ -17,10 +17,10 @@ T = TypeVar("T")
 Metadata = tuple[tuple[str, str], ...]
 
 SILENT_INTERVALS = 2.5
-# Until a stream's first message has announced its interval.
+# How long a stream may be silent before its first heartbeat has announced the interval.
 FIRST_MESSAGE_SECONDS = 10.0
 CALL_SECONDS = 10.0
-# A limit that passes sooner is waited out.
+# A rate limit that passes within this time is waited out, and not raised.
 _SHORT_WAIT_SECONDS = 1
 _OPTIONS = {
     "grpc.use_local_subchannel_pool": 1,  # a connection of its own, as on a device
@@ -42,6 +42,8 @@ _PASSING = (
 
 
 class Credentials(Protocol):
+    """The source of the token that goes with each call."""
+
     async def metadata(self) -> Metadata: ...
 
     def expire(self) -> bool:
@@ -100,7 +102,7 @@ class Retries:
 
 
 def open_channel(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
-    """Through the environment's proxy, unless the address is this machine's loopback."""
+    """Connects through the environment's proxy, unless the address is this machine's loopback."""
     options = [*_OPTIONS.items(), ("grpc.enable_http_proxy", int(not _is_loopback(address)))]
     if tls is None:
         return grpc.aio.insecure_channel(address, options)
@@ -118,6 +120,8 @@ def _is_loopback(address: str) -> bool:
 
 
 class Channel:
+    """A gRPC channel to one address, which retries its calls and reopens its streams."""
+
     def __init__(
         self, address: str, tls: grpc.ChannelCredentials | None, retry_seconds: float
     ) -> None:
@@ -132,7 +136,7 @@ class Channel:
         credentials: Credentials | None,
         timeout_seconds: float = CALL_SECONDS,
     ) -> T:
-        """Every call in the contract is safe to repeat."""
+        """Makes a call, with retries: every call in the contract is safe to repeat."""
         retries = Retries(self, credentials)
         while True:
             metadata = await credentials.metadata() if credentials else ()

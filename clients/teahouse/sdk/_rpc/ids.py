@@ -9,5 +9,5 @@ def new_request_id() -> str:
 
 
 def listed_ids(ids: Iterable[str]) -> list[str]:
-    """A lone id passes a type checker as such a list, and must not be taken letter by letter."""
+    """Takes a lone id as a list of one, where it would otherwise be read letter by letter."""
     return [ids] if isinstance(ids, str) else list(ids)

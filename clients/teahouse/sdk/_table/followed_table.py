@@ -27,6 +27,8 @@ _STOOD_UP = StreamEndReason.STREAM_END_REASON_STOOD_UP
 
 
 class FollowedTable(Generic[UpdateT, MoveT]):
+    """The half of `Table` that receives: it queues updates and chat, and checks each deal."""
+
     latest: UpdateT
     """The newest update, which may be ahead of the iteration."""
 
@@ -86,7 +88,7 @@ class FollowedTable(Generic[UpdateT, MoveT]):
         return self._stream.connected
 
     def seconds_left(self, deadline: Timestamp) -> float:
-        """By the server's clock, since this machine's may be wrong. Never below 0."""
+        """The time left, never below 0, by the server's clock: this machine's may be wrong."""
         now_seconds = time.monotonic() + self._stream.clock_ahead_seconds
         return max(0, deadline.ToMilliseconds() / 1000 - now_seconds)
 
@@ -123,7 +125,8 @@ class FollowedTable(Generic[UpdateT, MoveT]):
             reason, details = (
                 (error.reason, error.parameters) if isinstance(error, Refused) else (0, {})
             )
-            if reason == Reason.REASON_NOT_SEATED:  # while it was away
+            # The player was stood up while it was disconnected.
+            if reason == Reason.REASON_NOT_SEATED:
                 why = StandUpReason.Value(details.get("stand_up_reason", _UNKNOWN_WHY))
                 self.end = StreamEnd(reason=_STOOD_UP, stand_up_reason=why)
             elif reason == Reason.REASON_TABLE_NOT_FOUND and self._opened.done():

@@ -29,6 +29,8 @@ from teahouse.v1.table_pb2 import (
 
 
 class ReconnectingStream:
+    """Keeps one table's Play stream open, with heartbeats, until the server ends it."""
+
     def __init__(
         self,
         channel: Channel,
@@ -40,7 +42,8 @@ class ReconnectingStream:
         spectate: bool = False,
     ) -> None:
         self.connected = False
-        # The server's clock, of this machine's monotonic one, which is never stepped.
+        # How far the server's clock is ahead of this machine's monotonic one, which is never
+        # stepped.
         self.clock_ahead_seconds = time.time() - time.monotonic()
         self._channel = channel
         self._credentials = credentials
@@ -55,7 +58,7 @@ class ReconnectingStream:
         self._unanswered: tuple[Any, asyncio.Future[Reply]] | None = None
 
     def ask(self, **fields: Any) -> asyncio.Future[Reply]:
-        """One at a time: this takes the place of any request that is still unanswered."""
+        """Sends a request, which takes the place of any that is still unanswered."""
         request = self._request_type(request_id=new_request_id(), **fields)
         reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self._unanswered = request, reply
@@ -64,7 +67,7 @@ class ReconnectingStream:
         return reply
 
     async def run(self) -> StreamEnd:
-        """Until the server says not to reconnect."""
+        """Reads the stream, opening it again until the server says not to reconnect."""
         retries = Retries(self._channel, self._credentials)
         while True:
             metadata = (
@@ -113,7 +116,8 @@ class ReconnectingStream:
         if response.HasField("update"):
             result = response.update.table.result
             if self._proof and result.proof.secret == self._proof.secret != b"":
-                result.proof.CopyFrom(self._proof)  # a crowded table sends it apart
+                # A crowded table sends the proof in a message of its own.
+                result.proof.CopyFrom(self._proof)
             self._on_update(response.update)
         if response.HasField("reply") and self._unanswered:
             request, reply = self._unanswered

@@ -23,7 +23,11 @@ class Promise:
     sightings: set[Sighting] = field(default_factory=set)
 
     def was_drawn_on(self, result: RoundResult) -> bool:
-        """A round in play may end before its draw, or without a move that was never answered."""
+        """Whether the round's draw used the player's bytes, and so can be checked.
+
+        Bytes that go with a move are not used if the round ends before its draw, or the move never
+        landed.
+        """
         taken = self.acknowledged or self.own_bytes in result.proof.seat_bytes
         return not self.in_round_id or (taken and not result.void)
 
@@ -44,13 +48,15 @@ class Promise:
 
 
 class ShuffleCheck:
+    """Follows one table's updates, and checks each deal once its secret is shown."""
+
     def __init__(self) -> None:
         self.promise: Promise | None = None
         self.verified_round_ids: set[str] = set()
         self._sealed: dict[str, tuple[Promise, int]] = {}  # by round, with the player's seat
 
     def promise_for(self, table: TableView) -> Promise:
-        """One for each commitment, so that a second request gives the same bytes."""
+        """The promise for the table's commitment. Asking twice gives the same bytes."""
         shown = table.open_commitment if table.playing else table.next_commitment
         if self.promise and self.promise.commitment == shown:
             return self.promise

@@ -1,1 +1,1 @@
-"""One file for each kind of table."""
+"""How each kind of table is drawn and played. `board` is their base, and `by_game` chooses one."""

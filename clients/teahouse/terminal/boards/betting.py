@@ -44,13 +44,16 @@ _VERB_KEYS = {
 
 
 class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
+    """Show Hand's table, and the base of the other betting games'."""
+
     controls: tuple[str, ...] = ("controls_amount",)
 
     def begin_prompt(self) -> None:
         choices = self.update.choices
         rate_gold = self.update.table.rate_gold
         self.amount = Dial(choices.min_amount_gold, choices.max_amount_gold, rate_gold)
-        self._choice = 0  # of the splits, or of the opponents
+        # This is the index of the chosen split, or of the chosen opponent.
+        self._choice = 0
 
     def show(self, update: pb.BettingUpdate) -> None:
         super().show(update)
@@ -165,10 +168,14 @@ class BettingBoard(Board[pb.BettingUpdate, pb.BettingMove]):
 
 
 class ComparingBoard(BettingBoard):
+    """Zha Jin Hua's table, where the player also chooses an opponent to compare with."""
+
     controls = "controls_amount", "controls_opponent"
 
 
 class SplittingBoard(BettingBoard):
+    """The table of Che Xuan, Niu Niu and Ma Gu, where the player also chooses a split."""
+
     controls = "controls_amount", "controls_split"
 
 

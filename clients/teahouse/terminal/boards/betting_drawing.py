@@ -122,6 +122,6 @@ def hand_name(hand: pb.BettingHand) -> str:
 
 
 def shown_cards(hand: pb.BettingHand) -> list[int]:
-    """Its head before its tail, and its set before the rest."""
+    """A hand's cards in the order shown: the head before the tail, or the set before the rest."""
     first = hand.head.cards or hand.scoring_set
     return sorted(hand.cards, key=lambda card: card not in first)

@@ -29,9 +29,12 @@ _EVENTS_KEPT = 30
 
 
 class Board(ABC, Generic[UpdateT, MoveT]):
+    """The base of each game's picture and controls, at a live table and in a replay."""
+
     update: UpdateT
     controls: tuple[str, ...]  # the keys of the texts that explain its keys
-    takes_turns = True  # or else a move may follow the last before its update has come
+    # Where this is false, a move may be made before the last one's update has come.
+    takes_turns = True
 
     def __init__(self, on_move: Callable[[MoveT], object] | None = None) -> None:
         self._on_move = on_move  # a replay has none
@@ -59,7 +62,7 @@ class Board(ABC, Generic[UpdateT, MoveT]):
         self._events.extend(update.events)  # type: ignore[attr-defined]
 
     def forget(self) -> None:
-        """So that the round can be shown again from its start."""
+        """Forgets what it has been shown, so that the round can be shown from its start."""
         self._round_id = self._prompt_id = None
 
     def begin_round(self) -> None:
@@ -81,11 +84,11 @@ class Board(ABC, Generic[UpdateT, MoveT]):
 
     @abstractmethod
     def actions(self) -> Iterator[Action]:
-        """The buttons."""
+        """The buttons to show now."""
 
     @abstractmethod
     def press(self, key: str) -> None:
-        """A key that is no button's."""
+        """Handles a key that belongs to no button."""
 
     def controls_in_use(self) -> Iterable[str]:
         """Those of `controls` that do something just now."""
@@ -93,14 +96,14 @@ class Board(ABC, Generic[UpdateT, MoveT]):
 
     @abstractmethod
     def hint(self) -> None:
-        """Called only while there are choices."""
+        """Suggests a move. It is called only while there are choices."""
 
     @abstractmethod
     def narrate(self, event: Any) -> Text | str | None: ...
 
     @abstractmethod
     def account(self) -> Iterator[Text | str]:
-        """How the result was reached."""
+        """Explains how the result was reached."""
 
     def leaving_warning(self) -> str:
         return say("leaving_warning")

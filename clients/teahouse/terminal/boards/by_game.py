@@ -19,6 +19,8 @@ from teahouse.terminal.boards.mahjong import MahjongBoard
 
 
 class GameBoard(NamedTuple):
+    """A game's family in the SDK, and the board that draws it."""
+
     family: Family[Any, Any]
     board: type[AnyBoard]
 

@@ -31,6 +31,8 @@ _RANK_KEYS |= {"j": JACK, "q": QUEEN, "k": KING, "a": ACE}
 
 
 class ClimbingBoard(Board[pb.ClimbingUpdate, pb.ClimbingMove]):
+    """A climbing game's table, where the player picks cards or steps through the hints."""
+
     controls = ("controls_climbing",)
 
     def begin_round(self) -> None:
@@ -61,7 +63,7 @@ class ClimbingBoard(Board[pb.ClimbingUpdate, pb.ClimbingMove]):
                 yield self.offer(key, label, move)
 
     def _plays(self) -> Iterator[Action]:
-        """One for each reading of the picked cards: a wild card may give them several."""
+        """One move for each reading of the picked cards: a wild card may give several."""
         picked = self.selection.picked
         ranks = sorted(map(rank_of, picked))
         readings = [h for h in self.update.choices.hints if sorted(map(rank_of, h.cards)) == ranks]

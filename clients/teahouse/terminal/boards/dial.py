@@ -10,6 +10,8 @@ from teahouse.terminal.drawing.canvas import Canvas
 
 
 class Dial:
+    """An amount that keys move up and down between its limits."""
+
     def __init__(self, least: int = 0, most: int = 0, step: int = 1) -> None:
         self.least, self.most, self._step = least, most, step
         self._typed = ""

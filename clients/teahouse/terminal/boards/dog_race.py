@@ -29,6 +29,8 @@ _FINISH_SECONDS = 2
 
 
 class DogRaceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
+    """The dog race's odds and bets, and the race itself."""
+
     controls = ("controls_dog_race",)
     takes_turns = False
     # The next race opens at once, so the last one's end is kept, to show for a moment.

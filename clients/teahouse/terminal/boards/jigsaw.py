@@ -24,6 +24,8 @@ _HELD_PIXELS, _TRAY_PIXELS, _COMPARED_PIXELS = 12, 6, 16
 
 
 class JigsawBoard(RaceBoard):
+    """The jigsaw's grid and its tray of loose pieces."""
+
     controls = ("controls_jigsaw",)
 
     def begin_round(self) -> None:
@@ -133,7 +135,7 @@ class JigsawBoard(RaceBoard):
                 _draw_corners(canvas, spot)
 
     def _draw_tray(self, canvas: Canvas, area: Region) -> None:
-        """The pieces that come after the held one."""
+        """Draws the pieces that come after the held one."""
         columns, lines = _TRAY_PIXELS + 1, _TRAY_PIXELS // 2 + 1
         across = (area.width + 1) // columns
         for number in range(min(len(self._loose) - 1, across * ((area.height + 1) // lines))):

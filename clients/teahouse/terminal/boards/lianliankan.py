@@ -24,6 +24,8 @@ _JOINTS = {"lr": "━", "du": "┃", "dr": "┏", "dl": "┓", "ru": "┗", "lu"
 
 
 class LianliankanBoard(RaceBoard):
+    """Lianliankan's tiles, of which the player picks two to link."""
+
     controls = ("controls_lianliankan",)
 
     def begin_round(self) -> None:

@@ -20,6 +20,8 @@ _CUP_DICE = 5
 
 
 class LiarsDiceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
+    """The cups and bids of liar's dice."""
+
     controls = ("controls_liars_dice",)
 
     @property
@@ -69,7 +71,7 @@ class LiarsDiceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
             self.advice = say("hint_liars_dice", chance=self._chance(self._view.bids[-1].bid))
 
     def _chance(self, bid: pb.LiarsBid) -> float:
-        """Roughly: it leaves out the extra die that a cup of five alike earns."""
+        """The rough chance that a bid holds, leaving out the extra die that five alike earn."""
         wild = self._view.ones_wild and bid.face != 1
         needed = bid.count - sum(f == bid.face or (wild and f == 1) for f in self._view.cup.dice)
         unseen, each = _CUP_DICE * (self._view.seat_count - 1), (2 if wild else 1) / 6
@@ -128,7 +130,7 @@ class LiarsDiceBoard(Board[pb.DiceUpdate, pb.DiceMove]):
         return Text(" ").join([*(dice.chip(face, self._paper(face)) for face in faces), counted])
 
     def _paper(self, face: int) -> str:
-        """After the showdown, the dice that counted stand out."""
+        """A die's background. After the showdown, the dice that counted stand out."""
         named = self._view.showdown.last_bid.bid.face
         counted = named and (face == named or (face == 1 and self._view.ones_wild))
         return palette.CHOSEN if counted else palette.IVORY

@@ -17,6 +17,8 @@ _CLAIM_KEYS = {pb.MAHJONG_VERB_KONG: "k", pb.MAHJONG_VERB_PUNG: "g", pb.MAHJONG_
 
 
 class MahjongBoard(Board[pb.MahjongUpdate, pb.MahjongMove]):
+    """A mahjong table, where the player picks tiles to discard or swap, and answers claims."""
+
     controls = "controls_tiles", "controls_swap", "controls_making_ready"
 
     def begin_round(self) -> None:
@@ -108,7 +110,7 @@ class MahjongBoard(Board[pb.MahjongUpdate, pb.MahjongMove]):
             self.advice = say("hint_claim")
 
     def _usefulness(self, tile: int) -> tuple[int, int]:
-        """A winning hand lacks a suit, so the shortest goes first, from its loneliest tile."""
+        """Orders tiles for discarding: the shortest suit first, from its loneliest tile."""
         suit = [held for held in self.selection.hand if tiles.suit_of(held) == tiles.suit_of(tile)]
         has_all_suits = len(set(map(tiles.suit_of, self.selection.hand))) == 3
         company = sum(max(0, 3 - abs(held - tile)) for held in suit)

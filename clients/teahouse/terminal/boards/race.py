@@ -17,6 +17,8 @@ _STEPS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
 
 
 class RaceBoard(Board[pb.PuzzleUpdate, pb.PuzzleMove]):
+    """The base of both puzzles' boards."""
+
     takes_turns = False
 
     def begin_round(self) -> None:
@@ -32,7 +34,7 @@ class RaceBoard(Board[pb.PuzzleUpdate, pb.PuzzleMove]):
         return say("leaving_race")
 
     def draw_progress(self, canvas: Canvas, area: Region) -> Region:
-        """Gives the rest of the area."""
+        """Draws every seat's progress, and gives the rest of the area."""
         view = self.update.view
         in_teams = len({progress.team for progress in view.seats}) < len(view.seats)
         for seat, progress in enumerate(view.seats):

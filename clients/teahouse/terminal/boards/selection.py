@@ -12,6 +12,8 @@ PieceT = TypeVar("PieceT", bound=int)
 
 
 class Selection(Generic[PieceT]):
+    """Which card or tile of a hand the cursor is on, and which have been picked."""
+
     def __init__(self) -> None:
         self.hand: list[PieceT] = []
         self.places: set[int] = set()
@@ -22,7 +24,7 @@ class Selection(Generic[PieceT]):
         return [self.hand[place] for place in sorted(self.places)]
 
     def hold(self, hand: Iterable[PieceT]) -> None:
-        """What was picked stays so for as long as the hand is the same."""
+        """Takes the latest hand. What was picked stays picked while the hand is the same."""
         if (new := list(hand)) != self.hand:
             self.hand = new
             self.places.clear()

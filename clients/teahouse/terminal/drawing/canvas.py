@@ -20,6 +20,8 @@ _COVERED = ""  # the second cell of a wide character
 
 
 class Canvas:
+    """The cells that a widget draws text into, and the areas that answer clicks and drags."""
+
     def __init__(self, width: int, height: int, style: str) -> None:
         self.area = Region(0, 0, width, height)
         self._style = Style.parse(style)
@@ -28,7 +30,7 @@ class Canvas:
         self._sources: list[_Spot] = []
 
     def put(self, x: int, y: int, text: str, style: str | Style = "") -> Region:
-        """Gives the cells that it took. Whatever falls off the canvas is left out."""
+        """Draws whatever of the text fits the canvas, and gives the cells that it took."""
         start = x
         if 0 <= y < self.area.height:
             row = self._rows[y]
@@ -45,7 +47,7 @@ class Canvas:
         return Region(start, y, cell_len(text), 1)
 
     def write(self, area: Region, text: Text | str, align: Align = "center") -> Region:
-        """On the area's first line, cut short if need be."""
+        """Draws text on the area's first line, cut short if need be."""
         line = Text.assemble(text)
         line.truncate(max(1, area.width), overflow="ellipsis")
         x = start = aligned(area, line.cell_len, align)

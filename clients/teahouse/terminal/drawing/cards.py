@@ -47,7 +47,7 @@ def backs(count: int) -> Text:
 def draw_small(
     canvas: Canvas, area: Region, cards: Sequence[int], align: Align, paper: str = palette.IVORY
 ) -> None:
-    """As chips, where there is no room for more."""
+    """Draws small cards, or chips where there is no room for those."""
     width = 3 * len(cards)
     if area.height >= 2 and width <= area.width:
         for place, card in enumerate(cards):
@@ -63,7 +63,7 @@ def draw_small(
 def draw_hand(
     canvas: Canvas, area: Region, cards: Sequence[int], raised: Collection[int] = ()
 ) -> list[Region]:
-    """On four lines, of which the first is for the raised places. Gives where each card is."""
+    """Draws a hand on four lines, the first for raised cards. Gives where each card is."""
     width = max(3, min(5, area.width // max(1, len(cards))))
     left = aligned(area, width * len(cards), "center")
     spots = [Region(left + width * place, area.y, width, 4) for place in range(len(cards))]

@@ -15,6 +15,8 @@ class Spot(NamedTuple):
 
 
 class Ring(NamedTuple):
+    """A table's area, divided among its seats and its middle."""
+
     others: dict[int, Spot]  # by seat
     top: Region  # free unless the count of seats is even
     middle: Region
@@ -22,7 +24,7 @@ class Ring(NamedTuple):
 
 
 def ring(area: Region, seat_count: int, near_seat: int, near_lines: int) -> Ring:
-    """Play goes anticlockwise, so the next seat is on the right."""
+    """Lays the seats out. Play goes anticlockwise, so the next seat is on the right."""
     far, near = area.shrink((0, 1, 0, 1)).split_horizontal(-near_lines)
     each_side, at_top = divmod(seat_count - 1, 2)
     top, sides = far.split_horizontal(4 if each_side <= 1 else 3)

@@ -1,1 +1,1 @@
-"""One file for each screen."""
+"""The screens, one in each file. `page` is their base."""

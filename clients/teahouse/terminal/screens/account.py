@@ -17,7 +17,7 @@ from teahouse.v1.accounts_pb2 import Account
 
 
 class AccountScreen(Page[bool]):
-    """Its result is true if the player has signed out."""
+    """Changes the nickname and password. Its result is true if the player has signed out."""
 
     _account: Account | None = None
 

@@ -21,6 +21,8 @@ class Field(NamedTuple):
 
 
 class FormScreen(Page[ResultT]):
+    """Asks for some fields, and submits them to the hall."""
+
     def __init__(
         self,
         session: Session,

@@ -80,7 +80,7 @@ class FriendsScreen(Page[Seat]):
         )
 
     def _remove(self) -> None:
-        """Whoever is highlighted; or a bot, if that is the host."""
+        """Removes the highlighted player, or a bot if the highlight is on the host."""
         table, line = self._table, self.query_one(OptionList).highlighted or 0
         if line < len(table.players) and table.players[line].id != table.host_player_id:
             self.attempt(self.client.remove_player(table.code, table.players[line].id))

@@ -30,7 +30,10 @@ _GAME_IDS = list(GAMES)
 
 
 class LobbyScreen(Page[str]):
-    """It closes when the session ends, with the reason if that was not the player's doing."""
+    """Lists the games and their rooms.
+
+    It closes when the session ends, with the reason if that was not the player's doing.
+    """
 
     def __init__(self, session: Session, first_game_id: str) -> None:
         super().__init__(session)

@@ -27,7 +27,10 @@ _TICK_SECONDS = 0.25
 
 
 class Page(Screen[ResultT | None]):
-    """A subclass gives its `heading`, `body`, `buttons` and `keys`, and `fill`s the body."""
+    """The base of the screens.
+
+    A subclass gives its `heading`, `body`, `buttons` and `keys`, and `fill`s the body.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -50,11 +53,11 @@ class Page(Screen[ResultT | None]):
         yield Action("escape", say("back"), self.close)
 
     def press(self, key: str) -> bool:
-        """A key that is no action's. Gives whether it was used."""
+        """Handles a key that belongs to no action. Gives whether it was used."""
         return False
 
     def status(self) -> Text:
-        """By default that of the page underneath, so a turn's countdown stays in sight."""
+        """The title bar's status: by default the lower page's, to keep its countdown in sight."""
         stack = self.app.screen_stack
         under = stack[stack.index(self) - 1] if self in stack else None
         return under.status() if isinstance(under, Page) else Text()
@@ -84,7 +87,7 @@ class Page(Screen[ResultT | None]):
 
     @property
     def is_open(self) -> bool:
-        """A page that is closing loses its widgets before its background work is cancelled."""
+        """Whether it still has its widgets, which go before its background work is cancelled."""
         return self.app.is_running and self in self.app.screen_stack
 
     def redraw(self) -> None:
@@ -112,14 +115,14 @@ class Page(Screen[ResultT | None]):
             self.repaint()
 
     def _move_cursor(self, key: str) -> bool:
-        """A list's own binding would run later, after an Enter that arrived along with it."""
+        """Moves a list's cursor at once. The list's own binding would run after a quick Enter."""
         if key not in ("up", "down") or not isinstance(self.focused, OptionList | DataTable):
             return False
         (self.focused.action_cursor_up if key == "up" else self.focused.action_cursor_down)()
         return True
 
     def attempt(self, work: Coroutine[Any, Any, object], group: str = "") -> Worker[None]:
-        """In the background. It ends with the page, or when more work of its group starts."""
+        """Runs work in the background, until the page closes or more work of its group starts."""
 
         async def reporting() -> None:
             try:
@@ -133,7 +136,7 @@ class Page(Screen[ResultT | None]):
         self.notify(text, severity="warning", markup=False)
 
     def close(self, result: ResultT | None = None) -> None:
-        """Along with any page that is over it."""
+        """Closes the page, along with any page that is over it."""
         if self in self.app.screen_stack:
             while self.app.screen is not self:
                 self.app.pop_screen()
@@ -146,7 +149,8 @@ class Page(Screen[ResultT | None]):
     def _switch_language(self) -> None:
         profile = self.session.profile
         profile.language = "zh" if profile.language == "en" else "en"
-        with suppress(OSError):  # it is only not remembered
+        # If the profile can't be saved, the language still applies to this run.
+        with suppress(OSError):
             profile.save()
         texts.use_language(profile.language)
         self.redraw()

@@ -26,7 +26,7 @@ _STEP_SECONDS = 0.7
 
 
 class ReplayScreen(Page[None]):
-    """Its last position, one past the last step, is the result."""
+    """Steps through a finished round. The position after the last step shows the result."""
 
     AUTO_FOCUS = ""
 

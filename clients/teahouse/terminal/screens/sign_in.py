@@ -1,4 +1,4 @@
-"""The door. A player who is remembered goes straight through it."""
+"""The screen for signing in. A player who is remembered goes straight past it."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial

@@ -27,10 +27,13 @@ from teahouse.v1.lobby_pb2 import OpenTable, Seat
 Parting = Literal["leave", "change table"]
 
 _FRAME_SECONDS = 0.08
-_LAST_MOVE_SECONDS = 2  # to look at the table before the result covers it
+# The last move stays in sight for this long before the result covers it.
+_LAST_MOVE_SECONDS = 2
 
 
 class TableScreen(Page[Parting]):
+    """Shows a `TableSession`, and has the keys that every game shares."""
+
     AUTO_FOCUS = ""
 
     def __init__(self, session: Session, place: Seat | OpenTable) -> None:

@@ -16,6 +16,8 @@ from teahouse.v1.table_pb2 import TableView
 
 
 class BoardWidget(Widget):
+    """Shows a `Board`, and can cover it with a result."""
+
     def __init__(self, board: AnyBoard) -> None:
         super().__init__()
         self._board = board

@@ -12,6 +12,8 @@ from teahouse.terminal.drawing.canvas import Canvas
 
 
 class CanvasWidget(Widget):
+    """Shows whatever a function draws on a canvas, and passes clicks on to that canvas."""
+
     class Acted(Message):
         """A click may have changed something."""
 

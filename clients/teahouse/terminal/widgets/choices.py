@@ -7,7 +7,7 @@ from textual.widgets import OptionList
 
 
 def set_choices(choices: OptionList, labels: Iterable[str]) -> None:
-    """The highlight stays where it was."""
+    """Replaces a list's choices, and leaves the highlight where it was."""
     highlighted = choices.highlighted or 0
     choices.set_options(map(Text, labels))
     choices.highlighted = highlighted

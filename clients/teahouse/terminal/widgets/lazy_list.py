@@ -9,6 +9,8 @@ _AHEAD = 50
 
 
 class LazyList(Generic[ItemT]):
+    """The items of a paged list that have been read so far."""
+
     def __init__(self, source: AsyncIterator[ItemT]) -> None:
         self.items: list[ItemT] = []
         self.is_whole = False

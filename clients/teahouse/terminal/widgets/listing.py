@@ -14,11 +14,13 @@ Value = str | int | Text
 
 
 class Listing(DataTable[Text]):
+    """A Textual table that is filled with plain text."""
+
     def __init__(self, id: str) -> None:
         super().__init__(id=id, cursor_type="row")
 
     def show(self, heading_keys: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
-        """The cursor stays where it was."""
+        """Replaces the rows, and leaves the cursor where it was."""
         cells = [[_cell(value) for value in row] for row in rows]
         cursor, scrolled = self.cursor_row, self.scroll_y
         self.clear(columns=True)

@@ -1,6 +1,7 @@
-"""Every decision that matters comes before the cards, and ties go to the banker.
+"""The bot of Niu Niu and Ma Gu, which asks for the bank, and bets the least when it has not got it.
 
-So the bank is the only edge: it asks for the bank, and bets the least when it has not got it.
+Every decision that matters comes before the cards, and ties go to the banker, so the bank is the
+only edge.
 """
 
 from teahouse.betting.moves import BET, GRAB, SHOW, SPLIT

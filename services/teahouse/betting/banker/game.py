@@ -15,6 +15,8 @@ from teahouse.v1.betting_pb2 import BETTING_BANK_RULE_GRAB, BettingOptions
 
 
 class BankerGame(BettingGame):
+    """The base of Niu Niu and Ma Gu, which differ in their decks and their `Scoring`."""
+
     deadlines: ClassVar[Mapping[str, Deadline]] = {
         "grab": Deadline(15),
         "bet": Deadline(15),

@@ -57,6 +57,8 @@ _HOUSE_KINDS: Mapping[Kind, Callable[[Cards, pb.BettingOptions], bool]] = {
 
 
 class MaguScoring(Scoring):
+    """Ma Gu's kinds of hand and their multipliers, which a room may change."""
+
     ladder = Ladder({kind: name_zh for kind, (name_zh, _) in _KINDS.items()})
     frees_the_bank = MA_GU
     gives_points = False

@@ -38,6 +38,8 @@ _KINDS = {
 
 
 class NiuniuScoring(Scoring):
+    """Niu Niu's kinds of hand and their multipliers."""
+
     ladder = Ladder({kind: name_zh for kind, (name_zh, _) in _KINDS.items()})
     frees_the_bank = NIU_NIU
     gives_points = True

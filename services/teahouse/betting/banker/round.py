@@ -29,6 +29,8 @@ class ContestedBank(Position):
 
 
 class BankerRound(BettingRound):
+    """Each seat bets, and then its five cards are compared with the banker's."""
+
     verbs = GRAB, PASS, BET, SHOW, SPLIT, RESIGN
 
     def __init__(
@@ -60,7 +62,7 @@ class BankerRound(BettingRound):
         return None
 
     def offers(self, seat: int, verb: Verb) -> bool:
-        """A hand with no set is offered no split, but `play` leaves one to be refused as no set."""
+        """A hand with no set is offered no split. If it sends one anyway, the refusal says why."""
         return super().offers(seat, verb) and (verb != SPLIT or bool(self.best_sets[seat]))
 
     def amounts(self, seat: int) -> tuple[int, int]:

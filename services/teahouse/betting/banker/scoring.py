@@ -9,10 +9,14 @@ from teahouse.v1.betting_pb2 import BettingOptions
 
 
 class Scoring(ABC):
-    """The banker wins between equal hands, so a kind that it always wins has no tiebreak."""
+    """Ranks and prices the hands of a game against a banker.
+
+    The banker wins between equal hands, so a kind in which it wins every tie needs no tiebreak.
+    """
 
     ladder: ClassVar[Ladder]
-    frees_the_bank: ClassVar[Kind]  # this kind or a better one, in any seat
+    # If any seat has this kind or a better one, the bank is contested again in the next round.
+    frees_the_bank: ClassVar[Kind]
     gives_points: ClassVar[bool]
     suits_count: ClassVar[bool]
 
@@ -23,5 +27,5 @@ class Scoring(ABC):
     def multiplier(self, hand: HandValue, options: BettingOptions) -> int: ...
 
     def best_sets(self, held: Cards, options: BettingOptions) -> list[Cards]:
-        """Those that a split may name, the one to show by default first."""
+        """The sets that a split may name. The first is the one that is shown by default."""
         return sets.best_sets(held, options)

@@ -8,7 +8,7 @@ from teahouse.v1.betting_pb2 import BettingOptions
 
 
 def low_rank(card: int) -> int:
-    """From 1 for the ace to 13 for the king."""
+    """A card's rank, from 1 for the ace to 13 for the king."""
     rank = rank_of(card)
     return 1 if rank == ACE else rank
 
@@ -38,7 +38,7 @@ def best_sets(held: Cards, options: BettingOptions) -> list[Cards]:
 
 
 def points(held: Cards, options: BettingOptions) -> int:
-    """From 1 to 10, or 0 with no set."""
+    """The points that the best set leaves, from 1 to 10, or 0 if there is no set."""
     sets = best_sets(held, options)
     return points_beside(sets[0], held) if sets else 0
 

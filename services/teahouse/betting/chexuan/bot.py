@@ -23,7 +23,8 @@ from teahouse.v1.cards_pb2 import Card
 
 _HAND_SIZE = 4
 _HANDS_IMAGINED = 72
-_MAX_HOLDINGS = 2  # two face-down cards vary widely, so the better of two is already strong
+# Two face-down cards vary widely, so the better of two imagined holdings is already strong.
+_MAX_HOLDINGS = 2
 # What it must expect to gain on each coin that is staked and matched.
 _TO_BET = 0.1
 _TO_RAISE = 0.4
@@ -63,7 +64,7 @@ def _say(verb: Verb) -> BettingMove:
 
 
 def _raise(view: BettingView, choices: BettingChoices) -> BettingMove:
-    """By the size of the pot whatever it holds, so that the amount gives nothing away."""
+    """Raises by the size of the pot whatever it holds, so that the amount gives nothing away."""
     if RAISE not in choices.verbs:
         return _say(ALL_IN)
     return amount_move(RAISE, view.pot_gold, choices)

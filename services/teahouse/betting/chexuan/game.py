@@ -13,6 +13,8 @@ from teahouse.v1.betting_pb2 import BettingOptions
 
 
 class Chexuan(BettingGame):
+    """A betting game in which each seat splits four cards into a head and a tail."""
+
     id = "chexuan"
     seats = range(2, 7)
     deadlines: ClassVar[Mapping[str, Deadline]] = {

@@ -58,7 +58,7 @@ _FLOWERS = {
 
 
 class Split(NamedTuple):
-    """As tuples, splits are in the order in which they collect: by tail, then by head."""
+    """A hand's two halves. Splits sort in the order in which they collect: by tail, then head."""
 
     tail: HandValue
     head: HandValue
@@ -68,6 +68,8 @@ class Split(NamedTuple):
 
 
 class Flowers(NamedTuple):
+    """Three cards that let a seat take its stake back and leave the round."""
+
     kind: pb.BettingHandKind.ValueType
     cards: Cards
 
@@ -94,7 +96,7 @@ def classify(one: int, other: int) -> HandValue:
 
 
 def arrange(held: Cards, half: Cards) -> list[Card.ValueType]:
-    """The four cards, head first. It gives no sign of which half was named."""
+    """Orders the four cards head first, in a way that does not show which half was named."""
     rest = [card for card in held if card not in half]
     tail, head = sorted([list(half), rest], key=lambda pair: (classify(*pair), max(pair)))
     return head + tail
@@ -105,13 +107,13 @@ def split_of(arranged: Cards) -> Split:
 
 
 def arrangements(held: Cards) -> list[list[Card.ValueType]]:
-    """All three: the highest tail first, then the highest head."""
+    """All three ways to split the cards, ordered by the highest tail, then the highest head."""
     ways = [arrange(held, [held[0], partner]) for partner in held[1:]]
     return sorted(ways, key=split_of, reverse=True)
 
 
 def three_flowers(held: Cards) -> Flowers | None:
-    """Of two cards that would do, it takes the later, so that a face-up one is preferred."""
+    """Finds three flowers. Of two cards that would do, it takes the later, which may be face up."""
     by_face = {face(card): card for card in held}
     for kind, faces in _FLOWERS.items():
         if all(wanted in by_face for wanted in faces):

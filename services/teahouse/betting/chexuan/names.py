@@ -68,6 +68,6 @@ def named_flowers(flowers: Flowers) -> pb.BettingHand:
 def _give_nickname(
     hand: pb.BettingHand, nickname: pb.BettingNickname.ValueType, name_zh: str
 ) -> None:
-    """The English keeps the plain name too, since the nickname alone tells a learner nothing."""
+    """Names a hand. In English the plain name stays too, for those who are learning."""
     spelt = enum_word(pb.BettingNickname.DESCRIPTOR, nickname).replace("_", " ")
     hand.nickname, hand.name, hand.name_zh = nickname, f'{hand.name} "{spelt}"', name_zh

@@ -36,6 +36,8 @@ _PHASE_VERBS: dict[int, Sequence[Verb]] = {
 
 
 class ChexuanRound(MatchingRound):
+    """Each seat puts up a basket, bets within it, and splits its cards for the showdown."""
+
     verbs = BASKET, PASS, ANTE, REST, CALL, RAISE, ALL_IN, SPLIT, FOLD, LEAVE
 
     def __init__(self, setup: Setup[pb.BettingOptions], position: Position) -> None:

@@ -8,7 +8,7 @@ from teahouse.v1.betting_pb2 import BettingChoices, BettingMove, BettingView
 
 _HAND_SIZE = 5
 _HANDS_IMAGINED = 120
-# How far from a fair share towards certainty its chance must be.
+# The bot bets or raises when its chance is this far from a fair share towards certainty.
 _TO_BET = 0.2
 _TO_RAISE = 0.45
 _MARGIN_FOR_EACH_CARD = 0.035  # a call now invites more bets later
@@ -37,7 +37,7 @@ def choose(view: BettingView, choices: BettingChoices, stream: RandomStream) -> 
 
 
 def _bluffs(view: BettingView, stream: RandomStream) -> bool:
-    """Now and then, against one rival, when its face-up cards look the better."""
+    """Whether to bluff, as it does now and then against one rival whose face-up cards are worse."""
     rival, *more = rivals(view)
     looks_better = classify(view.seats[view.seat].face_up) > classify(rival.face_up)
     return not more and looks_better and not stream.below(_BLUFF_ONE_IN)

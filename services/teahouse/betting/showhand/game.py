@@ -14,6 +14,8 @@ from teahouse.v1.betting_pb2 import BettingOptions
 
 
 class Showhand(BettingGame):
+    """Five-card stud, with the cards from 8 to the ace."""
+
     id = "showhand"
     seats = range(2, 6)
     deadlines: ClassVar[Mapping[str, Deadline]] = {"turn": Deadline(20)}

@@ -33,7 +33,7 @@ _LOWEST_STRAIGHT = [ACE, JACK, 10, 9, 8]
 
 
 def classify(cards: Cards) -> HandValue:
-    """Fewer than five cards make no straight or flush."""
+    """Values a hand, or part of one. Fewer than five cards make no straight or flush."""
     by_rank: dict[int, list[int]] = {}
     for card in sorted(cards, reverse=True):
         by_rank.setdefault(rank_of(card), []).append(card)

@@ -13,6 +13,8 @@ BETTINGS = 4
 
 
 class ShowhandRound(MatchingRound):
+    """Deals a face-up card before each betting, whose stakes have a cap of their own."""
+
     verbs = CHECK, CALL, RAISE, SHOW_HAND, FOLD, LEAVE
 
     def __init__(self, setup: Setup[pb.BettingOptions], position: Position) -> None:

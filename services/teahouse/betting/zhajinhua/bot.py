@@ -21,7 +21,7 @@ _COUNTS = {
 _MAX_ANTES_BLIND = 4
 _RIVAL_BLUFFS = 0.2  # the share of a betting rival's hands that it takes to be any three cards
 _BLUFF_ONE_IN = 10
-# How far from a fair share towards certainty its chance must be.
+# The bot calls or raises when its chance is this far from a fair share towards certainty.
 _TO_BUILD_THE_POT = 0.35
 _TO_RAISE = 0.55
 
@@ -56,14 +56,14 @@ def choose(view: BettingView, choices: BettingChoices, stream: RandomStream) -> 
 def _stays_blind(
     view: BettingView, choices: BettingChoices, rivals: list[int], stream: RandomStream
 ) -> bool:
-    """Half of the time, while it is cheap and nobody has bet on cards that it has seen."""
+    """Whether to call unseen: half the time, while that is cheap and no rival has looked."""
     antes = _in_antes(view, view.seats[view.seat].stake_gold + choices.call_gold)
     cheap = CALL in choices.verbs and antes <= _MAX_ANTES_BLIND
     return cheap and not any(view.seats[seat].looked for seat in rivals) and bool(stream.below(2))
 
 
 def _chance_against(view: BettingView, seat: int, share_beaten: float) -> float:
-    """The more that a rival has staked after looking, the fewer hands it is likely to have."""
+    """The chance of beating a rival, which falls as that rival stakes more after looking."""
     rival = view.seats[seat]
     won = sum(seat in (made.challenger, made.opponent) for made in view.comparisons)
     against_any: float = share_beaten ** (1 + won)

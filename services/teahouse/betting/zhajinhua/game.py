@@ -15,6 +15,8 @@ from teahouse.v1.betting_pb2 import BettingOptions
 
 
 class Zhajinhua(BettingGame):
+    """A betting game with three cards each, which may be played blind."""
+
     id = "zhajinhua"
     seats = range(2, 7)
     deadlines: ClassVar[Mapping[str, Deadline]] = {"turn": Deadline(20)}

@@ -13,6 +13,8 @@ from teahouse.v1.errors_pb2 import Reason
 
 
 class ZhajinhuaRound(PotRound):
+    """The seats call, raise, compare or fold in turn, until only one is left in."""
+
     verbs = LOOK, CALL, RAISE, COMPARE, FOLD, LEAVE
 
     def __init__(self, setup: Setup[pb.BettingOptions], position: Position) -> None:
@@ -87,7 +89,8 @@ class ZhajinhuaRound(PotRound):
         self._pay(seat, move)
         loser = self._loser(seat, opponent, [player.cards for player in self.players])
         self.players[loser].public.status = pb.BETTING_STATUS_BEATEN
-        self.overtake(loser)  # who may have been about to look or leave
+        # The loser may have been about to look or leave, and that move is now late.
+        self.overtake(loser)
         comparison = pb.BettingComparison(challenger=seat, opponent=opponent, loser=loser)
         self.comparisons.append(comparison)
         self.tell(pb.BettingEvent(compared=comparison))

@@ -80,7 +80,7 @@ async def _rollbacks(bus: Bus, databases: Mapping[str, Database]) -> list[str]:
 
 
 class _StoppedAudit(TableAudit):
-    """Reads for itself what it would ask of the other services."""
+    """The audit of a stopped hall, which reads for itself what it would ask the services."""
 
     patience_seconds = 0
 

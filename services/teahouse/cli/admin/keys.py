@@ -45,7 +45,8 @@ def token(
     if as_json:
         print_figures({"token": signed, "key_name": name, "scopes": scopes, "hours": hours}, True)
     else:
-        print(signed)  # alone, for $(teahouse admin token)
+        # Nothing else is printed, so that $(teahouse admin token) gives the token.
+        print(signed)
 
 
 @operator_command("revoke")

@@ -86,7 +86,7 @@ async def _work(
 
 
 async def _log(bus: Bus, verb: str, message: set_aside.SetAside, reason: str) -> None:
-    """Before acting, so that nothing is done unlogged."""
+    """Logs the operator's action. It is called before acting, so that nothing is done unlogged."""
     details = {"number": message.number, "consumer": message.consumer, "subject": message.subject}
     action = operator_action("nats", verb, "", reason, **details)
     news = News(format_version=NEWS_FORMAT_VERSION, action=action)
@@ -98,7 +98,7 @@ async def _log(bus: Bus, verb: str, message: set_aside.SetAside, reason: str) ->
 
 
 def _row(message: set_aside.SetAside, state: str) -> Figures:
-    """Never its contents, which can hold a round's hidden cards."""
+    """Describes a message, but never shows its contents, which can hold a round's hidden cards."""
     return {
         "number": message.number,
         "state": state,

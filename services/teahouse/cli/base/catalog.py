@@ -34,7 +34,7 @@ def game_ids() -> list[str]:
 
 @lru_cache
 def _family_of(game_id: str) -> Family | None:
-    """Families are slow to import, so the one whose rooms name the game is tried first."""
+    """Finds a game's family. Imports are slow, so one whose rooms name the game is tried first."""
 
     def has_no_room(name: str) -> bool:
         return f'"{game_id}"' not in shipped_rooms(name).read_text("utf-8")

@@ -2,4 +2,4 @@
 
 
 class CommandError(Exception):
-    """Printed as one line, with exit status 2."""
+    """An error that is printed as one line, with exit status 2."""

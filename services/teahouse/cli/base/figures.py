@@ -14,7 +14,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def print_figures(figures: Figures, as_json: bool) -> None:
-    """One thing, with a line for each of its figures."""
+    """Prints one thing, with a line for each of its figures."""
     if as_json:
         print(json.dumps(figures, default=_time))
         return
@@ -24,7 +24,7 @@ def print_figures(figures: Figures, as_json: bool) -> None:
 
 
 def print_rows(rows: Sequence[Figures], as_json: bool) -> None:
-    """Several things with the same figures, with a line for each thing."""
+    """Prints several things that have the same figures, with a line for each thing."""
     if as_json:
         for row in rows:
             print_figures(row, as_json)

@@ -26,7 +26,7 @@ async def first(count: int, items: AsyncIterator[T]) -> list[T]:
 async def listed(
     items: AsyncIterator[T], flag: str, asked: int | None, usual: int = USUAL_COUNT
 ) -> list[T]:
-    """As many as the flag asked for. A list that is cut unasked says so."""
+    """Takes as many items as the flag asked for. With no flag, it says so if the list is cut."""
     if asked:
         return await first(asked, items)
     found = await first(usual + 1, items)

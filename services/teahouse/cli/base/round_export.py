@@ -19,8 +19,11 @@ _LEFT_OUT = (
 
 
 class Exported(NamedTuple):
+    """One round's record, and who played it."""
+
     record: str
-    player_ids: dict[int, str]  # by seat; never names, which are users' text
+    # The ids are by seat. Names are left out, since they are users' text.
+    player_ids: dict[int, str]
 
 
 async def print_records(

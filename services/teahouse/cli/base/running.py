@@ -15,9 +15,10 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def interrupt_on_stop_signals() -> None:
-    """So that every `finally` runs, and no child or throwaway folder is left."""
+    """Makes stop signals raise, so that no child or throwaway folder is left behind."""
     for number in STOP_SIGNALS:
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # under nohup
+        # Under nohup, SIGHUP is ignored, and must stay so.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
 
 

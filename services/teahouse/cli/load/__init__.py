@@ -1,1 +1,1 @@
-"""`teahouse load`."""
+"""`teahouse load`: the clients that it sends to public and private tables, and what they count."""

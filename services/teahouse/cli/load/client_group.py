@@ -11,7 +11,10 @@ _LET_IN_AT_ONCE = 32
 
 
 class StartGate:
-    """Lets the guests of all games in, a few at a time. Seating is slow once play has begun."""
+    """Lets the clients of all games sign in a few at a time, and says when all are seated.
+
+    They wait for that before they play, since seating is slow once play has begun.
+    """
 
     def __init__(self, players: int) -> None:
         self.letting_in = asyncio.Semaphore(_LET_IN_AT_ONCE)
@@ -26,6 +29,8 @@ class StartGate:
 
 @dataclass
 class ClientGroup:
+    """The base of the clients that play one game in a load run."""
+
     hall: Hall
     game: AnyGame
     people: int  # at each table

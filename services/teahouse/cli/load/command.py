@@ -27,6 +27,8 @@ _STALL_SECONDS = 90
 
 
 class LoadPlan(NamedTuple):
+    """How much to play of each game, as the flags ask."""
+
     tables: int
     rounds: int
     people: int | None  # None for a client in every seat
@@ -63,7 +65,8 @@ def run_load(game_name: str, plan: LoadPlan, as_json: bool, target: Target) -> i
 
 
 async def _load(hall: Hall, games: list[AnyGame], plan: LoadPlan, may_share: bool) -> Tally:
-    await audit_hall(hall)  # so that a wrong address or token is one clear error
+    # Trying the hall first makes a wrong address or token one clear error.
+    await audit_hall(hall)
     tally = Tally()
     wanted = len(games) * plan.tables * plan.rounds
     gate = StartGate(plan.tables * sum(map(plan.people_at, games)))

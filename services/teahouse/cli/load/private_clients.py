@@ -13,7 +13,7 @@ from teahouse.v1.table_pb2 import STAND_UP_REASON_ROUNDS_PLAYED, StandUpReason, 
 
 
 class PrivateClients(ClientGroup):
-    """Each checks its deals, its line of the score sheet, and that its wallet has not changed."""
+    """Guests at private tables. Each checks its deals, its score and its unchanged wallet."""
 
     async def play(self, tables: int) -> None:
         await asyncio.gather(*(self._fill_table() for _ in range(tables)))

@@ -90,7 +90,8 @@ class PublicClients(ClientGroup):
                     break
                 await self._answer(player, table, update)
             if table.end is None:
-                await self.gate.all_seated.wait()  # or a latecomer would be given this chair
+                # Leaving any sooner would give this chair to a client that is still queuing.
+                await self.gate.all_seated.wait()
                 await table.leave()
             elif (reason := table.end.stand_up_reason) != _BROKE and not finished.is_set():
                 finished.set()

@@ -19,12 +19,14 @@ def seats_to_fill(game: AnyGame) -> int:
 
 
 def write_rooms(folder: Path, people: int) -> None:
-    """The rooms that a hall here would have, but with bots in all seats beyond that many."""
-    configure_logs("warning")  # or one about a misnamed file would land among the figures
+    """Writes the rooms that a hall here would have, with bots in all seats beyond `people`."""
+    # With logs left unconfigured, a warning of a misnamed file would land among the figures.
+    configure_logs("warning")
     own_rooms = GameSettings.load().rooms_dir
     for family in families():
         path = room_file(own_rooms, family.name, shipped_rooms(family.name))
-        load_rooms(path, family, hurry=True)  # so that a fault is named in the file that has it
+        # The file is checked as it is, so that an error names the operator's file and not the copy.
+        load_rooms(path, family, hurry=True)
         rooms = read_toml(path.read_bytes())["room"]
         for room in rooms:
             game = find_game(room["game"])

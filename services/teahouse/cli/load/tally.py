@@ -14,6 +14,8 @@ _ERRORS_SHOWN = 20
 
 @dataclass
 class Tally:
+    """The counts, latencies and errors of a load run, which all its clients add to."""
+
     seated: int = 0
     errors: int = 0
     table_ids: set[str] = field(default_factory=set)

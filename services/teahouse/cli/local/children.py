@@ -20,7 +20,10 @@ _STOP_SECONDS = 10
 
 @contextmanager
 def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    """In a process group of its own: Ctrl-C reaches only this process, which stops it in order."""
+    """Runs a command in a process group of its own.
+
+    So Ctrl-C reaches only this process, which then stops its children in order.
+    """
     if sys.platform == "linux":
         command = [sys.executable, "-I", "-S", "-c", _TIE_TO_PARENT, str(os.getpid()), *command]
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)

@@ -22,6 +22,8 @@ FORMAT_VERSION = 1
 
 
 class Keys(NamedTuple):
+    """The secrets that `up` makes for a data folder, and keeps in it."""
+
     signing_key: str
     nats_password: str
     old_verifying_keys: str = ""  # as in TEAHOUSE_VERIFYING_KEY, each with its time
@@ -33,6 +35,8 @@ class Keys(NamedTuple):
 
 
 class DataFolder:
+    """A data folder's files and keys, and the lock that lets only one `up` use it."""
+
     def __init__(self, path: Path | None) -> None:
         path = path or platformdirs.user_data_path("teahouse")
         try:
@@ -106,7 +110,7 @@ class DataFolder:
 
 
 def wait_for_lock(file: IO[str], seconds: float) -> bool:
-    """The system drops the lock when its last holder dies, however that happens."""
+    """Waits to lock a file. The system drops the lock when its last holder dies."""
     give_up = time.monotonic() + seconds
     while True:
         try:
@@ -120,7 +124,7 @@ def wait_for_lock(file: IO[str], seconds: float) -> bool:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, and for its owner's eyes only."""
+    """Writes a file whole or not at all, so that only its owner can read it."""
     draft = path.with_suffix(".draft")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(text)
@@ -129,6 +133,7 @@ def write_private(path: Path, text: str) -> None:
     draft.replace(path)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
-        os.fsync(folder)  # or a power cut could bring back the file that was replaced
+        # Without this, a power cut could bring back the file that was replaced.
+        os.fsync(folder)
     finally:
         os.close(folder)

@@ -27,6 +27,8 @@ _NOT_INHERITED = tuple(
 
 
 class Hall(NamedTuple):
+    """How to reach a running hall, as a player or as its operator."""
+
     address: str
     operator_token: str
     tls: grpc.ChannelCredentials | None = None
@@ -48,12 +50,13 @@ class Target(NamedTuple):
     ca_file: Path | None
 
     def hall(self) -> Hall | None:
-        """None if no `up` is running in the data folder."""
+        """The hall that the flags name, or None if that is a data folder with no `up` running."""
         self.check_server()
         hall = (
             _remote_hall(self.server, self.token) if self.server else hall_in(DataFolder(self.data))
         )
-        if hall and self.token:  # in place of the folder's own, which may do anything
+        # A token that is given replaces the folder's own, which may do anything.
+        if hall and self.token:
             hall = hall._replace(operator_token=self.token.strip())
         return hall._replace(tls=self.credentials()) if hall else None
 
@@ -83,7 +86,7 @@ def _remote_hall(server: str, token: str | None) -> Hall:
 
 
 def hall_in(folder: DataFolder) -> Hall | None:
-    """None if no `up` is running there."""
+    """The hall that `up` is running in the folder, or None if there is none."""
     signer = Signer(folder.keys().signing_key)
     if not (address := folder.running_address()):
         return None
@@ -92,7 +95,7 @@ def hall_in(folder: DataFolder) -> Hall | None:
 
 
 def bypass_proxy(address: str) -> None:
-    """For a hall on this machine, which may listen at another address than loopback."""
+    """Keeps calls to a hall on this machine off the proxy, even if it is not on loopback."""
     listed = os.environ.get("no_grpc_proxy", os.environ.get("no_proxy", ""))  # noqa: SIM112
     host = Address.parse(address).host.strip("[]")
     os.environ["no_grpc_proxy"] = f"{host},{listed}"  # noqa: SIM112
@@ -100,7 +103,7 @@ def bypass_proxy(address: str) -> None:
 
 @contextmanager
 def throwaway_hall(write_rooms: Callable[[Path], None] | None = None) -> Iterator[Hall]:
-    """An `up` of its own, without the pauses meant for people."""
+    """Runs an `up` in a temporary folder, without the pauses that are meant for people."""
     with tempfile.TemporaryDirectory(prefix="teahouse-") as data:
         environment = {
             name: value for name, value in os.environ.items() if name not in _NOT_INHERITED

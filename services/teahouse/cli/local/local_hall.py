@@ -30,7 +30,7 @@ class LocalHall:
         self.address = self._of_another_command() or self._of_the_user() or self._start()
 
     async def keep_running(self) -> None:
-        """Starts it again when it stops, at the same address, so that every client reconnects."""
+        """Restarts the hall when it stops, at the same address, so that every client reconnects."""
         while not self._lock.closed:
             await asyncio.sleep(_LOOK_SECONDS)
             stopped = self._process is None or self._process.poll() is not None

@@ -19,6 +19,8 @@ _START_SECONDS = 60
 
 
 class LocalNats(NamedTuple):
+    """A nats-server that this process has started."""
+
     url: str
     process: subprocess.Popen[bytes]
     log_path: Path
@@ -26,7 +28,7 @@ class LocalNats(NamedTuple):
 
 @contextmanager
 def local_nats(binary: Path, folder: Path, password: str, **more: object) -> Iterator[LocalNats]:
-    """It picks a free port, unless `more` of its configuration says otherwise."""
+    """Runs a nats-server, on a free port unless the settings in `more` say otherwise."""
     folder.mkdir(mode=0o700, exist_ok=True)
     log_path = folder / "nats.log"
     monitor = {
@@ -50,7 +52,7 @@ def local_nats(binary: Path, folder: Path, password: str, **more: object) -> Ite
         for stale in folder.glob("*.ports"):
             stale.unlink()
         command = [str(binary), "--config", "nats.conf"]
-        # The server inherits the lock, which so shows whether it is still alive.
+        # The server inherits the lock, so the lock shows whether it is still alive.
         with (
             log_path.open("wb") as log,
             child(command, cwd=folder, stdout=log, stderr=log, pass_fds=[lock.fileno()]) as process,
@@ -69,7 +71,7 @@ def running_url(folder: Path, password: str) -> str | None:
 
 
 def _stop_leftover(lock: IO[str]) -> None:
-    """Outside Linux, the server of an `up` that was killed is still running."""
+    """Stops the server of an `up` that was killed, which outside Linux is still running."""
     if wait_for_lock(lock, seconds=0.5):
         return
     lock.seek(0)

@@ -57,7 +57,10 @@ def find_nats_server() -> Path:
 
 
 def _fault(binary: Path) -> str | None:
-    """Running it also shows up a file that is cut short, or built for a newer C library."""
+    """Why this binary won't do, if it won't.
+
+    It is run to find out, which also catches a file that is cut short or needs a newer C library.
+    """
     try:
         said = subprocess.run(
             [binary, "--version"],

@@ -33,7 +33,7 @@ _APT_SECONDS = 300
 
 
 class NotFetched(Exception):
-    """Its text says why."""
+    """A nats-server could not be fetched. The message says why."""
 
 
 def download_release(folder: Path) -> Path:
@@ -88,7 +88,7 @@ def unpack_debian_package(folder: Path, suite: str = DEBIAN_SUITE) -> Path:
 
 
 def _mirrors(folder: Path) -> list[str]:
-    """The system's own, which may be the only ones in reach."""
+    """The system's own Debian mirrors, which may be the only ones in reach."""
     listing = "apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(COMPONENT)"
     found = re.findall(r"^(\S+/debian(?:\.list)?/) main$", _run(folder, *listing).stdout, re.M)
     return list(dict.fromkeys(found)) or [_DEBIAN_MIRROR]

@@ -21,6 +21,8 @@ from teahouse.table.settings import GameSettings
 
 @dataclass
 class _Report:
+    """What was found in one room file."""
+
     path: Path
     family: Family | None = None
     rooms: list[RoomSettings] = field(default_factory=list)
@@ -73,7 +75,10 @@ def _read(path: Path) -> _Report:
 
 
 def _family_of_most(tables: Sequence[Mapping[str, object]]) -> Family | None:
-    """Misspelt keys and games count too, so that they go on to be named as faults."""
+    """The family that most of the rooms' games belong to.
+
+    Misspelt keys and games count too, so that they go on to be named as faults.
+    """
     if not tables:
         return None
     typed_games = [table[key] for table in tables for key in table if nearest(key, ["game"])]

@@ -33,7 +33,7 @@ def _read(path: Path) -> list[dict[str, object]]:
 
 
 def _verdict(table: Mapping[str, object]) -> dict[str, object]:
-    """One changed card is often one copy too many, so a round that can't be read just fails."""
+    """Checks one round. One that can't be read fails, since a changed card often makes it so."""
     name = ""
     try:
         name = Fields(table).get("name", str, "")

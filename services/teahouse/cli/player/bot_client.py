@@ -22,6 +22,8 @@ _SETTLE_SECONDS = 60
 
 
 class BotClient:
+    """A guest that plays its game's bot through the SDK, and keeps its own results."""
+
     def __init__(self, client: Client, game: AnyGame) -> None:
         self.client = client
         self.id = self.name = ""
@@ -84,7 +86,7 @@ class BotClient:
         return None if gold == expected else f"a wallet has {gold} gold, and should have {expected}"
 
     async def settled_wallet(self) -> Wallet:
-        """Once the last seat's gold is back, and so every result before it has been applied."""
+        """Waits until no gold is held, by when every result has been paid, and gives the wallet."""
         async with (
             asyncio.timeout(_SETTLE_SECONDS),
             aclosing(self.client.watch_wallet()) as wallets,
@@ -95,7 +97,7 @@ class BotClient:
 
 
 async def unless_late(request: Awaitable[None]) -> bool:
-    """Another seat's move can overtake this one's, which is nobody's fault."""
+    """Makes a request, and gives False if another seat's move overtook it, which is no fault."""
     try:
         await request
     except Refused as refused:
@@ -106,7 +108,7 @@ async def unless_late(request: Awaitable[None]) -> bool:
 
 
 def is_asked_if_ready(table: Table[Any, Any], update: Any) -> bool:
-    """Not where the prompt is only a chance to top up."""
+    """Whether the table waits for a `ready`, and is not just offering a chance to top up."""
     return (
         update.prompt.HasField("ready")
         and update.prompt.HasField("deadline")

@@ -54,7 +54,7 @@ async def _demo(address: str, game: AnyGame) -> None:
 
 
 async def _play(player: BotClient, game: AnyGame, room: Room, count: int) -> SeatResult:
-    """Until a round that is not void. The guest in the first chair tells what it sees."""
+    """Plays until a round is not void. The guest in the first chair tells what it sees."""
     async with player.table(await player.client.find_seat(room.id)) as table:
         narrates = any(p.player.id == player.id and not p.chair for p in table.latest.table.players)
         told_round_id = ""

@@ -36,6 +36,8 @@ class PlayerFlags(NamedTuple):
 
 
 class HistoryQuery(NamedTuple):
+    """The flags that say what to list, replay, export or report."""
+
     round_id: str | None
     last: int | None
     export: bool
@@ -82,7 +84,7 @@ def _report_kind(word: str) -> ReportKind.ValueType:
 
 
 def _password(login_name: str) -> str:
-    """Never a flag, which other users of the machine could read."""
+    """Gets the password, though never from a flag, which other users of the machine could read."""
     if password := os.environ.get("TEAHOUSE_PASSWORD"):
         return password
     if sys.stdin is None or not sys.stdin.isatty():
@@ -98,7 +100,8 @@ def _hall(target: Target) -> Iterator[str]:
     if target.server:
         yield target.server
         return
-    DataFolder(target.data).keys()  # or a mistyped folder would become a new hall
+    # This fails for a folder with no hall, so that a mistyped one does not become a new hall.
+    DataFolder(target.data).keys()
     with local_hall(target.data) as hall:
         yield hall.address
 
@@ -121,7 +124,8 @@ async def _signed_in(
         try:
             yield client, player.id
         finally:
-            if who.login_name:  # nobody keeps this session
+            # Nothing stores a session that a password began, so it is ended here.
+            if who.login_name:
                 with suppress(TeahouseError):
                     await client.sign_out()
 

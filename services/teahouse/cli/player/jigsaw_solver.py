@@ -22,6 +22,8 @@ Guess = tuple[int, int, int]  # a row, a column, and clockwise quarter turns
 
 
 class Solver:
+    """Makes a client's jigsaw moves, trying each piece's likeliest place first."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._round_id = ""

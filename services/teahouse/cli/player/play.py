@@ -48,7 +48,8 @@ def _profile(path: Path, language: str | None) -> Profile:
     profile = load_profile(path)
     if language in LANGUAGES:
         profile.language = language
-        with suppress(OSError):  # it is only not remembered
+        # If the profile can't be saved, the language still applies to this run.
+        with suppress(OSError):
             profile.save()
     return profile
 

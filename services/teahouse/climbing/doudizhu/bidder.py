@@ -5,7 +5,7 @@ from teahouse.climbing.hands import TWO, strength
 from teahouse.climbing.moves import BID, CALL, DOUBLE, GRAB, LOOK, PASS, ROB, SHOW
 from teahouse.v1 import climbing_pb2 as pb
 
-# The least strength of hand for each thing that it might say.
+# The least `hand_strength` with which the bot makes each bid, claim, show or double.
 _TO_BID = {1: -26.0, 2: -13.0, 3: -3.0}
 _TO_CLAIM = {CALL: -26.0, GRAB: -22.0, ROB: -7.0}
 _TO_SHOW = 25.0
@@ -38,7 +38,7 @@ def speak(view: pb.ClimbingView, choices: pb.ClimbingChoices) -> pb.ClimbingMove
 
 
 def hand_strength(view: pb.ClimbingView) -> float:
-    """Its worth, and more for each top card, since that is one which the others lack."""
+    """The hand's worth, plus a bonus for each 2 or joker, since the others then lack it."""
     top_cards = sum(strength(card) >= TWO for card in view.hand)
     return hand_worth(tally(view.hand)) + _TOP_CARD_WORTH * top_cards
 

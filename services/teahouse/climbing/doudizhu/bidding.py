@@ -14,6 +14,8 @@ TOP_BID = 3
 
 
 class Bidding(Phase[DoudizhuRound]):
+    """Each seat bids or passes once, and the highest bidder becomes the landlord."""
+
     name = pb.CLIMBING_PHASE_BIDDING
 
     def open(self) -> None:

@@ -15,6 +15,8 @@ _SURE = 0.9
 
 
 class Candidate(NamedTuple):
+    """A move that the bot is considering, with the traits by which it is scored."""
+
     hint: Combination | None  # None to pass
     traits: Traits
 
@@ -41,7 +43,8 @@ def candidates(
         return 0, [Candidate(None, {})]
     options = shortlist(view.hand, choices.hints)
     if going_out := [option for option in options if option.size == len(view.hand)]:
-        return 0, [Candidate(going_out[-1].hint, {})]  # the last has a bomb's factor, if any has
+        # If any way to go out is a bomb, which doubles the payment, it is listed last.
+        return 0, [Candidate(going_out[-1].hint, {})]
     situation = Situation(view, carries_pairs=TRIO_PAIR in rulebook.kinds)
     found = [Candidate(option.hint, situation.of_playing(option)) for option in options]
     if situation.kind == OVER_THE_PARTNER:

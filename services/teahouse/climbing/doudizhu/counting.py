@@ -26,7 +26,7 @@ class HiddenHand:
         self._known, self._unseen = _counts(known), _counts(unseen)
 
     def chance_to_beat(self, group: Group) -> float:
-        """With a play of the same shape."""
+        """The chance that it can beat the group with a play of the same shape."""
         top, width, length = group
         if width == length == 1:
             if any(self._known[top + 1 :]):
@@ -52,7 +52,7 @@ class HiddenHand:
 
 
 def hidden_hands(view: ClimbingView) -> dict[int, HiddenHand]:
-    """By seat. A shown hand is known, and so is what the landlord has left of the kitty."""
+    """The other seats' hands. A shown hand is known, as is the unplayed part of the kitty."""
     played = {card for seat in view.seats for card in seat.played}
     known = {
         seat: set(public.shown_hand or (view.kitty if seat == view.landlord else ())) - played

@@ -19,6 +19,8 @@ _STEPS = (
 
 
 class Doubling(Phase[RoundT]):
+    """Asks the farmers and the landlord in turn whether they double, at most twice each."""
+
     name = pb.CLIMBING_PHASE_DOUBLING
 
     def farmers_asked(self) -> list[int]:

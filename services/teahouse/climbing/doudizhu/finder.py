@@ -30,14 +30,14 @@ alike_part = cache(part)
 
 
 class Finder:
-    """Gives hints, cheapest first."""
+    """Lists a hand's legal plays as encoded hints, cheapest first."""
 
     def __init__(self, groups: Mapping[int, Cards], max_cards: int) -> None:
         self._groups = groups
         self._max_cards = max_cards
 
     def leads(self, kinds: frozenset[Kind]) -> bytes:
-        """All but the bombs and the rocket."""
+        """Every play that can lead a trick, except the bombs and the rocket."""
         return by_top(self._lead_batches(kinds))
 
     def plays(self, kind: Kind, size: int, above: int) -> bytes:
@@ -66,7 +66,7 @@ class Finder:
         return found
 
     def _batches(self, kind: Kind, sizes: range, above: int) -> list[Batch]:
-        """By top, and then by length."""
+        """The plays of one kind, ordered by their top strength and then by their length."""
         groups, shape = self._groups, SHAPES[kind]
         width, shortest = shape.width, shape.shortest_chain
         found, previous, run = [], 0, 0  # `run` counts the ranks in a row that have enough cards

@@ -23,6 +23,8 @@ _NO_TRIO_PAIR = _ALL_PLAYS.without(TRIO_PAIR)
 
 
 class Doudizhu(ClimbingGame):
+    """The classic game, and the base of its three variants."""
+
     id = "doudizhu"
     seats = range(3, 4)
     hand_size = 17

@@ -22,6 +22,8 @@ STAGE_CARDS = 0, 6, 12, None  # None is the whole hand, whatever size a record g
 
 
 class HappyRound(DoudizhuRound):
+    """A round whose cards are dealt in stages, and in which a hand may be shown."""
+
     showed_in_the_deal = False
 
     def deal(self) -> None:
@@ -42,6 +44,8 @@ class HappyRound(DoudizhuRound):
 
 
 class Dealing(Phase[HappyRound]):
+    """Deals in timed stages. A seat that shows its hand meanwhile becomes the landlord."""
+
     name = pb.CLIMBING_PHASE_DEALING
     in_turns = False
 
@@ -80,6 +84,8 @@ class Dealing(Phase[HappyRound]):
 
 
 class Calling(Phase[HappyRound]):
+    """Chooses the landlord: one seat calls, and the others may rob it."""
+
     name = pb.CLIMBING_PHASE_BIDDING
 
     def open(self) -> None:
@@ -115,6 +121,8 @@ class Calling(Phase[HappyRound]):
 
 
 class Showing(Phase[HappyRound]):
+    """Asks the landlord whether it shows its hand, unless it did so during the deal."""
+
     name = pb.CLIMBING_PHASE_SHOWING
 
     def open(self) -> None:
@@ -137,6 +145,8 @@ class Showing(Phase[HappyRound]):
 
 
 class DoublingTogether(Phase[HappyRound]):
+    """Asks the seats at once whether they double, which counts only if all of them do."""
+
     name = pb.CLIMBING_PHASE_DOUBLING
     in_turns = False
 

@@ -7,6 +7,8 @@ from teahouse.v1.cards_pb2 import Card
 
 
 class DoudizhuRound(ClimbingRound):
+    """A climbing round with a landlord, who takes the kitty, and two farmers."""
+
     rulebook: DoudizhuRulebook
     _landlord: int | None = None
 
@@ -21,7 +23,7 @@ class DoudizhuRound(ClimbingRound):
 
     @property
     def farmers(self) -> list[int]:
-        """From the seat after the landlord."""
+        """The two farmers, starting with the seat after the landlord."""
         return self.seats_from(self.landlord)[1:]
 
     def make_landlord(self, seat: int) -> None:

@@ -22,6 +22,8 @@ _FACTORS = {
 
 @dataclass(frozen=True)
 class DoudizhuRulebook(Rulebook):
+    """Dou Dizhu's combinations, less any kinds that the variant or the room leaves out."""
+
     kinds: frozenset[Kind] = ALL_KINDS
     max_cards: int = 20
     wild_cards: Cards = ()

@@ -83,7 +83,7 @@ def classify(strengths: tuple[int, ...], kinds: frozenset[Kind]) -> Pattern | No
 
 
 def most_attached(rank: int, main: range) -> int:
-    """Never four of a rank, nor a trio that would lengthen the chain."""
+    """How many cards of a rank may be attached: never four, nor a trio next to the chain."""
     return 2 if rank in (main.start - 1, main.stop) and rank <= ACE else 3
 
 

@@ -21,6 +21,8 @@ _MAX_OPTIONS = 12
 
 
 class PlayOption(NamedTuple):
+    """A hint that the bot may choose, with its main part worked out."""
+
     hint: Combination
     group: Group
     size: int
@@ -37,9 +39,10 @@ def option_of(hint: Combination) -> PlayOption:
 
 
 def shortlist(cards: Sequence[int], hints: Sequence[Combination]) -> list[PlayOption]:
-    """Of hints that differ only in attachments or in the wild card, the one least missed.
+    """The hints that are worth weighing.
 
-    Where that leaves too many to weigh in time, those that break up the hand least.
+    Of hints that differ only in attached cards or in the wild card, it keeps the one whose cards
+    are least missed. If too many are left, it keeps those that break up the hand least.
     """
     hand = tally(cards)
     alike: dict[tuple[int, int, int], list[Combination]] = {}

@@ -13,7 +13,10 @@ LEADING, OVER_AN_OPPONENT, OVER_THE_PARTNER = range(3)
 
 
 class Situation:
-    """A play `holds` if no opponent can beat it in kind, so that its player leads again."""
+    """The table as the bot sees it in its turn, from which each move's traits are measured.
+
+    A play `holds` if no opponent can beat it in kind, so that its player leads again.
+    """
 
     def __init__(self, view: ClimbingView, carries_pairs: bool) -> None:
         self._hand = tally(view.hand)
@@ -109,7 +112,7 @@ class Situation:
         }, groups
 
     def _without_carried(self, groups: tuple[Group, ...]) -> list[Group]:
-        """Each trio takes one of the lowest singles or pairs with it."""
+        """Leaves out the lowest singles or pairs, one for each trio that can carry them."""
         room = sum(length for _, width, length in groups if width == 3)
         kept = []
         for group in groups:

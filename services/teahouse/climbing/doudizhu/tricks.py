@@ -19,6 +19,8 @@ COUNTER_SPRING = Factor(pb.CLIMBING_FACTOR_KIND_COUNTER_SPRING, 2)
 
 
 class DoudizhuTricks(Tricks[RoundT]):
+    """The landlord leads, and plays against both farmers until any hand is empty."""
+
     def open(self) -> None:
         self.lead(self.round.landlord)
 

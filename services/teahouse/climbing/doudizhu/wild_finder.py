@@ -14,7 +14,7 @@ _WILD_AS = {rank: part((WILD_CARD,), ((WILD_CARD, rank),)) for rank in range(LOW
 
 
 class WildFinder(Finder):
-    """Of plays with one top, those without the wild card come first."""
+    """A Finder that can use the wild card. Of equally high plays, those without it come first."""
 
     def __init__(self, groups: Mapping[int, Cards], max_cards: int) -> None:
         natural = {rank: cards for rank, cards in groups.items() if rank != WILD}
@@ -105,5 +105,9 @@ class WildFinder(Finder):
         return rank
 
     def _is_among(self, rank: int, attached: Part) -> bool:
-        """A match is never by chance: a part starts with its length, and no card is so small."""
+        """Whether the encoded cards include one of this rank.
+
+        The bytes can't match by chance: a part starts with its length, and no card's number is so
+        small.
+        """
         return any(offer in attached for _, offer in offers_of(self._groups[rank]))

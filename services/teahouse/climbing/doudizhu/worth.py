@@ -51,13 +51,16 @@ def count_of(hand: int, rank: int) -> int:
 
 
 def hand_worth(hand: int) -> float:
-    """Of a tally."""
+    """The worth of a hand that is given as a tally."""
     return divide(hand)[0]
 
 
 @lru_cache(maxsize=50_000)
 def divide(hand: int) -> Division:
-    """No chain crosses a missing rank, so each unbroken run of ranks is divided on its own."""
+    """The best division of a tally into plays.
+
+    No chain crosses a missing rank, so each unbroken run of ranks is divided on its own.
+    """
     if not hand & _BELOW_JOKERS:
         return _divide_jokers(*(count_of(hand, rank) for rank in (SMALL_JOKER, BIG_JOKER, WILD)))
     start = ((hand & -hand).bit_length() - 1) // _BITS

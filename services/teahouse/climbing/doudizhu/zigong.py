@@ -31,6 +31,8 @@ MAX_BLIND_DOUBLE = 1_000
 
 
 class ZigongRound(DoudizhuRound):
+    """A round in which each seat is blind until it looks at its hand, or play starts."""
+
     def deal(self) -> None:
         self.blind = list(self.seats)
         for seat, hand in enumerate(self.position.hands):
@@ -49,7 +51,7 @@ class ZigongRound(DoudizhuRound):
             raise move_not_allowed("play has started, and every seat sees its hand")
         if seat not in self.blind:
             raise Refusal(Reason.REASON_ALREADY_LOOKED, f"seat {seat} has already looked")
-        # It is no turn, so the seat's last answer stays beside it.
+        # Looking is not a turn, so it does not replace the last move that is shown beside the seat.
         self.tell(events.said(seat, LOOK).event)
         self.turn_up(seat)
 
@@ -71,6 +73,8 @@ class ZigongRound(DoudizhuRound):
 
 
 class Grabbing(Phase[ZigongRound]):
+    """Asks each seat in turn, and the first to grab becomes the landlord."""
+
     name = pb.CLIMBING_PHASE_BIDDING
 
     def open(self) -> None:
@@ -116,8 +120,10 @@ class Grabbing(Phase[ZigongRound]):
 
 
 class BlindDoubling(Doubling[ZigongRound]):
+    """Doubling in which a seat that has not looked at its hand doubles by more."""
+
     def farmers_asked(self) -> list[int]:
-        """Those who would have spoken after the landlord: the others passed up the grab."""
+        """The farmers who would have spoken after the landlord. The others passed up the grab."""
         speakers = self.round.seats_from(self.round.position.first)
         return speakers[speakers.index(self.round.landlord) + 1 :]
 
@@ -128,8 +134,11 @@ class BlindDoubling(Doubling[ZigongRound]):
 
 
 class FaceUpTricks(DoudizhuTricks[ZigongRound]):
+    """The tricks, at whose start every seat that is still blind is shown its hand."""
+
     def open(self) -> None:
-        self.round.overtake(*self.round.blind)  # who can no longer look
+        # The blind seats can no longer look, so a look that is on its way is late.
+        self.round.overtake(*self.round.blind)
         for seat in list(self.round.blind):
             self.round.turn_up(seat)
         super().open()

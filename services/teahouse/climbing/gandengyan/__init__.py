@@ -1,1 +1,1 @@
-"""Gan Deng Yan."""
+"""Gan Deng Yan (干瞪眼): its combinations, its round and its bot."""

@@ -16,9 +16,10 @@ Strengths = tuple[int, ...]  # lowest first
 _TWOS_BURDEN = 0.2
 _BOMB_BURDEN = -0.3
 _SPARE_JOKER_BURDEN = 0.0
-_CARD_BURDEN = 0.1  # each is paid for if another seat goes out
+# Each card left is paid for if another seat goes out.
+_CARD_BURDEN = 0.1
 _STRANDED_BURDEN = 5.0
-# What it would add to its burden to take the lead from a seat that is, or is not, nearly out.
+# How much burden the bot accepts to take the lead from a seat that is, or is not, nearly out.
 _PRICE_IN_DANGER = 1.5
 _USUAL_PRICE = 0.3
 
@@ -31,7 +32,7 @@ def choose(view: ClimbingView, choices: ClimbingChoices) -> ClimbingMove:
 
     @cache
     def burden(left: Strengths) -> float:
-        """Of the best division into plays."""
+        """The burden of these cards, when they are divided into plays in the best way."""
         if not left:
             return 0
         ways = [

@@ -15,6 +15,8 @@ from teahouse.v1.climbing_pb2 import ClimbingChoices, ClimbingMove, ClimbingOpti
 
 
 class Gandengyan(ClimbingGame):
+    """A climbing game for two to six, in which a play is mostly beaten only by the next rank."""
+
     id = "gandengyan"
     seats = range(2, 7)
     hand_size = HAND_SIZE

@@ -14,6 +14,8 @@ SPRING_CARDS = 5
 
 
 class GandengyanRound(ClimbingRound):
+    """A climbing round in which each seat plays for itself, and cards are drawn in play."""
+
     winner: int | None = None
 
     def deal(self) -> None:
@@ -46,6 +48,8 @@ class GandengyanRound(ClimbingRound):
 
 
 class GandengyanTricks(Tricks[GandengyanRound]):
+    """Each trick's winner draws and leads. The others pay the first seat that goes out."""
+
     def open(self) -> None:
         self.lead(self.round.position.first)
 

@@ -54,13 +54,15 @@ def _every_pattern() -> Iterator[Pattern]:
                 yield Pattern(kind, top, tuple(sorted([*range(start, top + 1)] * width)))
 
 
-# There are few enough to list.
+# The game has few enough combinations to list them all.
 _PATTERNS = {pattern.strengths: pattern for pattern in _every_pattern()}
 _NEEDS = [(pattern, Counter(pattern.strengths)) for pattern in _PATTERNS.values()]
 
 
 @dataclass(frozen=True)
 class GandengyanRulebook(Rulebook):
+    """Gan Deng Yan's combinations, in which the jokers are wild."""
+
     wild_cards = JOKER_CARDS
     stand_ins = _RANKS
 
@@ -122,7 +124,7 @@ class GandengyanRulebook(Rulebook):
 def _ways_to_make(
     pattern: Pattern, groups: dict[int, tuple[int, ...]], jokers: Sequence[int], lacking: list[int]
 ) -> Iterator[Play]:
-    """Jokers fill the places that the hand lacks, and may take others' too, but never all."""
+    """Each way to make a pattern. Jokers fill its gaps, and may replace some held cards too."""
     for count in range(len(lacking), min(len(jokers), len(pattern.strengths) - 1) + 1):
         natural = list((Counter(pattern.strengths) - Counter(lacking)).elements())
         for replaced in dict.fromkeys(combinations(natural, count - len(lacking))):

@@ -1,1 +1,1 @@
-"""Liar's dice."""
+"""Liar's dice (酒吧骰): its bids, its round and its bot."""

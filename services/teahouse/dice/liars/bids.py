@@ -18,7 +18,7 @@ def max_count(seats: int) -> int:
 
 
 def lowest_count(face: int, last: LiarsBid | None, options: DiceOptions) -> int:
-    """A bid has a higher count than the last, or the same count and a higher face."""
+    """The lowest count that can be bid on a face. A higher face may repeat the last count."""
     if last is None:
         return options.min_count
     rising = faces_rising(options)

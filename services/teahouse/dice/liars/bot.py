@@ -46,7 +46,10 @@ def chance_of(view: LiarsView, bid: LiarsBid) -> float:
 
 
 def _gain_of_bidding(view: LiarsView, bid: LiarsBid) -> float:
-    """Over each count that the next seat may hold. If that one bids on, nothing is decided."""
+    """The expected gain of a bid in rates, over each count that the next seat may hold.
+
+    Only a challenge by that seat counts: if it bids on, nothing is won or lost yet.
+    """
     (needed, ones_wild), others = _needed(view, bid), view.seat_count - 1
     following, *behaviours = _behaviours(view, bid.face)
     rest = tuple(sorted(behaviours))
@@ -67,7 +70,7 @@ def _needed(view: LiarsView, bid: LiarsBid) -> tuple[int, bool]:
 
 
 def _behaviours(view: LiarsView, face: int) -> list[int]:
-    """Of the other seats, from the next."""
+    """What each other seat has bid about this face, starting with the next seat."""
     by_seat = [SILENT] * view.seat_count
     for made in view.bids:
         named = NAMED_IT if made.bid.face == face else NAMED_OTHERS

@@ -21,6 +21,8 @@ _VERBS = ("bid", "open", "double_open")
 
 
 class LiarsDice(Game[DiceOptions, DiceMove, DiceEvent, DiceView, DiceChoices]):
+    """Each seat rolls five dice, and bids on how many of a face there are in all the cups."""
+
     id = "liars_dice"
     seats = range(2, 7)
     deadlines: ClassVar[Mapping[str, Deadline]] = {"bid": Deadline(20)}

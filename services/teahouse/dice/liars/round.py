@@ -13,6 +13,8 @@ from teahouse.v1.table_pb2 import Transfer
 
 
 class LiarsRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
+    """The seats bid in turn until one challenges, and then the loser pays all the others."""
+
     def __init__(self, setup: Setup[pb.DiceOptions], position: Position) -> None:
         super().__init__(setup)
         self.options = setup.options
@@ -61,7 +63,8 @@ class LiarsRound(Round[pb.DiceMove, pb.DiceEvent, pb.DiceView, pb.DiceChoices]):
             last = write_bid(self.last_bid)
             raise Refusal(Reason.REASON_BID_TOO_LOW, f"a bid must be above {last}", last=last)
         if self.bids:
-            self.overtake(*range(self.seats))  # who could challenge the bid before
+            # Any seat may have been about to challenge the last bid, and that move is now late.
+            self.overtake(*range(self.seats))
         self.bids.append(pb.LiarsBidMade(seat=seat, bid=bid))
         self.tell(pb.DiceEvent(bid_made=self.bids[-1]))
         self.ask("bid", (seat + 1) % self.seats)

@@ -30,7 +30,7 @@ def lowest(view: MahjongView, choices: MahjongChoices, stream: RandomStream) -> 
 
 
 def least_shanten(view: MahjongView, choices: MahjongChoices, stream: RandomStream) -> MahjongMove:
-    """Keeps as near to ready as it can, in any two suits. Between equals the third goes first."""
+    """Keeps as near to ready as it can in any two suits. In a tie it discards the third suit."""
     if move := _win_or_opening(view, choices):
         return move
     hand, own = tuple(view.hand), view.seats[view.seat]

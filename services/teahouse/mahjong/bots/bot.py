@@ -39,7 +39,7 @@ def choose(view: pb.MahjongView, choices: pb.MahjongChoices) -> pb.MahjongMove:
 
 
 class HandPlan:
-    """The two suits that the seat means to win with."""
+    """The two suits that the bot means to win with, and how near its hand is to a win in them."""
 
     def __init__(self, view: pb.MahjongView) -> None:
         own = view.seats[view.seat]
@@ -59,7 +59,7 @@ class HandPlan:
         return shanten(part(of_suit(tiles, first)), part(of_suit(tiles, second)), len(tiles) // 3)
 
     def useful_tiles(self, tiles: Tiles) -> list[Tile]:
-        """Those that would bring the hand nearer to a win."""
+        """The tiles that would bring the hand nearer to a win."""
         now, sets, useful = self.shanten(tiles), len(tiles) // 3, []
         for suit, other in self.suits, self.suits[::-1]:
             held, rest = of_suit(tiles, suit), part(of_suit(tiles, other))

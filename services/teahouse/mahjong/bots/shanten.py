@@ -12,14 +12,15 @@ from teahouse.mahjong.hands.tiles import Tile, Tiles, minus
 # set counts 2; a pair, or two tiles of a set, counts 1.
 Progress: TypeAlias = tuple[int, ...]
 
-_MEMO_SIZE = 2**13  # larger ones save little, and lengthen the garbage collector's pauses
+# A larger cache saves little, and lengthens the garbage collector's pauses.
+_MEMO_SIZE = 2**13
 _NONE: Progress = (0,) * (2 * MAX_SETS + 2)
-# As distances from the lowest tile, with the progress that each makes.
+# The tiles that can join the lowest one towards a set, as distances from it, and the progress made.
 _TOWARDS_A_SET = ((0, 0), 2), ((1, 2), 2), ((0,), 1), ((1,), 1), ((2,), 1)
 
 
 class Part(NamedTuple):
-    """One suit of a hand."""
+    """What one suit of a hand gives towards a win."""
 
     progress: Progress
     pairs: int

@@ -18,6 +18,8 @@ MAX_SUITS = 2
 
 
 class Meld(NamedTuple):
+    """A pung or a kong that has been laid on the table."""
+
     kind: pb.MahjongMeldKind.ValueType
     tile: Tile
     from_seat: int | None = None
@@ -31,7 +33,10 @@ class Meld(NamedTuple):
 
 
 class Hand(NamedTuple):
-    """Its size says how many sets it needs, so the same code serves four seats and six."""
+    """A seat's concealed tiles and melds.
+
+    Its size says how many sets it needs, so the same code serves four seats and six.
+    """
 
     concealed: Tiles
     melds: tuple[Meld, ...] = ()
@@ -43,7 +48,7 @@ class Hand(NamedTuple):
         return Hand(minus(self.concealed, *tiles), self.melds)
 
     def with_meld(self, meld: Meld) -> "Hand":
-        """Its tiles have already left the hand. An added kong takes its pung's place."""
+        """Adds a meld whose tiles have already left the hand. An added kong replaces its pung."""
         if meld.kind == ADDED_KONG:
             melds = tuple(meld if old.tile == meld.tile else old for old in self.melds)
             return Hand(self.concealed, melds)
@@ -54,7 +59,7 @@ class Hand(NamedTuple):
 
     @property
     def size(self) -> int:
-        """A kong counts as three."""
+        """The number of tiles, with a kong counted as three."""
         return len(self.concealed) + 3 * len(self.melds)
 
     @property
@@ -74,7 +79,7 @@ class Hand(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        """Sets and a pair, or seven pairs, in any number of suits."""
+        """Whether it is sets and a pair, or seven pairs, in any number of suits."""
         # Of 3n + 2 tiles in three suits, exactly one suit has the pair if each is complete.
         return len(self.concealed) % 3 == 2 and (
             COMPLETE.issuperset(map(shape_of, by_suit(self.concealed))) or self.is_seven_pairs
@@ -85,7 +90,7 @@ class Hand(NamedTuple):
         return self.is_complete and len(self.suits) <= MAX_SUITS
 
     def waits(self) -> list[Tile]:
-        """The tiles that would make it a win, but for any of which it holds all four."""
+        """The tiles that would make it a win, except any of which it holds all four."""
         if len(self.concealed) % 3 != 1 or len(suits := by_suit(self.concealed)) > MAX_SUITS:
             return []
         unfinished = [tiles for tiles in suits if shape_of(tiles) not in COMPLETE]

@@ -65,13 +65,15 @@ class Pricing(NamedTuple):
         )
 
 
-@lru_cache(2**11)  # a ready seat mostly throws what it drew, and so waits on the same hands
+# A ready seat mostly discards what it drew, so the same hands are scored again and again.
+@lru_cache(2**11)
 def score(winning_hand: Hand) -> Score:
     tiles = winning_hand.all_tiles
     kinds = set(tiles)
     best = _best_pattern(winning_hand, kinds)
     if best == pb.MAHJONG_PATTERN_TERMINAL_SEVEN_PAIRS:
-        return Score(best, roots=0)  # the three that it always has are in its multiplier
+        # This pattern always has three roots, which its multiplier already counts.
+        return Score(best, roots=0)
     return Score(best, list(map(tiles.count, kinds)).count(COPIES))
 
 

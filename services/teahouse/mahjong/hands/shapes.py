@@ -14,7 +14,7 @@ TILE_SHAPES = {tile: _RANK_SHAPES[rank_of(tile) - 1] for tile in ALL_TILES}
 
 
 def _made_of(alike: Sequence[Shape], run_starts: Sequence[Shape]) -> frozenset[Shape]:
-    """Up to four triplets and runs, with or without a pair."""
+    """Every shape made of up to four of these triplets and runs, with or without a pair."""
     sets = [0, *(3 * rank for rank in alike), *(_RUN * rank for rank in run_starts)]
     shapes = {0}
     for _ in range(MAX_SETS):
@@ -23,7 +23,10 @@ def _made_of(alike: Sequence[Shape], run_starts: Sequence[Shape]) -> frozenset[S
 
 
 def _each_with_each(shapes: Iterable[Shape], groups: Sequence[Shape]) -> set[Shape]:
-    """But for any with a fifth tile of a rank, whose digit reaches 8 when 3 is added."""
+    """Adds each group to each shape, leaving out any sum that has five tiles of a rank.
+
+    Such a sum is found by adding 3 to every digit, which takes a 5 or more to 8 or more.
+    """
     sums = {shape + group for shape in shapes for group in groups}
     return {shape for shape in sums if not (shape + 0x333333333) & 0x888888888}
 

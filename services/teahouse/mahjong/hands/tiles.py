@@ -33,7 +33,7 @@ _GROUP = re.compile(f"([1-9]+)([{''.join(_SUITS)}])")
 _LETTER_IN_A_ROW = re.compile(r"([mps]) (?=[1-9]\1)")
 
 
-# By tile. Lookups, and not functions, since hands are scanned with them at every move.
+# These take a tile. They are list lookups, not functions, since every move scans hands with them.
 suit_of = [Suit(number // 10) for number in range(40)].__getitem__
 rank_of = [number % 10 for number in range(40)].__getitem__
 
@@ -43,7 +43,7 @@ def in_order(tiles: Iterable[int]) -> Tiles:
 
 
 def by_suit(tiles: Tiles) -> list[Tiles]:
-    """Only the suits that are there."""
+    """Splits sorted tiles by suit, leaving out any suit that is not there."""
     dots, bamboo = bisect(tiles, 20), bisect(tiles, 30)
     return [*filter(None, (tiles[:dots], tiles[dots:bamboo], tiles[bamboo:]))]
 
@@ -70,7 +70,7 @@ def read_suit(word: str) -> Suit:
 
 
 def read_tiles(text: str) -> list[Tile]:
-    """In the order written."""
+    """Reads tiles such as 123m 55p, in the order in which they are written."""
     tiles = []
     for word in words(text):
         lowered, read = word.lower().translate(_NUMERALS), 0
@@ -94,7 +94,7 @@ def write_tile(tile: int) -> str:
 
 
 def write_tiles(tiles: Iterable[int]) -> str:
-    """In the order given, with each suit's letter after the last of a row of its tiles."""
+    """Writes tiles in the order given, with a suit's letter after each row of its tiles."""
     return _LETTER_IN_A_ROW.sub("", " ".join(map(write_tile, tiles)))
 
 

@@ -17,6 +17,8 @@ Verb: TypeAlias = pb.MahjongVerb.ValueType
 
 @dataclass(slots=True)
 class Offer:
+    """A discard, or a tile added to a pung, with the claims open on it and the answers so far."""
+
     seat: int
     tile: Tile
     added_to_pung: bool = False
@@ -51,7 +53,7 @@ class Offer:
         return WIN in self.answers.values() or len(self.answers) == len(self.claims)
 
     def who_said(self, *verbs: Verb) -> list[int]:
-        """In the order of play, whoever answered first."""
+        """The seats that gave one of these answers, in the order of play and not of answering."""
         return [seat for seat in self.claims if self.answers.get(seat) in verbs]
 
     @property

@@ -12,7 +12,7 @@ from teahouse.rules.shuffle import RandomStream
 
 @dataclass(frozen=True, kw_only=True)
 class WallDeal(Position):
-    """The hands are all one size: the dealer's extra tile is the first of the stock."""
+    """A mahjong position. Its hands are all one size: the dealer's extra tile heads the stock."""
 
     swap_offset: int | None = None  # only in a room that swaps
 
@@ -44,7 +44,10 @@ def redeal(
 
 
 def _unshown_places(player: SeatTiles, piles: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
-    """Of equal tiles, the seat is taken to have kept the last to come. A swap's tiles stay put."""
+    """Where in the deal the seat's concealed tiles came from, as (pile, index).
+
+    Of equal tiles, it is taken to have kept the last to come. Tiles from the swap are left out.
+    """
     held: Counter[int] = Counter(player.hand.concealed)
     held.subtract(player.received)
     dealt = [(player.seat, index) for index in range(len(piles[player.seat]))]

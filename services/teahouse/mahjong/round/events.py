@@ -1,4 +1,4 @@
-"""The events of every turn. They are few, so rounds share them, and none may be changed."""
+"""The events that every turn has. They are cached and shared by all rounds, so never change one."""
 
 from functools import cache
 

@@ -19,6 +19,8 @@ CONCEALED_KONG_PAYS = 2
 
 @dataclass
 class Kong:
+    """What a kong has earned, which may later be refunded or handed over to a winner."""
+
     seat: int
     discarder: int | None  # only for a kong of a discard
     received_gold: dict[int, int]  # by payer
@@ -26,7 +28,7 @@ class Kong:
 
 
 class RoundAccount:
-    """Makes a round's payments."""
+    """Works out a round's payments, and makes them between the stacks."""
 
     def __init__(self, stacks: Stacks, pricing: Pricing, options: pb.MahjongOptions) -> None:
         self._untold: Payments = []
@@ -36,7 +38,7 @@ class RoundAccount:
         self._kongs: list[Kong] = []
 
     def take_payments(self) -> Payments:
-        """Those made since the last call."""
+        """The payments made since the last call."""
         made, self._untold = self._untold, []
         return made
 

@@ -15,7 +15,7 @@ from teahouse.v1.errors_pb2 import Reason
 
 
 def of_claim(player: SeatTiles, verb: Verb, offer: Offer, wall: Wall) -> Refusal:
-    """For a seat that lacks this claim, or is too late with it."""
+    """The refusal for a seat that can't make this claim, or is too late with it."""
     tile, name = offer.tile, write_tile(offer.tile)
     if player.seat in offer.answers:
         return _out_of_turn(f"seat {player.seat} has already answered for {name}")

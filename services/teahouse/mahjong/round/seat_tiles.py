@@ -13,6 +13,8 @@ from teahouse.v1 import mahjong_pb2 as pb
 
 @dataclass
 class SeatTiles:
+    """One seat's hand, its waits, and what it has chosen and drawn so far in the round."""
+
     seat: int
     hand: Hand  # changed only by `hold`
     waits: dict[Tile, Score] = field(init=False)
@@ -42,7 +44,7 @@ class SeatTiles:
         return hand.is_win and self.void_suit not in hand.suits
 
     def waits_with(self, hand: Hand) -> dict[Tile, Score]:
-        """In order, each with what it would score."""
+        """The tiles on which this hand would win for the seat, in order, each with its score."""
         if not (waits := hand.waits()) or (self.void_suit and self.void_suit in hand.suits):
             return {}
         return {tile: score(hand.plus(tile)) for tile in waits}
@@ -51,7 +53,7 @@ class SeatTiles:
         return self.hand.concealed.count(tile) >= from_hand and suit_of(tile) != self.void_suit
 
     def kongs(self) -> list[Tile]:
-        """Four from the hand, or the fourth of a pung."""
+        """The tiles that it could kong in its turn: four in the hand, or the fourth of a pung."""
         tiles = self.hand.concealed
         found = list(compress(tiles, map(eq, tiles, tiles[COPIES - 1 :])))
         for meld in self.hand.melds:

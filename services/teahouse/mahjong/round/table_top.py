@@ -6,7 +6,7 @@ from teahouse.v1 import mahjong_pb2 as pb
 
 
 class TableTop:
-    """Kept as the message that each view starts from."""
+    """The discards, melds, wins and payments, kept as the message that every view starts from."""
 
     def __init__(self, options: pb.MahjongOptions, seats: int, dealer: int) -> None:
         self.view = pb.MahjongView(options=options, dealer=dealer, seats=[pb.MahjongSeat()] * seats)

@@ -12,6 +12,8 @@ from teahouse.v1 import mahjong_pb2 as pb
 
 @dataclass(slots=True)
 class OwnTurn:
+    """The turn of a seat that has just drawn or punged, and must now discard, kong or win."""
+
     player: SeatTiles
     may_win: bool
     drawn: Tile | None = None  # none after a pung, or for the dealer's first move
@@ -22,7 +24,7 @@ class OwnTurn:
         return self.player.kongs() if wall and not self.after_pung else []
 
     def bonuses(self, dealer: int) -> tuple[Bonus, ...]:
-        """For a self-drawn win."""
+        """The bonuses that a self-drawn win would earn in this turn."""
         if self.after_kong:
             return (pb.MAHJONG_BONUS_REPLACEMENT_TILE,)
         if len(self.player.draws) > 1 or self.player.hand.melds:

@@ -68,6 +68,7 @@ def add_waits(
         message.waits.append(_wait(round_.pricing, tile, scored, COPIES - seen))
 
 
-@lru_cache(2**10)  # a ready seat's waits are in every view
+# This is cached because a ready seat's waits are in every view that it is sent.
+@lru_cache(2**10)
 def _wait(pricing: Pricing, tile: Tile, scored: Score, unseen_count: int) -> pb.MahjongWait:
     return pb.MahjongWait(tile=tile, value=pricing.value(scored), unseen_count=unseen_count)

@@ -1,4 +1,4 @@
-"""The wall."""
+"""The wall, from which tiles are drawn."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,8 @@ from teahouse.mahjong.hands.tiles import Tile
 
 
 class Wall:
+    """The tiles still to be drawn. It is false once it is empty."""
+
     def __init__(self, stock: Sequence[int], seats: int) -> None:
         self._stock = stock
         self._seats = seats
@@ -16,7 +18,7 @@ class Wall:
 
     @property
     def in_last_tiles(self) -> bool:
-        """Every possible win is then taken with no move."""
+        """Whether fewer tiles than seats are left, so that every win is taken with no move."""
         return len(self) < self._seats
 
     def draw(self) -> Tile:

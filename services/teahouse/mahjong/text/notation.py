@@ -19,7 +19,7 @@ _BRACKET = re.compile(r"[()\[\]]")
 
 
 def read_hand(text: str) -> Hand:
-    """With a pung as (555p) and a kong as [5555p]."""
+    """Reads a hand, in which a pung is written (555p) and a kong [5555p]."""
     text = plain(text)
     loose = _MELD.sub(" ", text)
     if _BRACKET.search(loose):

@@ -9,6 +9,8 @@ QUARTER_TURNS = 4
 
 
 class Drop(NamedTuple):
+    """One attempt to place a piece."""
+
     piece: int
     cell: int
     turns: int
@@ -16,7 +18,7 @@ class Drop(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Cut(Position):
-    """By piece: the cell that it belongs in, and the clockwise quarter turns that it needs."""
+    """The solution: each piece's cell, and the clockwise quarter turns that it needs."""
 
     cells: tuple[int, ...]
     turns: tuple[int, ...]

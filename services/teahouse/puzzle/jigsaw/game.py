@@ -28,6 +28,8 @@ USUAL_GRID = Grid(rows=4, columns=6)
 
 
 class Jigsaw(Puzzle):
+    """A race to put each piece of a picture in its cell, the right way up."""
+
     id = "jigsaw"
     default_options: ClassVar[Mapping[str, object]] = {
         **USUAL_GRID._asdict(),
@@ -54,7 +56,7 @@ class Jigsaw(Puzzle):
         return JigsawRound(setup, position)
 
     def offered_moves(self, view: PuzzleView, choices: PuzzleChoices) -> list[PuzzleMove]:
-        """Of the thousands that there may be, one for each loose piece and each empty cell."""
+        """Offers one move for each loose piece and empty cell, of the thousands possible."""
         grid = Grid(view.rows, view.columns)
         filled = {grid.number(placed.cell) for placed in view.jigsaw.placed}
         empty = [grid.cell(cell) for cell in range(grid.size) if cell not in filled]

@@ -35,6 +35,8 @@ class Placer:
 
 
 class JigsawRound(Race):
+    """Each seat places pieces on a board of its own, and must wait after a miss."""
+
     verb = PUZZLE_VERB_PLACE
 
     def __init__(self, setup: Setup[PuzzleOptions], cut: Cut) -> None:

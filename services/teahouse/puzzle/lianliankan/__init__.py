@@ -1,1 +1,1 @@
-"""Lianliankan (连连看)."""
+"""Lianliankan (连连看): laying out its tiles, finding the paths between them, and its round."""

@@ -26,10 +26,13 @@ from teahouse.v1.puzzle_pb2 import (
 )
 from teahouse.v1.table_pb2 import DealPlan
 
-_MAX_TILES_ALIKE = 32  # each move tries every two of them for a link
+# Each move tries every two like tiles for a link, so their number is limited.
+_MAX_TILES_ALIKE = 32
 
 
 class Lianliankan(Puzzle):
+    """A race to clear a board by linking pairs of like tiles."""
+
     id = "lianliankan"
     default_options: ClassVar[Mapping[str, object]] = {
         "rows": 8,

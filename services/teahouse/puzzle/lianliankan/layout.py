@@ -11,6 +11,8 @@ from teahouse.rules.round import Position
 
 @dataclass(frozen=True, kw_only=True)
 class Layout(Position):
+    """The board with which every seat starts."""
+
     grid: Grid
     tiles: tuple[int, ...]
     swaps: tuple[Pair, ...] = ()  # what was done to the shuffled deck

@@ -35,13 +35,17 @@ class Linker:
 
     def __init__(self, layout: Layout, stream: RandomStream) -> None:
         self.board = TileGrid(layout.grid, layout.tiles)
-        self.stream = stream  # its own, so that no other seat's play changes its reshuffles
-        self.choices = PuzzleChoices()  # kept, since every seat's move draws every seat's update
+        # Each seat has its own stream, so that no other seat's play changes its reshuffles.
+        self.stream = stream
+        # The choices are kept, since a move by any seat sends every seat an update.
+        self.choices = PuzzleChoices()
         self.combo = 0
         self.last_link_ms = 0
 
 
 class LianliankanRound(Race):
+    """Each seat links tiles on a board of its own, and quick links make a combo."""
+
     verb = PUZZLE_VERB_LINK
 
     def __init__(self, setup: Setup[PuzzleOptions], layout: Layout) -> None:

@@ -13,10 +13,13 @@ Point = tuple[int, int]  # a row and a column, which may be just outside the boa
 
 
 class TileGrid:
+    """The tiles that are left on one board. It finds which pairs a path can join."""
+
     def __init__(self, grid: Grid, tiles: Sequence[int]) -> None:
         self.grid = grid
         self.tiles = list(tiles)
-        # A bit for each tile of each line. They count from 1, for the empty ring round the board.
+        # Each row and column is a number with a bit for each tile. Both count from 1, which leaves
+        # room for the empty ring round the board.
         self._rows = [0] * (grid.rows + 2)
         self._columns = [0] * (grid.columns + 2)
         for cell in self.occupied():
@@ -36,11 +39,11 @@ class TileGrid:
         return [pair for pair in self.matches() if self.joins(*pair)]
 
     def joins(self, first: int, second: int) -> bool:
-        """Whether a path does, whatever the tiles' pictures."""
+        """Whether a path joins the two cells, whatever their pictures."""
         return any(self._corners(first, second))
 
     def path(self, first: int, second: int) -> list[Point] | None:
-        """Its ends and corners. Of several, the one with fewest corners, and then the shortest."""
+        """The ends and corners of the path with fewest corners, and of those the shortest."""
         start, end = divmod(first, self.grid.columns), divmod(second, self.grid.columns)
         paths = [
             list(dict.fromkeys([start, *corners, end])) for corners in self._corners(first, second)
@@ -92,7 +95,8 @@ def _lanes(
 def _reach(line: int, at: int) -> int:
     """The bits of a tile's own place in a line, and of the empty run on each side of it."""
     before, after = line & ((1 << at) - 1), line & -(2 << at)
-    return (after & -after) - (1 << before.bit_length())  # endless if no tile comes after
+    # With no tile after this one, the result is negative, so that all its higher bits are set.
+    return (after & -after) - (1 << before.bit_length())
 
 
 def _length(path: Sequence[Point]) -> int:

@@ -20,7 +20,7 @@ _VISIBLE_DIFFERENCE = 16
 
 
 def side_pixels(grid: Grid) -> int:
-    """A whole number of JPEG blocks, since a part block would mark two of a piece's edges."""
+    """A piece's side, in whole JPEG blocks, since a part block would mark two of its edges."""
     side = min(_LONGEST_PIECE_PIXELS, _LONGEST_PICTURE_PIXELS // max(grid))
     return side - side % _JPEG_BLOCK_PIXELS
 
@@ -49,7 +49,8 @@ def cut_up(picture: Image, grid: Grid, cut: Cut) -> GetJigsawImagesResponse:
         _jpeg(_piece(picture, grid, cell, turns))
         for cell, turns in zip(cut.cells, cut.turns, strict=True)
     ]
-    # Or a piece's length could be matched with that of a cell of the picture, compressed alike.
+    # Pieces are padded to one length. Otherwise a client could compress each cell of the picture,
+    # and match it to a piece by its size.
     longest = max(map(len, pieces))
     return GetJigsawImagesResponse(
         picture=_jpeg(picture),
@@ -69,7 +70,7 @@ def _look_alike(first: bytes, second: bytes) -> bool:
 
 
 def _jpeg(image: Image) -> bytes:
-    """With the standard tables and none of the source's metadata, so one header for all."""
+    """Encodes with the standard tables and no metadata, so that every image has the same header."""
     bare, data = image.copy(), BytesIO()
     bare.info = {}
     bare.save(data, "JPEG", quality=_JPEG_QUALITY)

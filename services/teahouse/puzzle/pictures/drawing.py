@@ -14,7 +14,7 @@ SCENES = paint_pond, paint_lanterns
 
 
 def draw_picture(seed: bytes, grid: Grid) -> Image:
-    """A scene puts something in every cell, so it is rare that one has to be painted again."""
+    """Paints a scene, and again in the rare case that two of its pieces look alike."""
     rng = Random(seed)
     while True:
         canvas = SceneCanvas(grid, rng)

@@ -15,14 +15,17 @@ log = structlog.get_logger()
 
 
 class Version(NamedTuple):
-    """Changes when a file does."""
+    """A file's size and time of change, which show whether it is worth trying again."""
 
     size_bytes: int
     changed_ns: int
 
 
 class PictureFolder:
-    """It is listed afresh for each round, so replicas agree whenever they were started."""
+    """Chooses each round's picture from the operator's files.
+
+    The folder is listed afresh for each round, so replicas agree whenever they were started.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -54,7 +57,7 @@ class PictureFolder:
         return None
 
     def load(self, file: str, grid: Grid) -> Image | None:
-        """None, with a warning the first time, if it can't be used."""
+        """Reads a file as a picture. If it can't be used, gives None, and warns only once."""
         path = self._path / file
         try:
             status = path.stat()
@@ -64,7 +67,8 @@ class PictureFolder:
         except Unusable as error:
             self._unusable[file, grid] = version
             self._warn("a picture is skipped", file, cause=str(error))
-        except OSError as error:  # which may pass, so the file is tried again next time
+        # Such an error may pass, so the file is tried again next time.
+        except OSError as error:
             self._warn("a picture is skipped", file, cause=f"unreadable: {error.strerror}")
         return None
 

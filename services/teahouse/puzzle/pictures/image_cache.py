@@ -21,11 +21,11 @@ _THREADS = 2  # each may hold one decoded photo
 
 
 class ImageSpec(NamedTuple):
-    """With the folder's contents, all that a round's images depend on."""
+    """All that a round's images depend on, apart from the contents of the operator's folder."""
 
     grid: Grid
     cut: Cut
-    # From a stream of its own, so that knowing the picture says nothing of the cut.
+    # The seed has a random stream of its own, so that the picture says nothing of the cut.
     picture_seed: bytes
 
     @classmethod
@@ -36,13 +36,15 @@ class ImageSpec(NamedTuple):
 
 
 class ImageCache:
+    """Makes jigsaws' images in threads, and keeps those of the latest rounds."""
+
     def __init__(self, pictures_dir: Path | None) -> None:
         self._folder = PictureFolder(pictures_dir) if pictures_dir else None
         self._threads = ThreadPoolExecutor(_THREADS, "pictures")
         self._kept: OrderedDict[ImageSpec, asyncio.Future[GetJigsawImagesResponse]] = OrderedDict()
 
     async def images(self, spec: ImageSpec) -> GetJigsawImagesResponse:
-        """A table's seats all ask at once, and share one piece of work."""
+        """A round's images. Seats that ask at the same time share one piece of work."""
         making = self._kept.pop(spec, None)
         if making is None or (making.done() and making.exception()):
             making = asyncio.wrap_future(self._threads.submit(self._make, spec))

@@ -25,7 +25,7 @@ class Unusable(Exception):
 
 
 def read_photo(path: Path, grid: Grid) -> Image.Image:
-    """Upright, and cropped about its centre to the grid. Raises Unusable or OSError."""
+    """Reads a photo upright, and cropped about its centre. Raises Unusable or OSError."""
     data, size = _read_bytes(path), picture_size(grid)
     try:
         picture = _decode(data, size)
@@ -67,7 +67,7 @@ def _decode(data: bytes, size: tuple[int, int]) -> Image.Image:
 
 
 def _opaque(photo: Image.Image) -> Image.Image:
-    """In RGB, or in CMYK if it is: a profile for inks needs all four."""
+    """Converts to RGB over white, except from CMYK, whose colour profile needs all four inks."""
     if photo.mode == "CMYK":
         return photo
     if photo.mode.startswith("I;16"):  # converting would clip it to white

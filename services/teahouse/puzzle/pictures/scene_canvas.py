@@ -14,6 +14,8 @@ _OVERSAMPLING = 2  # Pillow's shapes have hard edges
 
 
 class SceneCanvas:
+    """An image that a scene is painted on, with the random numbers that vary the scene."""
+
     def __init__(self, grid: Grid, rng: Random) -> None:
         self.height, self.width = grid
         self.rng = rng
@@ -25,7 +27,7 @@ class SceneCanvas:
         return self._image.reduce(_OVERSAMPLING)
 
     def spots(self, stray: float) -> list[complex]:
-        """One about the middle of each cell, in no order."""
+        """One point near the middle of each cell, in random order."""
         spots = [
             complex(column + 0.5, row + 0.5) + self.offset(stray)
             for row in range(self.height)

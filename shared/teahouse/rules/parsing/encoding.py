@@ -6,15 +6,15 @@ import chardet
 
 from teahouse.rules.parsing.errors import Unreadable
 
-# GB18030 takes in GBK.
+# The encodings that can be read. GB18030 includes GBK.
 _READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
-# The library goes by a file's first 16 KB, which long runs of ASCII would fill.
+# chardet judges by a file's first 16 KB, so long runs of ASCII are taken out before it looks.
 _LONG_ASCII = re.compile(rb"(?<=[ -~\s]{8})(?:[ -~\s]{8})++")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def encoding_of(data: bytes, *, lenient: bool = False) -> str:
-    """Whatever is in none that can be read counts as UTF-8, so that it fails at its own line.
+    """Detects the encoding. An unreadable one counts as UTF-8, which fails at the line at fault.
 
     Big5 is looked for only to be refused, since a lone word or sign in GBK can look like it.
     `lenient` takes all such doubtful text for GBK. It is for moves and cards, where a misread
@@ -31,7 +31,7 @@ def encoding_of(data: bytes, *, lenient: bool = False) -> str:
 
 
 def decode(data: bytes, *, lenient: bool = False) -> str:
-    """Every line end comes back as a line feed."""
+    """Gives the text, with every kind of line end turned into a line feed."""
     try:
         return _LINE_END.sub("\n", data.decode(encoding_of(data, lenient=lenient)))
     except UnicodeDecodeError as error:

@@ -44,7 +44,10 @@ def within(name: str, value: int, least: int, most: int) -> int:
 
 
 class Fields:
-    """Remembers the keys asked for, so that a misspelt one is reported and not ignored."""
+    """Reads a TOML table's values by type.
+
+    It remembers the keys asked for, so that a misspelt one is reported and not ignored.
+    """
 
     def __init__(self, table: Mapping[str, object], known: Iterable[str] = ()) -> None:
         """Keys that are `known` count as right even before they have been asked for."""
@@ -71,7 +74,7 @@ class Fields:
         return [typed(f"each of {key}", item, kind) for item in self.get(key, list, default)]
 
     def tables(self, key: str) -> list[dict[str, object]]:
-        """Those headed [[key]]."""
+        """The tables headed [[key]]."""
         if isinstance(self._table.get(key), dict):
             raise Unreadable(f"each {key} must start with [[{key}]], in double brackets")
         return self.list_of(key, dict, [])
@@ -86,20 +89,23 @@ class Fields:
                 raise unknown("key", key, self._asked)
 
     def check_absent(self, keys: Iterable[str], advice: str) -> None:
-        """For keys that belong in another table. The advice may name the {key}."""
+        """Refuses keys that belong in another table. The advice may name the {key}."""
         for key in keys:
             if key in self._table:
                 raise Unreadable(f"the key {quoted(key)} is out of place: {advice.format(key=key)}")
 
     def check_none_misspelt(self) -> None:
-        """Lets other keys be, unless they are much like a right one."""
+        """Refuses an unknown key only if it is much like a known one."""
         for key in self._table:
             if key not in self._asked and (meant := nearest(key, self._asked, _SURELY_MISSPELT)):
                 raise unknown("key", key, [meant])
 
     @contextmanager
     def read_whole(self) -> Iterator[None]:
-        """Every key must be read within. A misspelt one is named in place of what it led to."""
+        """Refuses any key that the block does not read.
+
+        If the block fails and a key is misspelt, the misspelling is reported as the likelier cause.
+        """
         try:
             yield
         except Unreadable:

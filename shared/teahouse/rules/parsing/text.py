@@ -28,13 +28,13 @@ def words(text: str) -> list[str]:
 
 
 def quoted(value: object) -> str:
-    """Short, and with no control character left to act on a terminal or a log."""
+    """Quotes a value briefly, with no control character left to act on a terminal or a log."""
     text = repr(value)
     return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
 
 
 def whole_number(word: str) -> int:
-    """Up to 18 digits, so that it fits a 64-bit field."""
+    """Reads a number of up to 18 digits, so that it fits a 64-bit field."""
     if not re.fullmatch(r"-?[0-9]{1,18}", word):
         raise Unreadable(f"{quoted(word)} is not a whole number of at most 18 digits")
     return int(word)
@@ -46,7 +46,10 @@ def check_no_arguments(verb: str, arguments: str) -> None:
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
-    """The same letters in another order come first: short names have little else to go by."""
+    """The known name that was most likely meant, if any is near enough.
+
+    One with the same letters in another order wins, since short names have little else to go by.
+    """
     typed, choices = plain(name[:LONGEST_QUOTE]).lower(), sorted(known)
     jumbled = [choice for choice in choices if sorted(choice) == sorted(typed)]
     return next(iter(jumbled or difflib.get_close_matches(typed, choices, 1, likeness)), None)

@@ -29,7 +29,7 @@ _PIECE = re.compile(
 )
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code).lower() for code in range(ord("!"), ord("~") + 1)}
 _CAPITALS = {chr(code): chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
-# One character for one, so that an error's column is that of the file.
+# Each character is replaced by exactly one, so that an error's column is that of the file.
 _SYNTAX = str.maketrans(
     _FULL_WIDTH
     | _CAPITALS
@@ -40,7 +40,7 @@ _PLACE = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
 
 
 def read_toml(data: bytes, *, lenient: bool = False) -> dict[str, Any]:
-    """Bare keys come back in lower case. What stands between quotes is never changed."""
+    """Parses a file. Bare keys come back in lower case, and quoted text is never changed."""
     text = decode(data, lenient=lenient)
     try:
         return tomllib.loads(_PIECE.sub(_standard, text))

@@ -13,7 +13,7 @@ from teahouse.v1.cards_pb2 import Card
 def read_deal(
     fields: Fields, deck: Sequence[int], *, suits_count: bool, hand_size: int | None = None
 ) -> Position:
-    """The keys `hands` and `stock`. With no `hand_size`, a hand may be of any size."""
+    """Reads the keys `hands` and `stock`. With no `hand_size`, a hand may be of any size."""
     piles = read_hands(fields, cards.read_cards)
     for seat, pile in enumerate(piles):
         if hand_size not in (None, len(pile)):

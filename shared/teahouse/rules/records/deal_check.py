@@ -48,7 +48,7 @@ def _differences(record: Record, carry: Carry) -> Iterator[str]:
 
 
 def _written(record: Record, position: Position) -> dict[str, object]:
-    """The order within a hand means nothing."""
+    """The position as a record writes it, with each hand sorted, since its order means nothing."""
     in_order = replace(position, hands=tuple(tuple(sorted(hand)) for hand in position.hands))
     return {"first": position.first, **record.game.write_position(in_order)}
 
@@ -62,7 +62,7 @@ def _parts(key: str, given: object, due: object) -> list[tuple[str, object, obje
 
 
 def _fault_in_play(record: Record) -> str | None:
-    """Which also checks what the rules draw for themselves as they play."""
+    """Replays the moves, which also checks whatever the rules draw at random during play."""
     result = referee(record)
     if "refused" in result:
         return f"move {result['refused']} can't be made from this deal: {result['message']}"

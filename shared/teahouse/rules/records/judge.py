@@ -13,7 +13,7 @@ _UNDECODED = re.compile(r"[\ud800-\udfff\ufffd]")
 
 
 def judge_line(game: AnyGame, options: Message, line: str) -> dict[str, object]:
-    """HAND, or HAND vs HAND, as `teahouse judge --json` prints it."""
+    """Judges a line of the form HAND or HAND vs HAND, as `teahouse judge --json` prints it."""
     hands = [hand.strip() for hand in _VERSUS.split(plain(line))]
     try:
         if _UNDECODED.search(line):

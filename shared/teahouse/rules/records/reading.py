@@ -17,8 +17,9 @@ from teahouse.rules.shuffle import MAX_SEAT_BYTES, SECRET_BYTES, Chance
 
 FORMAT_VERSION = 1
 DEFAULT_STACK_GOLD = 1_000_000
-MAX_MEGABYTES = 100  # the longest round, an hour of moves at full pace, takes some 16
-# Those of every game. A game reads the keys of its position itself.
+# The longest round, an hour of moves at full pace, takes about 16 MB.
+MAX_MEGABYTES = 100
+# The keys that every game's record has. A game reads the keys of its position itself.
 COMMON_KEYS = (
     *("format_version", "name", "game", "rules_version", "rate", "stacks", "first", "options"),
     *("commitment", "secret", "seat_bytes", "carry", "moves", "random_moves", "voided", "expect"),
@@ -32,6 +33,8 @@ FindGame = Callable[[str, int | None], AnyGame]
 
 @dataclass(frozen=True)
 class Record:
+    """A round that can be replayed: its game, deal and moves, and the result that is expected."""
+
     game: AnyGame
     setup: Setup[Any]
     position: Position
@@ -46,7 +49,7 @@ class Record:
 
 
 def round_tables(data: bytes) -> list[dict[str, object]]:
-    """Other tables are passed over, unless they look like part of a round."""
+    """A file's [[round]] tables. Other tables are ignored, unless they look like a round's."""
     file = Fields(read_toml(data, lenient=True))
     file.check_format_version(FORMAT_VERSION)
     tables = file.tables("round")
@@ -108,7 +111,7 @@ def _read_stacks(fields: Fields, seats: int, least_gold: int) -> list[int]:
 
 
 def _read_commitment(fields: Fields) -> bytes:
-    """Whether it holds is no question of the rules, so only its form is checked."""
+    """Checks only the commitment's form. `deal_check` says whether it matches the secret."""
     text = fields.optional("commitment", str)
     committed = b"" if text is None else _read_hex("commitment", text, 32, 32)
     return committed if fields.optional("secret", str) else b""

@@ -39,7 +39,7 @@ def as_expected(result: Mapping[str, object], expect: Mapping[str, object]) -> b
 
 
 def write_line(game: AnyGame, seat: int | None, move: Any, at_ms: int) -> str:
-    """With no seat, the line that ends a timed stage."""
+    """Writes one line of a record's moves. With no seat, it is the end of a timed stage."""
     said = "timeout" if seat is None else f"{seat} {game.write_move(move)}"
     return f"{said} @{at_ms // 1000}.{at_ms % 1000:03}"
 

@@ -33,13 +33,15 @@ class TimedBot:
 
 @dataclass(frozen=True)
 class Match:
+    """A game, its options and a seed, from which any number of repeatable deals are played."""
+
     game: AnyGame
     options: Any
     seats: int
     seed: int
 
     def deal(self, number: int) -> tuple[AnyRound, list[RandomStream]]:
-        """With each seat's own luck, which is the same whoever sits there."""
+        """Starts a round, with a random stream for each seat, the same whoever sits there."""
         secret = hashlib.sha256(f"arena {self.seed} {number}".encode()).digest()
         least_gold = self.game.least_stack_gold(RATE_GOLD, self.options, self.seats)
         stacks_gold = [max(least_gold, RATE_GOLD * _STACK_RATES)] * self.seats

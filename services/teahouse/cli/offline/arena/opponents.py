@@ -35,7 +35,7 @@ def baselines(game: AnyGame) -> dict[str, Strategy]:
 
 
 def _own_baselines(game: AnyGame) -> dict[str, Strategy]:
-    """Those of the nearest baselines.py: in the game's folder or its family's, or `bots`."""
+    """Finds the nearest baselines.py, from the game's folder up, or in a `bots` folder there."""
     package = type(game).__module__
     while package := package.rpartition(".")[0]:
         if find_spec(f"{package}.bots"):

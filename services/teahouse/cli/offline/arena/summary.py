@@ -10,7 +10,7 @@ _NEARLY_NORMAL = 10_000  # degrees of freedom beyond which t changes by less tha
 
 
 def summarise(deals: Sequence[Sequence[float | None]]) -> dict[str, object]:
-    """Of each deal's gains, in which None stands for a void round."""
+    """Works out the figures from each deal's gains, in which None stands for a void round."""
     decided = [gain for gains in deals for gain in gains if gain is not None]
     # The rounds of one deal share their cards, so only whole deals are independent samples.
     means = [statistics.fmean(gain or 0 for gain in gains) for gains in deals]
@@ -22,7 +22,7 @@ def summarise(deals: Sequence[Sequence[float | None]]) -> dict[str, object]:
 
 
 def interval(samples: Sequence[float]) -> tuple[float, float]:
-    """Student's, for the mean of two or more independent samples."""
+    """Student's confidence interval for the mean of two or more independent samples."""
     mean, error = statistics.fmean(samples), statistics.stdev(samples) / math.sqrt(len(samples))
     margin = critical_t(len(samples) - 1) * error
     return mean - margin, mean + margin
