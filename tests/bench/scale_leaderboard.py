@@ -18,9 +18,9 @@ from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
 from teahouse.settlement.ledger import ledger
-from teahouse.settlement.ranking import boards
+from teahouse.settlement.ranking import leaderboards
+from teahouse.settlement.ranking.game_totals import GameTotals
 from teahouse.settlement.ranking.ranker import rank_some
-from teahouse.settlement.ranking.records import GameRecord
 from teahouse.settlement.store import days
 from teahouse.settlement.store.schema.ledger import accounts
 from teahouse.settlement.store.schema.players import game_records, profiles, stale_scores
@@ -56,7 +56,7 @@ def add_players(sql, count):
         insert(accounts),
         [{"id": ledger.wallet(p).id, "player_id": p, "gold": golds[p], **wallet} for p in ids],
     )
-    records = [GameRecord(p, days.ALL_TIME, "game", net_gold=golds[p] - 10_000) for p in ids]
+    records = [GameTotals(p, days.ALL_TIME, "game", net_gold=golds[p] - 10_000) for p in ids]
     for record in records:
         record.points = int(chance.expovariate(1 / 300))
         record.mu, record.sigma = chance.gauss(25, 4), chance.uniform(1.5, 8)
@@ -87,10 +87,12 @@ def time_page(sql, count, request, deep, chance):
     own = player_id(chance.randrange(count))
     request = Request.FromString(request.SerializeToString())
     if deep:
-        board = boards.board_of(request.measure, request.game_id, days.ALL_TIME)
-        request.page_token = boards.token_after(board, boards.page(sql, request, own).own)
+        board = leaderboards.board_of(request.measure, request.game_id, days.ALL_TIME)
+        request.page_token = leaderboards.token_after(
+            board, leaderboards.page(sql, request, own).own
+        )
     start = time.perf_counter()
-    page = boards.page(sql, request, own)
+    page = leaderboards.page(sql, request, own)
     elapsed = time.perf_counter() - start
     assert page.own.place
     assert deep or len(page.standings) == 100

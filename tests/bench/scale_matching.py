@@ -44,7 +44,7 @@ def fill(sql, player_ids, queued):
     sign_up(sql, *player_ids)
     day = {"day": now_ms() // DAY_MS, "times": 3}
     pairs = [{"player_id": p, "other_id": player_ids[n ^ 1]} for n, p in enumerate(player_ids)]
-    sql.execute(insert(lobby.companions).values(day), pairs)
+    sql.execute(insert(lobby.pair_counts).values(day), pairs)
     each = update(lobby.places).where(lobby.places.c.player_id == bindparam("who"))
     ratings, start_ms = random.Random(0), now_ms() - len(player_ids)
     rows = [

@@ -49,10 +49,10 @@ def without_unique_ids():
                 keep(sql, [notice])
 
     results.operation, rounds.keep = with_a_new_id, keep_unless_kept
-    take_turns = notices._take_turns
-    notices._take_turns = lambda sql, batch: [
-        notices.Turn.NEXT if turn is notices.Turn.REPEAT else turn
-        for turn in take_turns(sql, batch)
+    advance = notices._advance_tables
+    notices._advance_tables = lambda sql, batch: [
+        notices.NoticeStatus.NEXT if status is notices.NoticeStatus.REPEAT else status
+        for status in advance(sql, batch)
     ]
     contradictions.Contradictions.fault = lambda *_: None
 

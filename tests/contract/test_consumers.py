@@ -55,7 +55,7 @@ async def answer_with(hall, subject, answers):
         await message.respond(next(turns))
 
     await hall.nc.client.subscribe(subject, cb=respond)
-    await hall.nc.settle()
+    await hall.nc.flush()
 
 
 async def send_notices(hall, traffic, reader):

@@ -59,7 +59,7 @@ async def test_a_notice_that_was_set_aside_is_applied_when_it_is_replayed(
     first, *later = (bytes.fromhex(text) for text in dict.fromkeys(live_traffic["notices"]))
     from_a_later_release = Notice.FromString(first)
     from_a_later_release.format_version = 2
-    monkeypatch.setattr("teahouse.platform.nats.consumer.TRIES", 2)
+    monkeypatch.setattr("teahouse.platform.nats.consumer.MAX_TRIES", 2)
     await bus.jetstream.publish(subjects.NOTICES, from_a_later_release.SerializeToString())
     await count_becomes(bus, 1)
     for notice in later:

@@ -52,7 +52,7 @@ async def record_traffic(folder):
     async with Hall(folder) as hall:
         bus = await hall.bus()
         await bus.client.subscribe(">", cb=hear)
-        await bus.settle()
+        await bus.flush()
         await hall.run_all()
         clients = [await hall.guest() for _ in range(4)]
         leaver, *tables = await seat_all(hall, clients[:3], ROOM)

@@ -18,9 +18,9 @@ from tests.table.shipped import FAMILIES, shipped_rooms
 
 # So that a request is stopped by the check under test, and hashing does not take all the time.
 _EASED = {
-    "teahouse.settlement.history.servicers.REPLAY_PAGES_AT_ONCE": 10**6,
-    "teahouse.settlement.history.servicers.EXPORTS_AT_ONCE": 10**6,
-    "teahouse.settlement.history.reports.MOST_IN_A_DAY": 10**6,
+    "teahouse.settlement.history.servicer.REPLAY_PAGES_AT_ONCE": 10**6,
+    "teahouse.settlement.history.servicer.EXPORTS_AT_ONCE": 10**6,
+    "teahouse.settlement.history.round_reports.MAX_IN_A_DAY": 10**6,
     "teahouse.matchmaking.accounts.passwords._HASHER": PasswordHasher(1, 8, 1),
 }
 _PATIENT = {"heartbeat_seconds": 20, "ticket_seconds": 3600, "private_table_seconds": 86_400}

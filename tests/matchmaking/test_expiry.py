@@ -2,11 +2,11 @@ import pytest
 from sqlalchemy import func, select, update
 
 from teahouse.matchmaking.accounts import accounts, password_guesses, sessions
-from teahouse.matchmaking.accounts.accounts import Login
+from teahouse.matchmaking.accounts.accounts import NewLogin
 from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import attempts, expiry
 from teahouse.matchmaking.store.attempts import Allowance
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.schema import accounts as schema
 from teahouse.platform.base.clock import now_ms
 from teahouse.rules.parsing.errors import Refusal
@@ -23,7 +23,7 @@ def counts(sql):
 
 
 def sign_up(sql):
-    once, login = Once.of("mei", "1"), Login("mei", "a hash")
+    once, login = RequestKey.of("mei", "1"), NewLogin("mei", "a hash")
     return accounts.sign_up(sql, SETTINGS, "192.0.2.1", once, login, "")
 
 
@@ -47,7 +47,7 @@ async def test_an_allowance_comes_back_when_its_window_has_passed(database):
 
 
 async def test_endless_refreshing_keeps_few_tokens_and_the_one_in_use(database, monkeypatch):
-    monkeypatch.setattr(sessions, "MOST_REFRESH_TOKENS", 3)
+    monkeypatch.setattr(sessions, "MAX_REFRESH_TOKENS", 3)
     token = (await database.transact(sign_up)).refresh_token
     for _ in range(6):
         await database.transact(sessions.refresh, SETTINGS, token)

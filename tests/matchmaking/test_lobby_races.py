@@ -14,7 +14,7 @@ from teahouse.matchmaking.admin import moderation
 from teahouse.matchmaking.lobby.matcher import one_pass
 from teahouse.matchmaking.private_tables import private_tables
 from teahouse.matchmaking.seating import places, seats, table_views
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import NO_END_MS
 from teahouse.matchmaking.store.schema import lobby
 from teahouse.platform.input.operator_action import operator_action
@@ -37,7 +37,7 @@ def any_change(rng, codes, requests):
     """`codes` and `requests` are what earlier changes gave, which may be out of date by now."""
     who, other, code = *rng.sample(PLAYERS, 2), rng.choice(codes[-3:])
     request, request_id = rng.choice(requests[-4:] or [None]), uuid4().hex
-    order = Once.of("me", request_id), operator_action("me", "change", who, "why")
+    order = RequestKey.of("me", request_id), operator_action("me", "change", who, "why")
 
     def create(sql):
         codes.append(private_tables.create(sql, who, request_id, room()).private_table.code)

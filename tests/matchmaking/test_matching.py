@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.lobby.admission import best_fit
-from teahouse.matchmaking.seating.matching import Party, Person, match, most_people, widest_gap
+from teahouse.matchmaking.seating.parties import Party, Person, match, max_people, widest_gap
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.lobby_pb2 import Room
 
@@ -103,7 +103,7 @@ def test_no_table_is_overfilled_and_those_kept_apart_never_meet(people, barred, 
     assert len(sent) == len(set(sent))
     for party in parties:
         least = 1 if settings.fill_to_seats else settings.room.min_seats
-        assert least <= len(party.newcomers) <= most_people(settings)
+        assert least <= len(party.newcomers) <= max_people(settings)
         for a, b in combinations(map(queue.get, party.newcomers), 2):
             assert a.address is None or a.address != b.address
             assert b.player_id not in a.kept_from

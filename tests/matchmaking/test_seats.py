@@ -9,10 +9,10 @@ from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.admin import moderation
 from teahouse.matchmaking.lobby import queues
 from teahouse.matchmaking.lobby.matcher import one_pass
-from teahouse.matchmaking.lobby.queues import MOST_IN_A_PASS
+from teahouse.matchmaking.lobby.queues import MAX_IN_A_PASS
 from teahouse.matchmaking.private_tables import private_tables
 from teahouse.matchmaking.seating import closures, orders, pair_counts, places, seats, table_views
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import NO_END_MS
 from teahouse.matchmaking.store.schema import accounts, lobby
 from teahouse.platform.input.operator_action import operator_action
@@ -45,7 +45,7 @@ def in_one_transaction(scenario):
 
 def ban(sql, player_id):
     action = operator_action("me", "ban", player_id, "why")
-    moderation.ban(sql, Once.of("me", player_id), action, NO_END_MS)
+    moderation.ban(sql, RequestKey.of("me", player_id), action, NO_END_MS)
 
 
 def rows_in(sql, table):
@@ -170,10 +170,10 @@ def test_players_often_seated_together_are_kept_apart_for_the_day(sql):
     assert match(sql, settings) == []
     assert not pair_counts.forget_some(sql)
 
-    sql.execute(update(lobby.companions).values(day=lobby.companions.c.day - 1))
+    sql.execute(update(lobby.pair_counts).values(day=lobby.pair_counts.c.day - 1))
     assert [arriving(request) for request in match(sql, settings)] == [{"a", "b"}]
     assert pair_counts.forget_some(sql)
-    assert rows_in(sql, lobby.companions) == 0
+    assert rows_in(sql, lobby.pair_counts) == 0
 
 
 @in_one_transaction
@@ -188,7 +188,7 @@ def test_a_newcomer_counts_against_those_seated_but_they_not_again_against_each_
 
 @in_one_transaction
 def test_a_crowd_from_one_address_does_not_hold_up_the_queue(sql):
-    crowd = [str(n) for n in range(MOST_IN_A_PASS)]
+    crowd = [str(n) for n in range(MAX_IN_A_PASS)]
     sign_up(sql, *crowd)
     waiting = {"status": places.QUEUED, "room_id": "r", "queued_ms": 0, "address": "192.0.2.1"}
     sql.execute(update(lobby.places).where(lobby.places.c.player_id.in_(crowd)).values(**waiting))

@@ -30,7 +30,7 @@ def test_a_burst_is_allowed_and_then_a_steady_rate():
 
 
 def test_memory_is_bounded_and_a_busy_key_is_not_the_one_forgotten():
-    limit = RateLimit("moves", 1, 1, most_keys=10, clock=(clock := Clock()))
+    limit = RateLimit("moves", 1, 1, max_keys=10, clock=(clock := Clock()))
     limit.take("a")
     for key in range(100):
         limit.take(key)

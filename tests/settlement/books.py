@@ -7,7 +7,7 @@ from teahouse.internal.v1.news_pb2 import PlayerChanged
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded, SeatFreed, SeatShare
 from teahouse.platform.base import clock
 from teahouse.settlement.ledger.audit import audit
-from teahouse.settlement.rounds.notices import Turn, apply_notices
+from teahouse.settlement.rounds.notices import NoticeStatus, apply_notices
 from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import holds, profiles, statements, wallets
 from teahouse.v1.accounts_pb2 import Player
@@ -63,7 +63,7 @@ class Books:
 
     async def apply(self, *notices):
         """In one batch. Gives their turns."""
-        return (await self.transact(apply_notices, notices, self.settings)).turns
+        return (await self.transact(apply_notices, notices, self.settings)).statuses
 
     async def result(self, *arguments, **more):
         [turn] = await self.apply(result(*arguments, **more))
@@ -72,7 +72,7 @@ class Books:
     async def play(self, gold, points=None, **more):
         """The next round at the table "t"."""
         self._notices += 1
-        assert await self.result(self._notices, gold, points, **more) is Turn.NEXT
+        assert await self.result(self._notices, gold, points, **more) is NoticeStatus.NEXT
 
     async def free(self, number, arrival, **more):
         return await self.notify(number, seat_freed=SeatFreed(**seat(arrival), **more))

@@ -9,7 +9,7 @@ from sqlalchemy import event, select
 from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
 from teahouse.platform.base.errors import Unavailable
-from teahouse.settlement.rounds.notices import Turn, apply_notices
+from teahouse.settlement.rounds.notices import NoticeStatus, apply_notices
 from teahouse.settlement.store.schema import metadata
 from teahouse.settlement.wallets import holds
 from tests.settlement.books import result, seat
@@ -38,7 +38,7 @@ async def test_a_batch_takes_a_repeat_once_and_leaves_a_notice_that_is_early(boo
     await books.sit(1, 2, gold=100)
     first, second, third = (result(number, {1: 10, 2: -10}) for number in (1, 2, 3))
     turns = await books.apply(first, third, first, second)
-    assert turns == [Turn.NEXT, Turn.EARLY, Turn.REPEAT, Turn.NEXT]
+    assert turns == [NoticeStatus.NEXT, NoticeStatus.EARLY, NoticeStatus.REPEAT, NoticeStatus.NEXT]
     lines = await books.lines(1)
     assert [(line.round_id, line.balance_gold) for line in lines] == [("t-1", 1010), ("t-2", 1020)]
     assert (await books.audited()).rounds_settled == 2
@@ -56,7 +56,7 @@ async def test_a_batch_stops_one_table_at_its_contradiction_and_settles_the_rest
     await books.sit(1, 2, gold=100)
     await books.hold(3, 100, 100, table_id="u")
     turns = await books.apply(result(1, {1: 10, 2: -10}), *wrong, result(1, {3: 5}, table_id="u"))
-    assert turns == [Turn.NEXT, *(Turn.CLOSED for _ in wrong), Turn.NEXT]
+    assert turns == [NoticeStatus.NEXT, *(NoticeStatus.CLOSED for _ in wrong), NoticeStatus.NEXT]
     assert [await books.gold(arrival) for arrival in (1, 2, 3)] == [(1010, 0), (990, 0), (900, 105)]
     assert (await books.audited()).rounds_settled == 2
 
@@ -148,7 +148,7 @@ async def test_replicas_that_race_with_the_same_notices_in_other_orders_pay_each
         left, taken = [list(notices) for notices in tables.values()], 0
         while left := [notices for notices in left if notices]:
             batch = [notices.pop(0) for notices in chance.choices(left, k=8) if notices[:1]]
-            taken += (await books.apply(*batch)).count(Turn.NEXT)
+            taken += (await books.apply(*batch)).count(NoticeStatus.NEXT)
         return taken
 
     tables = {table_id: at_table(table_id) for table_id in "abcdef"}

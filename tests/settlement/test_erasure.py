@@ -15,8 +15,8 @@ from teahouse.platform.nats.notices import part_notice
 from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.settlement import service
-from teahouse.settlement.history import clean_up, erasure, parts, reports, rounds
-from teahouse.settlement.rounds.notices import Turn
+from teahouse.settlement.history import clean_up, erasure, parts, round_reports, rounds
+from teahouse.settlement.rounds.notices import NoticeStatus
 from teahouse.settlement.store import actions
 from teahouse.settlement.store.schema.base import metadata
 from teahouse.settlement.wallets import adjustments
@@ -104,7 +104,7 @@ async def test_its_words_and_those_about_it_are_erased_but_nobody_elses(books):
         gift = AdjustGoldRequest(player_id=player_id, request_id=player_id, change_gold=5, **words)
         await books.transact(adjustments.adjust, adjustments.OPERATOR, "op", gift, 1000)
     await books.tell("bo", deleted=True)
-    listed = await books.transact(reports.page, ListReportsRequest(include_resolved=True))
+    listed = await books.transact(round_reports.page, ListReportsRequest(include_resolved=True))
     assert [each.text for each in listed.reports] == ["", "said by ann"]
     await erase(books)
     await report(books, player_id="bo", request_id="late", text="said by bo")
@@ -141,7 +141,7 @@ async def test_a_player_deleted_under_the_first_schema_is_erased(empty_database_
 async def test_parts_are_kept_after_the_close_and_go_with_their_round(books, calendar):
     await books.apply(round_())
     await books.notify(2, table_closed=TableClosed())
-    assert await books.apply(part(1), part(0), part(1), part(0, "other")) == [Turn.NEXT] * 4
+    assert await books.apply(part(1), part(0), part(1), part(0, "other")) == [NoticeStatus.NEXT] * 4
     await erase(books)
     assert len(await books.transact(parts.read, "t-1", "d", range(5))) == 2
     calendar.day = 1

@@ -3,7 +3,7 @@ import pytest
 from teahouse.internal.v1.notices_pb2 import TableClosed
 from teahouse.platform.base.clock import now_ms
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.settlement.history import clean_up, reports, rounds
+from teahouse.settlement.history import clean_up, round_reports, rounds
 from teahouse.v1.history_admin_pb2 import ListReportsRequest, ResolveReportRequest
 from teahouse.v1.history_pb2 import REPORT_KIND_DEAL, ReportRoundRequest
 
@@ -33,12 +33,12 @@ async def listed(books, player_id):
 async def report(books, round_id="t-1", player_id="ann", **fields):
     fields = {"request_id": "r1", "kind": REPORT_KIND_DEAL, "text": "rigged", **fields}
     request = ReportRoundRequest(round_id=round_id, **fields)
-    return await books.transact(reports.add, player_id, request)
+    return await books.transact(round_reports.add, player_id, request)
 
 
 async def resolve(books, report_id, reason="checked", operator="op"):
     request = ResolveReportRequest(report_id=report_id, reason=reason)
-    return await books.transact(reports.resolve, operator, request)
+    return await books.transact(round_reports.resolve, operator, request)
 
 
 async def refused(call):
@@ -91,7 +91,7 @@ async def test_a_report_is_made_once_and_dealt_with_once(seated):
     report_id = await report(seated, text=text)
     assert await report(seated, text=text) == report_id
     assert await refused(report(seated, text="other")) == "REQUEST_ID_REUSED"
-    [made] = (await seated.transact(reports.page, ListReportsRequest())).reports
+    [made] = (await seated.transact(round_reports.page, ListReportsRequest())).reports
     assert (made.id, made.text, made.HasField("resolve_time")) == (report_id, text, False)
 
     assert await refused(resolve(seated, report_id, reason=" ")) == "INVALID_FIELD"
@@ -100,8 +100,8 @@ async def test_a_report_is_made_once_and_dealt_with_once(seated):
     assert (resolved.resolved_by, resolved.resolution) == ("op", "checked")
     assert await resolve(seated, report_id, "again", "other") == resolved
     assert await seated.count("operator_actions") == 1
-    assert not (await seated.transact(reports.page, ListReportsRequest())).reports
-    every = await seated.transact(reports.page, ListReportsRequest(include_resolved=True))
+    assert not (await seated.transact(round_reports.page, ListReportsRequest())).reports
+    every = await seated.transact(round_reports.page, ListReportsRequest(include_resolved=True))
     assert list(every.reports) == [resolved]
 
 
@@ -115,7 +115,7 @@ async def test_bad_reports_and_floods_of_them_are_refused(seated, calendar):
         {"request_id": ""},
     ):
         assert await refused(report(seated, **bad)) == "INVALID_FIELD"
-    for number in range(reports.MOST_IN_A_DAY):
+    for number in range(round_reports.MAX_IN_A_DAY):
         await report(seated, request_id=f"r{number}", text="")
     assert await refused(report(seated, request_id="more")) == "RATE_LIMITED"
     assert await report(seated, request_id="r0", text="")

@@ -8,8 +8,8 @@ import pytest
 from teahouse.platform.base import clock
 from teahouse.platform.base.clock import DAY_MS
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.settlement.rounds.notices import Turn
-from teahouse.settlement.rounds.sweep import sweep_some
+from teahouse.settlement.rounds.notices import NoticeStatus
+from teahouse.settlement.rounds.old_counts import sweep_some
 from teahouse.settlement.wallets import relief, wallets
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.wallet_pb2 import PRIZE_CUT_BUDGET_SPENT as BUDGET
@@ -113,7 +113,7 @@ async def test_racing_tables_pay_no_more_than_the_halls_budget_for_prizes(books,
     calendar.day += 1
     for arrival in 1, 2:
         more = {"table_id": tables[arrival], "daily_prize_cap_gold": 500}
-        assert await books.result(2, {arrival: 70}, **more) is Turn.NEXT
+        assert await books.result(2, {arrival: 70}, **more) is NoticeStatus.NEXT
     assert await books.house("prizes") == -200
     await books.audited()
 

@@ -6,11 +6,10 @@ from sqlalchemy.exc import IntegrityError
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
 from teahouse.platform.nats.notices import read_notice
 from teahouse.settlement.ledger.audit import audit, gold_by_kind
-from teahouse.settlement.rounds.lost_tables import close_table
-from teahouse.settlement.rounds.notices import Turn
+from teahouse.settlement.rounds.notices import NoticeStatus
 from teahouse.settlement.rounds.results import settle
-from teahouse.settlement.wallets import statements, wallets
-from teahouse.settlement.wallets import watch as wallet_watch
+from teahouse.settlement.rounds.table_endings import close_table
+from teahouse.settlement.wallets import statements, wallets, watcher
 from teahouse.v1.wallet_pb2 import StatementLine
 from tests.settlement.books import result, seat
 
@@ -69,7 +68,7 @@ async def test_a_notice_that_contradicts_the_ledger_voids_its_table(books, notic
     await books.result(1, {1: 30, 2: -30})
     await books.free(2, 3)
     for _ in range(2):
-        assert await books.apply(notice) == [Turn.CLOSED]
+        assert await books.apply(notice) == [NoticeStatus.CLOSED]
     assert [await books.gold(arrival) for arrival in (1, 2, 3)] == [(1030, 0), (970, 0), (1000, 0)]
     assert await books.count("operator_actions") == 1 + unpaid
     assert (await books.audited()).rounds_settled == 1
@@ -77,8 +76,8 @@ async def test_a_notice_that_contradicts_the_ledger_voids_its_table(books, notic
 
 async def test_notices_apply_once_and_in_their_tables_order(books):
     await books.sit(1, 2, gold=100)
-    assert await books.free(3, 1) is Turn.EARLY
-    assert await books.result(2, {1: -200, 2: 200}) is Turn.EARLY
+    assert await books.free(3, 1) is NoticeStatus.EARLY
+    assert await books.result(2, {1: -200, 2: 200}) is NoticeStatus.EARLY
     for _ in range(2):
         await books.result(1, {1: 100, 2: -100})
         await books.result(2, {1: -200, 2: 200})
@@ -155,7 +154,7 @@ async def test_a_closed_table_leaves_no_row_and_its_notices_neither_count_again_
     for notice in notices:
         await notice()
     for notice in [*reversed(notices), *notices]:
-        assert await notice() is Turn.CLOSED
+        assert await notice() is NoticeStatus.CLOSED
     assert await books.count("table_progress") == 0
     assert await books.gold(1) == (1070, 0)
 
@@ -166,7 +165,7 @@ async def test_closing_a_lost_table_returns_its_holds_and_nothing_later_counts(b
     await books.result(1, {1: 50, 9: -50})
     assert await books.transact(close_table, "t") == ["ann"]
     assert await books.transact(close_table, "t") == []
-    assert await books.result(2, {1: -50, 9: 50}) == await books.free(5, 1) is Turn.CLOSED
+    assert await books.result(2, {1: -50, 9: 50}) == await books.free(5, 1) is NoticeStatus.CLOSED
     assert await books.hold(3, 100, 100) == 0
     assert (await books.gold(1), await books.house("bots")) == ((1050, 0), -50)
     assert (await books.audited()).open_holds == 1
@@ -206,7 +205,7 @@ async def test_replicas_that_race_to_do_the_same_things_do_each_once(books):
 
     held = await asyncio.gather(*(five_times(books.hold, n, 100, 600) for n in (1, 2)))
     assert all(set(answers) - {"ask again"} == {600} for answers in held)
-    assert (await five_times(books.result, 1, {1: 50, 2: -50})).count(Turn.NEXT) == 1
+    assert (await five_times(books.result, 1, {1: 50, 2: -50})).count(NoticeStatus.NEXT) == 1
     await asyncio.gather(five_times(books.free, 2, 1), five_times(books.hold, 2, 1, 900, 2))
     assert [await books.gold(1), await books.gold(2)] == [(1050, 0), (0, 950)]
     gold = {"wallet": 1050, "hold": 950, "bot": 0, "house": -2000}
@@ -218,8 +217,8 @@ async def test_replicas_that_race_to_do_the_same_things_do_each_once(books):
         five_times(books.result, 1, {1: 50, 2: -50}),
         five_times(books.free, 3, 2),
     )
-    assert [turns.count(Turn.NEXT) for turns in answers] == [1, 0, 0]
-    assert not any(Turn.EARLY in turns for turns in answers)
+    assert [turns.count(NoticeStatus.NEXT) for turns in answers] == [1, 0, 0]
+    assert not any(NoticeStatus.EARLY in turns for turns in answers)
     assert await books.count("table_progress") == 0
     await books.audited()
 
@@ -240,9 +239,9 @@ async def test_a_line_written_while_the_wallet_is_being_read_is_left_for_the_nex
         add_line(sql)
         return found
 
-    watch = wallet_watch.Watch("ann", await books.transact(wallet_watch.first_sight, "ann", 10))
+    watch = watcher.WatchedWallet("ann", await books.transact(watcher.read_state, "ann", 10))
     await books.transact(add_line)
     monkeypatch.setattr(statements, "last_lines", last_lines_then_another)
     for number in 2, 3:
-        watch.seen, lines = (await books.transact(watch.news, [watch]))[watch]
+        watch.seen, lines = (await books.transact(watcher.read_changes, [watch]))[watch]
         assert (watch.seen.last_line, [line.number for line in lines]) == (number, [number])

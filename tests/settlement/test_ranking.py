@@ -7,10 +7,10 @@ from teahouse.internal.v1.notices_pb2 import RoundEnded, SeatShare
 from teahouse.platform.base import clock
 from teahouse.platform.base.clock import DAY_MS
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.settlement.ranking import boards, records
+from teahouse.settlement.ranking import game_totals, leaderboards
 from teahouse.settlement.ranking.ranker import rank_some
 from teahouse.settlement.ranking.ratings import FIRST_RATING, Skill, rate
-from teahouse.settlement.rounds.sweep import sweep_some
+from teahouse.settlement.rounds.old_counts import sweep_some
 from teahouse.settlement.store import days
 from teahouse.settlement.wallets import wallets
 from teahouse.v1.ranking_pb2 import (
@@ -45,7 +45,9 @@ def rated(*results, before=None, bots=(), **more):
 async def page(books, measure=MEASURE_GOLD, own="", **more):
     while await books.transact(rank_some):
         pass
-    return await books.transact(boards.page, GetLeaderboardRequest(measure=measure, **more), own)
+    return await books.transact(
+        leaderboards.page, GetLeaderboardRequest(measure=measure, **more), own
+    )
 
 
 async def board(books, *arguments, **more):
@@ -102,7 +104,7 @@ async def test_statistics_count_each_round_once_and_a_void_one_only_for_its_poin
         await seated.play({1: gold, 9: -gold}, {1: 2 * (gold > 0)}, fee=5)
     await seated.result(5, {1: 20, 9: -20}, {1: 2}, fee=5)
     await seated.play({1: 0, 2: 0}, {1: -1}, void=True)
-    [record] = await seated.transact(records.of_player, "ann")
+    [record] = await seated.transact(game_totals.of_player, "ann")
     assert record.statistics() == GameStatistics(
         game_id="game",
         rounds=5,
@@ -113,7 +115,7 @@ async def test_statistics_count_each_round_once_and_a_void_one_only_for_its_poin
         points=5,
         best_streak=2,
     )
-    assert await seated.transact(records.of_player, "bo") == []
+    assert await seated.transact(game_totals.of_player, "bo") == []
 
 
 async def test_each_board_ranks_by_its_own_measure_and_lists_no_bot(seated):
@@ -178,7 +180,7 @@ async def test_places_are_those_of_a_plain_count_on_every_page_as_replicas_rank(
             wallets.open_wallet(sql, player_id, 0)
             share = SeatShare(player_id=player_id, points=points)
             ended = RoundEnded(game_id="game", seats=[share])
-            records.count_rounds(sql, [(ended, {player_id: StatementLine()})])
+            game_totals.count_rounds(sql, [(ended, {player_id: StatementLine()})])
 
     chance = random.Random(1)
     sizes = [0, 0, 0, 1, 1, 255, 256, 257, 65_535, 65_536, 2**32, 10**15]

@@ -8,7 +8,7 @@ import pytest
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.admin import gold_reports
 from teahouse.settlement.ledger import feed
-from teahouse.settlement.rounds.sweep import sweep_some
+from teahouse.settlement.rounds.old_counts import sweep_some
 from teahouse.settlement.wallets import adjustments, relief
 from teahouse.settlement.wallets.adjustments import MAX_CHANGE_GOLD, OPERATOR, STUDIO
 from teahouse.v1.ledger_admin_pb2 import (
@@ -21,12 +21,12 @@ from teahouse.v1.ledger_admin_pb2 import (
 pytestmark = pytest.mark.sql
 
 
-async def adjust(books, gold, request_id="r", maker=OPERATOR, **more):
+async def adjust(books, gold, request_id="r", adjuster=OPERATOR, **more):
     """The balance after it, or the refusal's reason and parameters."""
     fields = {"player_id": "ann", "reason": "a test"} | more
     request = AdjustGoldRequest(request_id=request_id, change_gold=gold, **fields)
     try:
-        answer = await books.transact(adjustments.adjust, maker, "mei", request, 1000)
+        answer = await books.transact(adjustments.adjust, adjuster, "mei", request, 1000)
     except Refusal as refusal:
         answer = refusal
     if isinstance(answer, Refusal):
@@ -45,7 +45,7 @@ async def one_way(books, **asked):
 async def test_an_adjustment_happens_once_and_is_logged_once_however_its_repeats_race(books):
     await books.tell("ann")
     assert await asyncio.gather(*(adjust(books, -1000) for _ in range(6))) == [0] * 6
-    assert await adjust(books, 300, maker=STUDIO) == 300
+    assert await adjust(books, 300, adjuster=STUDIO) == 300
     assert await adjust(books, -1000) == 0
     assert await adjust(books, -999) == ("REQUEST_ID_REUSED", {})
     assert (await books.gold(1), await books.count("operator_actions")) == ((300, 0), 2)
@@ -89,7 +89,7 @@ async def test_the_gold_report_and_the_feed_each_account_for_every_coin(books, c
     await books.play({1: 30}, daily_prize_cap_gold=20, room_id="tiles")
     await books.transact(relief.claim, "bo", "r", books.settings)
     await adjust(books, -7)
-    await adjust(books, 300, maker=STUDIO)
+    await adjust(books, 300, adjuster=STUDIO)
 
     asked = GetGoldReportRequest(days=1, by_room=True)
     assert [

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import update
 from structlog.testing import capture_logs
 
-from teahouse.matchmaking.seating import matching, places
+from teahouse.matchmaking.seating import parties, places
 from teahouse.matchmaking.store.schema.lobby import open_tables
 from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
@@ -43,7 +43,7 @@ async def seat(hall, room_id, count=3):
 
 
 async def test_other_rooms_are_matched_while_one_raises(hall, monkeypatch):
-    match, raised = matching.match, asyncio.Event()
+    match, raised = parties.match, asyncio.Event()
     loop = asyncio.get_running_loop()
 
     def faulty(settings, *more):
@@ -53,7 +53,7 @@ async def test_other_rooms_are_matched_while_one_raises(hall, monkeypatch):
         return match(settings, *more)
 
     with monkeypatch.context() as fault, capture_logs() as logs:
-        fault.setattr(matching, "match", faulty)
+        fault.setattr(parties, "match", faulty)
         held_up = asyncio.create_task(seat(hall, "bad"))
         await raised.wait()
         assert len({each.table_id for each in await seat(hall, "good")}) == 1

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest, WalletAnswer, WalletRequest
 from teahouse.internal.v1.news_pb2 import NewsAnswer, NewsRequest
-from teahouse.platform.base.batcher import MOST_AT_ONCE, Batcher
+from teahouse.platform.base.batcher import MAX_BATCH_SIZE, Batcher
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
@@ -15,7 +15,7 @@ from teahouse.platform.nats.notices import NEWS_FORMAT_VERSION
 from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.recovery import journal
 from teahouse.platform.sql.database import Database
-from teahouse.settlement.ranking import records
+from teahouse.settlement.ranking import game_totals
 from teahouse.settlement.ranking.ratings import FIRST_RATING
 from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.store import actions, days
@@ -36,20 +36,20 @@ async def answer_calls(
         return await database.transact(_wallets, player_ids, settings.starting_gold)
 
     holding, reading = Batcher(tasks, hold), Batcher(tasks, read_wallets)
-    await bus.answer(subjects.HOLD, HoldRequest, holding.ask, MOST_AT_ONCE)
-    await bus.answer(subjects.WALLET, WalletRequest, reading.ask, MOST_AT_ONCE)
+    await bus.answer(subjects.HOLD, HoldRequest, holding.ask, MAX_BATCH_SIZE)
+    await bus.answer(subjects.WALLET, WalletRequest, reading.ask, MAX_BATCH_SIZE)
     await bus.answer(subjects.NEWS, NewsRequest, lambda news: database.transact(_take_news, news))
 
 
 def _wallets(sql: Connection, player_ids: list[str], starting_gold: int) -> list[WalletAnswer]:
-    played = records.of_players(sql, player_ids, [days.ALL_TIME])
+    played = game_totals.of_players(sql, player_ids, [days.ALL_TIME])
     answers = {
         player_id: WalletAnswer(wallet=wallet, first_rating=FIRST_RATING)
         for player_id, wallet in wallets.open_wallets(sql, set(player_ids), starting_gold).items()
     }
-    for record in played:
-        if record.skill:
-            answers[record.player_id].ratings[record.game_id] = record.skill.rating
+    for totals in played:
+        if totals.skill:
+            answers[totals.player_id].ratings[totals.game_id] = totals.skill.rating
     return [answers[player_id] for player_id in player_ids]
 
 

@@ -16,8 +16,9 @@ from teahouse.settlement.admin.action_log_servicer import ActionLogServicer
 from teahouse.settlement.admin.servicers import LedgerAdminServicer, StudioServicer
 from teahouse.settlement.announcements.servicer import AnnouncementAdminServicer
 from teahouse.settlement.calls import answer_calls
+from teahouse.settlement.history.admin_servicer import HistoryAdminServicer
 from teahouse.settlement.history.clean_up import delete_then_rest
-from teahouse.settlement.history.servicers import HistoryAdminServicer, HistoryServicer
+from teahouse.settlement.history.servicer import HistoryServicer
 from teahouse.settlement.ledger.audit import gold_by_kind
 from teahouse.settlement.ranking.ranker import rank_then_rest
 from teahouse.settlement.ranking.servicer import RankingServicer
@@ -25,8 +26,8 @@ from teahouse.settlement.recovery.applier import LedgerApplier
 from teahouse.settlement.recovery.reconciler import HoldReconciler
 from teahouse.settlement.recovery.servicer import HoldRecoveryServicer
 from teahouse.settlement.recovery.trimming import rest_then_trim
+from teahouse.settlement.rounds.old_counts import sweep_then_rest
 from teahouse.settlement.rounds.settler import Settler
-from teahouse.settlement.rounds.sweep import sweep_then_rest
 from teahouse.settlement.settings import GoldSettings, RetentionSettings, SettlementSettings
 from teahouse.settlement.wallets.servicer import WalletServicer
 from teahouse.v1 import (

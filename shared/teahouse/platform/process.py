@@ -25,10 +25,10 @@ from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.input.word_list import WordList
 from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.log_watch import LogWatch
-from teahouse.platform.nats.storage_watch import NatsWatch
+from teahouse.platform.nats.storage_watch import StorageWatch
 from teahouse.platform.nats.streams import declare_streams, measure_backlog
 from teahouse.platform.recovery.epoch import Epoch
-from teahouse.platform.rpc.health import Health, Needs
+from teahouse.platform.rpc.health import Dependencies, Health
 from teahouse.platform.rpc.limits import CallLimits
 from teahouse.platform.rpc.server import Server, check_can_listen
 from teahouse.platform.sql.database import Database
@@ -52,7 +52,7 @@ class Process:
     bus: Bus
     rooms_bucket: KeyValue
     server: Server
-    health: Needs
+    health: Dependencies
     closing_last: AsyncExitStack
     addresses: Addresses
     words: WordList
@@ -160,19 +160,19 @@ async def serving(
             bus,
             rooms_bucket,
             server,
-            Needs(),
+            Dependencies(),
             closing_last,
             addresses,
             words,
             epoch,
         )
         process.sample(lambda: measure_backlog(bus))
-        nats_watch = NatsWatch(bus, settings)
-        tasks.spawn(nats_watch.warn_unless_syncing())
-        process.sample(nats_watch.measure)
+        storage_watch = StorageWatch(bus, settings)
+        tasks.spawn(storage_watch.warn_unless_syncing())
+        process.sample(storage_watch.measure)
         for name, start in starters.items():
             await start(replace(process, health=health.services[name]))
-        await bus.settle()
+        await bus.flush()
         address = await server.start(Address.parse(settings.listen), credentials)
         stack.push_async_callback(_drain, process, health)
         await health.set_in_service(True)

@@ -11,7 +11,7 @@ import grpc
 import nats
 import uvloop
 
-from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.rpc.server import OPTIONS
 
 SERVICE, METHOD = "bench.Floor", "Play"
@@ -38,7 +38,7 @@ async def serve(nats_url):
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE, handlers)])
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
-    calm_collector()
+    tune_gc()
     print(f"ready at 127.0.0.1:{port}", flush=True)
     await server.wait_for_termination()
 

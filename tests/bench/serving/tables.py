@@ -8,7 +8,7 @@ from collections import defaultdict
 import asyncpg
 
 from teahouse.cli.base.catalog import families, find_game, sdk_family
-from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.nats.subjects import LOG_STREAM
 from teahouse.sdk import Client, new_device_secret
 from tests.bench.serving import quick_play
@@ -61,7 +61,7 @@ class Tables(Stage):
         cost = {name: seconds / guests for name, seconds in self.cpu_since(before).items()}
         await _do_all((self._start_table(*table) for table in seated.items()), _STARTING_AT_ONCE)
         assert len(self.tables) == tables
-        calm_collector()  # or its pauses here would count as the hall's
+        tune_gc()  # or its pauses here would count as the hall's
         return cost
 
     async def stored_bytes(self):

@@ -18,7 +18,7 @@ from teahouse.rules.records.reading import read_records
 from teahouse.sdk import Refused, ShuffleMismatch
 from teahouse.sdk.history import update_of
 from teahouse.settlement import service
-from teahouse.settlement.history import rounds, servicers
+from teahouse.settlement.history import rounds, servicer
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING
 from tests.support.waiting import eventually
@@ -156,8 +156,8 @@ async def test_a_deleted_players_name_and_words_are_served_no_more(hall):
 
 
 async def test_a_player_cannot_keep_a_game_service_busy_with_exports(new_hall, monkeypatch):
-    monkeypatch.setattr(servicers, "EXPORTS_AT_ONCE", 1)
-    monkeypatch.setattr(servicers, "EXPORTS_PER_SECOND", 0.001)
+    monkeypatch.setattr(servicer, "EXPORTS_AT_ONCE", 1)
+    monkeypatch.setattr(servicer, "EXPORTS_PER_SECOND", 0.001)
     hall = new_hall()
     for name in "matchmaking", "settlement":
         await hall.run(name)

@@ -15,7 +15,7 @@ from teahouse.platform.base.files import MEGABYTE
 from teahouse.platform.input.paging import page_token
 from teahouse.rules.records.reading import MAX_MEGABYTES
 from teahouse.sdk import Refused
-from teahouse.settlement.history import archives
+from teahouse.settlement.history import archive_reader
 from teahouse.table.replay import archive_parts
 from teahouse.table.replay.archive import archive, at_once
 from teahouse.table.replay.pages import Replays
@@ -61,7 +61,7 @@ async def test_a_round_of_over_a_megabyte_is_replayed_exported_and_verified(
     assert sum(move.seat == 5 for step in steps for move in step.moves) == 10_000 // 6
     assert steps[-1].puzzle.table.result.proof.secret == whole.proof.secret
 
-    monkeypatch.setattr(archives, "RECORD_PARTS_IN_A_PAGE", 1)
+    monkeypatch.setattr(archive_reader, "RECORD_PARTS_IN_A_PAGE", 1)
     exported, kept = await client.export_round(round_.id), await operator.record(round_.id)
     assert (exported.record, exported.proof, exported.seat) == (whole.record, whole.proof, 5)
     assert (kept.record, kept.players) == (whole.record, whole.players)

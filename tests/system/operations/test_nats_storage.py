@@ -7,7 +7,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from teahouse.platform.base.settings import Settings
-from teahouse.platform.nats.storage_watch import NatsWatch
+from teahouse.platform.nats.storage_watch import StorageWatch
 from teahouse.platform.telemetry import metrics
 from tests.support.waiting import eventually
 
@@ -28,7 +28,7 @@ async def store(hall, size_bytes):
     bus = await hall.bus()
     await bus.jetstream.add_stream(name="BALLAST", subjects=["ballast"])
     await bus.jetstream.publish("ballast", bytes(size_bytes))
-    return NatsWatch(bus, Settings(**hall.settings))
+    return StorageWatch(bus, Settings(**hall.settings))
 
 
 async def test_a_service_reports_the_servers_limit_and_a_disk_that_it_can_see(new_hall, tmp_path):

@@ -7,7 +7,7 @@ from sqlalchemy import text
 from structlog.testing import capture_logs
 
 from teahouse.platform.base.settings import Settings
-from teahouse.platform.nats.storage_watch import NatsWatch
+from teahouse.platform.nats.storage_watch import StorageWatch
 from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
 from tests.support.ports import free_port
@@ -24,7 +24,7 @@ async def test_the_nats_server_of_up_syncs_every_append(new_hall):
 async def test_a_service_says_so_if_its_nats_does_not(new_hall, interval, warnings):
     hall = new_hall(nats_config={"jetstream": {"store_dir": ".", "sync_interval": interval}})
     with capture_logs() as logs:
-        await NatsWatch(await hall.bus(), Settings(**hall.settings)).warn_unless_syncing()
+        await StorageWatch(await hall.bus(), Settings(**hall.settings)).warn_unless_syncing()
     assert len([line for line in logs if "power cut" in line["event"]]) == warnings
 
 

@@ -26,7 +26,7 @@ from teahouse.settlement import service as settlement
 from teahouse.settlement.ledger import feed
 from teahouse.settlement.ledger.audit import audit
 from teahouse.settlement.ranking.ranker import rank_some
-from teahouse.settlement.rounds.notices import Turn, apply_notices
+from teahouse.settlement.rounds.notices import NoticeStatus, apply_notices
 from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import adjustments, holds, relief
 from teahouse.v1.ledger_admin_pb2 import AdjustGoldRequest
@@ -106,7 +106,7 @@ async def test_a_table_that_opens_and_closes_in_one_batch_is_closed_to_a_racing_
         await waiting_for_locks(database, 1)
         repeat = asyncio.create_task(books.apply(first))
         await waiting_for_locks(database, 2)
-    assert (await whole, await repeat) == ([Turn.NEXT] * 2, [Turn.CLOSED])
+    assert (await whole, await repeat) == ([NoticeStatus.NEXT] * 2, [NoticeStatus.CLOSED])
     assert (await books.count("table_progress"), await books.gold(1)) == (0, (1005, 0))
 
 
@@ -172,7 +172,7 @@ async def test_two_replicas_batches_of_holds_and_notices_share_one_order_of_lock
         async def notify(first, *all_news):
             for number, news in enumerate(all_news, start=first):
                 turns = await ask_both(Notice(table_id=table_id, number=number, **news))
-                assert turns.count(Turn.NEXT) == 1
+                assert turns.count(NoticeStatus.NEXT) == 1
 
         await hold_all(1)
         rounds = notify(1, ended(), ended(daily_prize_cap_gold=100))

@@ -10,7 +10,7 @@ from teahouse.cli.base.errors import CommandError
 from teahouse.cli.base.figures import print_figures
 from teahouse.cli.local.data_folder import DataFolder
 from teahouse.matchmaking.settings import AccountSettings
-from teahouse.platform.auth.tokens import LONGEST_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
+from teahouse.platform.auth.tokens import MAX_KEY_DAYS, OPERATOR, OPERATOR_SCOPES, Signer
 from teahouse.platform.base.errors import is_id
 from teahouse.rules.parsing.text import quoted, unknown, words
 from teahouse.sdk import Operator
@@ -20,7 +20,7 @@ from teahouse.sdk import Operator
 def token(
     data: flags.Data = None,
     hours: Annotated[
-        int, typer.Option(min=1, max=24 * LONGEST_KEY_DAYS, help="How long it lasts.")
+        int, typer.Option(min=1, max=24 * MAX_KEY_DAYS, help="How long it lasts.")
     ] = 12,
     name: Annotated[str, typer.Option(help="Its holder, for the operators' log.")] = "operator",
     scope: Annotated[

@@ -6,7 +6,7 @@ from contextlib import suppress
 from teahouse.cli.base.catalog import find_service
 from teahouse.cli.base.errors import CommandError
 from teahouse.cli.base.running import interrupt_on_stop_signals, run
-from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.base.open_files import raise_open_files_limit, watching_open_files
 from teahouse.platform.process import Configuration, configure, serving
 from teahouse.platform.telemetry.logging_setup import configure_logs
@@ -27,7 +27,7 @@ async def _serve(configuration: Configuration) -> None:
         watching_open_files(),
         serving(configuration, causes.put_nowait) as address,
     ):
-        calm_collector()
+        tune_gc()
         print(f"ready at {address}")
         cause = await causes.get()
     # Starting up declares all that NATS needs, and forgets the tables in memory.

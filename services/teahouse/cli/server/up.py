@@ -11,7 +11,7 @@ from teahouse.cli.local.data_folder import DataFolder
 from teahouse.cli.local.local_nats import LocalNats, local_nats
 from teahouse.cli.local.nats_binary import find_nats_server
 from teahouse.cli.server.key_rotation import following_keys
-from teahouse.platform.base.gc_tuning import calm_collector
+from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.base.open_files import raise_open_files_limit, watching_open_files
 from teahouse.platform.base.settings import Address
 from teahouse.platform.process import Configuration, configure, serving
@@ -57,7 +57,7 @@ async def _serve(configuration: Configuration, folder: DataFolder, nats: LocalNa
     causes: list[str] = []
     async with watching_open_files(), serving(configuration, causes.append) as address:
         folder.publish_address(str(_reachable(address)))
-        calm_collector()
+        tune_gc()
         print(f"ready at {address}")
         while not causes:
             await asyncio.sleep(0.5)

@@ -14,7 +14,7 @@ from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import attempts, players
 from teahouse.matchmaking.store.attempts import Allowance
 from teahouse.matchmaking.store.digest import digest
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import PlayerRow
 from teahouse.matchmaking.store.schema import accounts as schema
 from teahouse.matchmaking.store.schema.accounts import devices, known_addresses
@@ -31,7 +31,7 @@ STUDIO_LINKS = Allowance("players of a studio account", 3, 30 * DAY_MS)
 _players = schema.players.c
 
 
-class Login(NamedTuple):
+class NewLogin(NamedTuple):
     login_name: str
     password_hash: str
 
@@ -67,12 +67,12 @@ def sign_up(
     sql: Connection,
     settings: AccountSettings,
     address: str,
-    once: Once,
-    login: Login,
+    request_key: RequestKey,
+    login: NewLogin,
     nickname: str,
 ) -> SignedIn | None:
     """None for a repeat, which must prove its password like any sign-in."""
-    if not once.begin(sql):
+    if not request_key.begin(sql):
         return None
     columns = _unused_login(sql, login)
     _count_sign_up(sql, settings, address)
@@ -99,10 +99,10 @@ def sign_in_with_studio(
 
 
 def link_password(
-    sql: Connection, token: Token, address: str, once: Once, login: Login
+    sql: Connection, token: Token, address: str, request_key: RequestKey, login: NewLogin
 ) -> PlayerRow:
     player = sessions.holder(sql, token)
-    if not once.begin(sql):
+    if not request_key.begin(sql):
         return player
     if player.password_hash is not None:
         raise Refusal(Reason.REASON_LINK_CONFLICT, "you have a name and password already")
@@ -123,10 +123,10 @@ def link_studio(sql: Connection, token: Token, account_id: str) -> PlayerRow:
 
 
 def change_password(
-    sql: Connection, token: Token, once: Once, right: Guess, new_hash: str
+    sql: Connection, token: Token, request_key: RequestKey, right: Guess, new_hash: str
 ) -> Revocation | None:
     player = sessions.holder(sql, token)
-    if not once.begin(sql):
+    if not request_key.begin(sql):
         return None
     if player.password_hash != right.password_hash:
         raise wrong_password()
@@ -163,7 +163,7 @@ def _count_sign_up(sql: Connection, settings: AccountSettings, address: str) -> 
         attempts.take(sql, allowance, address)
 
 
-def _unused_login(sql: Connection, login: Login) -> dict[str, str]:
+def _unused_login(sql: Connection, login: NewLogin) -> dict[str, str]:
     name = folded(login.login_name)
     if sql.scalar(select(_players.id).where(_players.folded_login_name == name)):
         raise Refusal(Reason.REASON_NAME_TAKEN, "another player signs in with this name")

@@ -11,8 +11,8 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.accounts_pb2 import ClientBuild
 from teahouse.v1.errors_pb2 import Reason
 
-MOST_NICKNAME_CHARACTERS = 24
-MOST_LOGIN_CHARACTERS = 64
+MAX_NICKNAME_CHARACTERS = 24
+MAX_LOGIN_CHARACTERS = 64
 
 
 def check_build(settings: AccountSettings, client: ClientBuild) -> None:
@@ -32,14 +32,14 @@ def checked_device_secret(secret: str) -> str:
 
 
 def checked_login_name(text: str) -> str:
-    name = checked_text("login_name", text, MOST_LOGIN_CHARACTERS)
+    name = checked_text("login_name", text, MAX_LOGIN_CHARACTERS)
     if len(folded(name)) < 2 or len(folded(name).split()) > 1:
         raise invalid_field("login_name", "be at least 2 characters long, with no space")
     return name
 
 
 def checked_nickname(words: WordList, text: str) -> str:
-    nickname = checked_text("nickname", text, MOST_NICKNAME_CHARACTERS)
+    nickname = checked_text("nickname", text, MAX_NICKNAME_CHARACTERS)
     words.check("nickname", nickname)
     if passes_for_a_bot(nickname):
         message = "nickname could be taken for a bot's"

@@ -12,17 +12,17 @@ from argon2.exceptions import VerifyMismatchError
 from teahouse.platform.base.errors import Unavailable, invalid_field
 
 T = TypeVar("T")
-LEAST_CHARACTERS = 8
-MOST_CHARACTERS = 256
+MIN_CHARACTERS = 8
+MAX_CHARACTERS = 256
 THREADS = 2
-MOST_WAITING = 64
+MAX_WAITING = 64
 # OWASP's choice for a server with little memory: 19 MiB for each thread.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
 def check_new_password(field: str, password: str) -> None:
-    if not LEAST_CHARACTERS <= len(password) <= MOST_CHARACTERS:
-        raise invalid_field(field, f"be {LEAST_CHARACTERS} to {MOST_CHARACTERS} characters long")
+    if not MIN_CHARACTERS <= len(password) <= MAX_CHARACTERS:
+        raise invalid_field(field, f"be {MIN_CHARACTERS} to {MAX_CHARACTERS} characters long")
 
 
 class Passwords:
@@ -32,7 +32,7 @@ class Passwords:
 
     def check_not_busy(self) -> None:
         """Ask before counting a guess, so that a rush uses up nobody's guesses."""
-        if self._waiting >= MOST_WAITING:
+        if self._waiting >= MAX_WAITING:
             raise Unavailable("too many passwords are waiting to be hashed")
 
     async def hash(self, password: str) -> str:

@@ -7,7 +7,7 @@ from nats.js.errors import NotFoundError
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.accounts import revocations
-from teahouse.platform.auth.revoked import Revoked
+from teahouse.platform.auth.revoked import RevokedTokens
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks, patiently
 from teahouse.platform.nats import subjects
@@ -18,14 +18,14 @@ _IDLE_SECONDS = 1
 
 
 class RevocationSender:
-    def __init__(self, bus: Bus, revoked: Revoked, database: Database) -> None:
+    def __init__(self, bus: Bus, revoked: RevokedTokens, database: Database) -> None:
         self._bus = bus
         self._jetstream = bus.jetstream
         self._revoked = revoked
         self._database = database
         self._sent_on: object = None
 
-    async def hurry(self, revocation: Revocation | None) -> None:
+    async def send_now(self, revocation: Revocation | None) -> None:
         """So that it is usually in force everywhere before the caller has its answer."""
         if revocation is not None:
             with suppress(Unavailable):
@@ -52,7 +52,7 @@ class RevocationSender:
         for revocation in unsent:
             await self._send(revocation)
         for old_id in old_ids:
-            await self._unsend(old_id)
+            await self._delete(old_id)
         if unsent or old_ids:
             sent_ids = [each.id for each in unsent]
             await self._database.transact(revocations.mark_done, sent_ids, old_ids)
@@ -64,7 +64,7 @@ class RevocationSender:
             subject = subjects.revocation(revocation.id)
             await self._jetstream.publish(subject, revocation.SerializeToString())
 
-    async def _unsend(self, revocation_id: str) -> None:
+    async def _delete(self, revocation_id: str) -> None:
         name = subjects.REVOCATION_STREAM
         with reaching_nats("forget a revocation"), suppress(NotFoundError):
             stored = await self._jetstream.get_msg(name, subject=subjects.revocation(revocation_id))

@@ -8,7 +8,7 @@ from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.store.players import PlayerRow
 from teahouse.matchmaking.store.schema.accounts import revocations
 from teahouse.platform.auth.revoked import EVERY_KEY, REVOCATION_FORMAT_VERSION
-from teahouse.platform.auth.tokens import LONGEST_KEY_DAYS
+from teahouse.platform.auth.tokens import MAX_KEY_DAYS
 from teahouse.platform.base.clock import DAY_MS, now_ms
 from teahouse.platform.recovery import journal
 from teahouse.rules.parsing.errors import Refusal
@@ -56,7 +56,7 @@ def revoke_keys(sql: Connection, name: str) -> Revocation:
         message = "the key is from before the hall was restored: make a new one"
     refusal = Refusal(Reason.REASON_TOKEN_REVOKED, message, cause="key_revoked")
     revocation = Revocation(key_name=name, before_serial=now_ms() + 1)
-    return _store(sql, revocation, refusal, now_ms() + LONGEST_KEY_DAYS * DAY_MS)
+    return _store(sql, revocation, refusal, now_ms() + MAX_KEY_DAYS * DAY_MS)
 
 
 def _store(sql: Connection, revocation: Revocation, refusal: Refusal, expiry_ms: int) -> Revocation:

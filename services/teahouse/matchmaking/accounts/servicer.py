@@ -3,7 +3,7 @@
 from typing import Any
 
 from teahouse.matchmaking.accounts import accounts, password_guesses, sessions
-from teahouse.matchmaking.accounts.accounts import Login
+from teahouse.matchmaking.accounts.accounts import NewLogin
 from teahouse.matchmaking.accounts.fields import (
     check_build,
     checked_device_secret,
@@ -17,7 +17,7 @@ from teahouse.matchmaking.accounts.sessions import SignedIn
 from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
 from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import players
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.platform.auth.tokens import PLAYER, Signer, Verifier
 from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.clock import duration
@@ -63,11 +63,11 @@ class AccountServicer:
     ) -> pb.SignUpWithPasswordResponse:
         check_build(self._settings, request.client)
         nickname = request.nickname and checked_nickname(self._words, request.nickname)
-        once = Once.of(f"sign up {request.login_name}", request.request_id, nickname)
+        request_key = RequestKey.of(f"sign up {request.login_name}", request.request_id, nickname)
         address = self._address(context)
         login = await self._new_login(request.login_name, request.password, address)
         signed_in = await self._transact(
-            accounts.sign_up, self._settings, address, once, login, nickname
+            accounts.sign_up, self._settings, address, request_key, login, nickname
         ) or await self._sign_in(login.login_name, request.password, address)
         return pb.SignUpWithPasswordResponse(**self._answer(signed_in))
 
@@ -104,9 +104,11 @@ class AccountServicer:
         self, request: pb.LinkPasswordRequest, context: Context
     ) -> pb.LinkPasswordResponse:
         token, address = self._token(context), self._address(context)
-        once = Once.of(f"player {token.subject}", request.request_id, "link", request.login_name)
+        request_key = RequestKey.of(
+            f"player {token.subject}", request.request_id, "link", request.login_name
+        )
         login = await self._new_login(request.login_name, request.password, address)
-        player = await self._transact(accounts.link_password, token, address, once, login)
+        player = await self._transact(accounts.link_password, token, address, request_key, login)
         return pb.LinkPasswordResponse(account=players.account(player))
 
     async def LinkStudio(
@@ -121,15 +123,19 @@ class AccountServicer:
         self, request: pb.ChangePasswordRequest, context: Context
     ) -> pb.ChangePasswordResponse:
         token = self._token(context)
-        once = Once.of(f"player {token.subject}", request.request_id, "change password")
+        request_key = RequestKey.of(
+            f"player {token.subject}", request.request_id, "change password"
+        )
         check_new_password("new_password", request.new_password)
-        if not await self._transact(once.is_done):
+        if not await self._transact(request_key.is_done):
             self._passwords.check_not_busy()
             guess = await self._transact(password_guesses.by_holder, token)
             await self._check(guess, request.old_password, self._address(context))
             new_hash = await self._passwords.hash(request.new_password)
-            ended = await self._transact(accounts.change_password, token, once, guess, new_hash)
-            await self._sender.hurry(ended)
+            ended = await self._transact(
+                accounts.change_password, token, request_key, guess, new_hash
+            )
+            await self._sender.send_now(ended)
         return pb.ChangePasswordResponse()
 
     async def SetNickname(
@@ -141,7 +147,7 @@ class AccountServicer:
 
     async def SignOut(self, request: pb.SignOutRequest, context: Context) -> pb.SignOutResponse:
         ended = await self._transact(sessions.sign_out, self._token(context), request.everywhere)
-        await self._sender.hurry(ended)
+        await self._sender.send_now(ended)
         return pb.SignOutResponse()
 
     async def DeleteAccount(
@@ -153,15 +159,15 @@ class AccountServicer:
         if guess.password_hash is not None:
             await self._check(guess, request.password, "")
         ended = await self._transact(accounts.delete_account, token, guess.password_hash)
-        await self._sender.hurry(ended)
+        await self._sender.send_now(ended)
         return pb.DeleteAccountResponse()
 
-    async def _new_login(self, login_name: str, password: str, address: str) -> Login:
+    async def _new_login(self, login_name: str, password: str, address: str) -> NewLogin:
         accounts.check_passwords_on(self._settings)
         login_name = checked_login_name(login_name)
         check_new_password("password", password)
         await self._transact(password_guesses.count_new_name, address)
-        return Login(login_name, await self._passwords.hash(password))
+        return NewLogin(login_name, await self._passwords.hash(password))
 
     async def _sign_in(self, login_name: str, password: str, address: str) -> SignedIn:
         self._passwords.check_not_busy()

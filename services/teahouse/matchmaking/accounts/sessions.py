@@ -22,10 +22,10 @@ from teahouse.platform.sql import bulk
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
-MOST_REFRESH_TOKENS = 100
+MAX_REFRESH_TOKENS = 100
 SIGN_INS = Allowance("sign-ins", 120, 3_600_000)
 _tokens = refresh_tokens.c
-_SEE = update(schema.players).where(schema.players.c.id == bindparam("player_id"))
+_MARK_SEEN = update(schema.players).where(schema.players.c.id == bindparam("player_id"))
 
 
 class SignedIn(NamedTuple):
@@ -136,7 +136,9 @@ def _issue(
     row["expires_ms"] = now + settings.refresh_token_days * DAY_MS
     bulk.insert(sql, refresh_tokens, [row])
     expires_ms = max(player.access_expires_ms, now + settings.access_token_seconds * 1000)
-    sql.execute(_SEE, {"player_id": player.id, "seen_ms": now, "access_expires_ms": expires_ms})
+    sql.execute(
+        _MARK_SEEN, {"player_id": player.id, "seen_ms": now, "access_expires_ms": expires_ms}
+    )
     return SignedIn(player, session_id, token)
 
 
@@ -147,6 +149,6 @@ def _make_room(sql: Connection, player: PlayerRow, by_device: bool, in_use: byte
         .where(_tokens.player_id == player.id, _tokens.by_device == by_device)
         .where(_tokens.token_hash != in_use)
         .order_by(_tokens.expires_ms.desc())
-        .offset(MOST_REFRESH_TOKENS - (2 if in_use else 1))
+        .offset(MAX_REFRESH_TOKENS - (2 if in_use else 1))
     )
     sql.execute(delete(refresh_tokens).where(_tokens.token_hash.in_(oldest)))

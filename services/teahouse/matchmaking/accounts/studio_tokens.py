@@ -17,12 +17,12 @@ from teahouse.rules.parsing.encoding import decode
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
-MOST_TOKEN_CHARACTERS = 8192
-MOST_SUBJECT_CHARACTERS = 255
+MAX_TOKEN_CHARACTERS = 8192
+MAX_SUBJECT_CHARACTERS = 255
 KEYS_FRESH_SECONDS = 300
 # An unknown key may be a new one, but made-up ones must not have the issuer flooded.
 KEYS_REREAD_SECONDS = 5
-_MOST_KEYS_BYTES = 1 << 20
+_MAX_KEYS_BYTES = 1 << 20
 _FETCH_SECONDS = 5
 _CLOCK_SKEW_SECONDS = 30
 _ALGORITHMS = {
@@ -50,8 +50,8 @@ class StudioTokens:
     async def account_id(self, token: str) -> str:
         if not self._settings.studio_issuer:
             raise _invalid("this hall takes no studio's tokens")
-        if len(token) > MOST_TOKEN_CHARACTERS:
-            raise _invalid(f"it is longer than {MOST_TOKEN_CHARACTERS} characters")
+        if len(token) > MAX_TOKEN_CHARACTERS:
+            raise _invalid(f"it is longer than {MAX_TOKEN_CHARACTERS} characters")
         try:
             key_id = jwt.get_unverified_header(token).get("kid")
             subject = self._subject(token, await self._keys_for(key_id))
@@ -59,9 +59,9 @@ class StudioTokens:
             raise _invalid(ascii(str(error)[:100])[1:-1]) from None
         except (ValueError, TypeError, OverflowError, RecursionError):
             raise _invalid("it is malformed") from None
-        if not (0 < len(subject) <= MOST_SUBJECT_CHARACTERS and subject.isprintable()):
+        if not (0 < len(subject) <= MAX_SUBJECT_CHARACTERS and subject.isprintable()):
             raise _invalid(
-                f"its subject must be 1 to {MOST_SUBJECT_CHARACTERS} printable characters"
+                f"its subject must be 1 to {MAX_SUBJECT_CHARACTERS} printable characters"
             )
         return subject
 
@@ -114,7 +114,7 @@ class StudioTokens:
             else:
                 request = urllib.request.Request(str(url), headers={"User-Agent": "teahouse"})
                 with opener_for(str(url)).open(request, timeout=_FETCH_SECONDS) as response:
-                    data = response.read(_MOST_KEYS_BYTES)
+                    data = response.read(_MAX_KEYS_BYTES)
             listed = jwt.PyJWKSet(json.loads(decode(data))["keys"]).keys
         except (OSError, HTTPException) as error:
             raise Unavailable(str(error)) from error

@@ -6,7 +6,7 @@ from teahouse.internal.v1.revocations_pb2 import Revocation
 from teahouse.matchmaking.accounts import revocations, sessions
 from teahouse.matchmaking.lobby.withdrawal import withdraw
 from teahouse.matchmaking.store import outbox, players
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import NO_END_MS, PlayerRow
 from teahouse.matchmaking.store.schema import accounts as schema
 from teahouse.platform.auth.revoked import expired
@@ -37,10 +37,10 @@ def find(
 
 
 def ban(
-    sql: Connection, once: Once, action: OperatorAction, until_ms: int
+    sql: Connection, request_key: RequestKey, action: OperatorAction, until_ms: int
 ) -> tuple[PlayerStatus, Revocation | None]:
     player = _target(sql, action)
-    if not once.begin(sql):
+    if not request_key.begin(sql):
         return _status(player), None
     outbox.tell(sql, action=action)
     withdraw(sql, player.id)
@@ -50,10 +50,10 @@ def ban(
 
 
 def unban(
-    sql: Connection, once: Once, action: OperatorAction
+    sql: Connection, request_key: RequestKey, action: OperatorAction
 ) -> tuple[PlayerStatus, Revocation | None]:
     player = _target(sql, action)
-    if not once.begin(sql) or player.banned_until_ms <= now_ms():
+    if not request_key.begin(sql) or player.banned_until_ms <= now_ms():
         return _status(player), None
     outbox.tell(sql, action=action)
     player = players.change(sql, player, banned_until_ms=0, ban_reason=None)
@@ -61,10 +61,10 @@ def unban(
 
 
 def reset_password(
-    sql: Connection, once: Once, action: OperatorAction, password_hash: str
+    sql: Connection, request_key: RequestKey, action: OperatorAction, password_hash: str
 ) -> tuple[PlayerStatus, Revocation | None]:
     player = _target(sql, action)
-    if not once.begin(sql):
+    if not request_key.begin(sql):
         return _status(player), None
     if player.password_hash is None:
         raise Refusal(Reason.REASON_LINK_REQUIRED, f"{player.id} has no login name and password")
@@ -73,8 +73,10 @@ def reset_password(
     return _status(player), sessions.end_all(sql, player, sessions.signed_out())
 
 
-def revoke_keys(sql: Connection, once: Once, action: OperatorAction) -> Revocation | None:
-    if not once.begin(sql):
+def revoke_keys(
+    sql: Connection, request_key: RequestKey, action: OperatorAction
+) -> Revocation | None:
+    if not request_key.begin(sql):
         return None
     outbox.tell(sql, action=action)
     return revocations.revoke_keys(sql, action.target)

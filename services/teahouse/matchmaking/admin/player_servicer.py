@@ -3,7 +3,7 @@
 from teahouse.matchmaking.accounts.passwords import Passwords, check_new_password
 from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
 from teahouse.matchmaking.admin import moderation
-from teahouse.matchmaking.store.done_requests import Once
+from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import NO_END_MS
 from teahouse.platform.auth.tokens import OPERATOR, PLAYERS, READ, Verifier
 from teahouse.platform.base.clock import now_ms, timestamp
@@ -16,8 +16,8 @@ from teahouse.platform.sql.database import Database
 from teahouse.v1 import player_admin_pb2 as pb
 from teahouse.v1.key_admin_pb2 import RevokeKeysRequest, RevokeKeysResponse
 
-MOST_QUERY_CHARACTERS = 255
-_LONGEST_BAN_SECONDS = 100 * 366 * 86_400
+MAX_QUERY_CHARACTERS = 255
+_MAX_BAN_SECONDS = 100 * 366 * 86_400
 
 
 class PlayerAdminServicer:
@@ -33,7 +33,7 @@ class PlayerAdminServicer:
         self, request: pb.FindPlayersRequest, context: Context
     ) -> pb.FindPlayersResponse:
         self._caller(context, READ, PLAYERS)
-        query = request.query and checked_text("query", request.query, MOST_QUERY_CHARACTERS)
+        query = request.query and checked_text("query", request.query, MAX_QUERY_CHARACTERS)
         listing = f"players {request.banned_only} {query}"
         skip = paging.page_position(listing, request.page_token) or 0
         count = paging.page_size(request.page_size)
@@ -48,14 +48,16 @@ class PlayerAdminServicer:
         player_id = checked_id("player_id", request.player_id)
         until_ms, until = NO_END_MS, "no end"
         if request.HasField("duration"):
-            if not 1 <= seconds <= _LONGEST_BAN_SECONDS:
+            if not 1 <= seconds <= _MAX_BAN_SECONDS:
                 raise invalid_field("duration", "be from a second to a hundred years")
             until_ms = now_ms() + seconds * 1000
             until = timestamp(until_ms).ToJsonString()
         action = operator_action(operator, "ban", player_id, request.reason, until=until)
-        once = Once.of(f"key {operator}", request.request_id, "ban", player_id, seconds)
-        player, revocation = await self._transact(moderation.ban, once, action, until_ms)
-        await self._sender.hurry(revocation)
+        request_key = RequestKey.of(
+            f"key {operator}", request.request_id, "ban", player_id, seconds
+        )
+        player, revocation = await self._transact(moderation.ban, request_key, action, until_ms)
+        await self._sender.send_now(revocation)
         return pb.BanPlayerResponse(player=player)
 
     async def UnbanPlayer(
@@ -64,9 +66,9 @@ class PlayerAdminServicer:
         operator = self._caller(context, PLAYERS)
         player_id = checked_id("player_id", request.player_id)
         action = operator_action(operator, "unban", player_id, request.reason)
-        once = Once.of(f"key {operator}", request.request_id, "unban", player_id)
-        player, revocation = await self._transact(moderation.unban, once, action)
-        await self._sender.hurry(revocation)
+        request_key = RequestKey.of(f"key {operator}", request.request_id, "unban", player_id)
+        player, revocation = await self._transact(moderation.unban, request_key, action)
+        await self._sender.send_now(revocation)
         return pb.UnbanPlayerResponse(player=player)
 
     async def ResetPassword(
@@ -75,16 +77,22 @@ class PlayerAdminServicer:
         operator = self._caller(context, PLAYERS)
         player_id = checked_id("player_id", request.player_id)
         action = operator_action(operator, "reset_password", player_id, request.reason)
-        once = Once.of(f"key {operator}", request.request_id, "reset password", player_id)
+        request_key = RequestKey.of(
+            f"key {operator}", request.request_id, "reset password", player_id
+        )
         check_new_password("new_password", request.new_password)
         new_hash = await self._passwords.hash(request.new_password)
-        player, revocation = await self._transact(moderation.reset_password, once, action, new_hash)
-        await self._sender.hurry(revocation)
+        player, revocation = await self._transact(
+            moderation.reset_password, request_key, action, new_hash
+        )
+        await self._sender.send_now(revocation)
         return pb.ResetPasswordResponse(player=player)
 
     async def RevokeKeys(self, request: RevokeKeysRequest, context: Context) -> RevokeKeysResponse:
         operator, name = self._caller(context, OPERATOR), checked_id("name", request.name)
         action = operator_action(operator, "revoke_keys", name, request.reason)
-        once = Once.of(f"key {operator}", request.request_id, "revoke keys", name)
-        await self._sender.hurry(await self._transact(moderation.revoke_keys, once, action))
+        request_key = RequestKey.of(f"key {operator}", request.request_id, "revoke keys", name)
+        await self._sender.send_now(
+            await self._transact(moderation.revoke_keys, request_key, action)
+        )
         return RevokeKeysResponse()

@@ -60,16 +60,16 @@ class Matcher:
         if stale_ms <= self._started_ms:  # nobody could wait on a ticket while this was down
             stale_ms = 0
         whole = partial(one_pass, rooms=self._rooms.by_id, stale_ms=stale_ms)
-        made, requests = await self._try("pass", whole) or await self._pass_in_steps(stale_ms)
-        await self._wakeups.send(made.ticketless)
+        result, requests = await self._try("pass", whole) or await self._pass_in_steps(stale_ms)
+        await self._wakeups.send(result.ticketless)
         for request in requests:
             if request.table_id not in self._asking:
                 self._asking.add(request.table_id)
                 self._tasks.spawn(self._ask_table(request))
-        seconds = _BUSY_PASS_SECONDS if made.any_waiting or requests else jobs.IDLE_SECONDS
-        await self._database.rest(jobs.MATCHER, seconds)
+        seconds = _BUSY_PASS_SECONDS if result.any_waiting or requests else jobs.IDLE_SECONDS
+        await self._database.wait_for_work(jobs.MATCHER, seconds)
 
-    async def _pass_in_steps(self, stale_ms: int) -> tuple[queues.Pass, list[SeatRequest]]:
+    async def _pass_in_steps(self, stale_ms: int) -> tuple[queues.PassResult, list[SeatRequest]]:
         """Each room and each job in a transaction of its own, so that a fault stops only that."""
         await self._try("close tables", closures.enforce)
         offered = (await self._database.transact(closures.read)).open_among(self._rooms.by_id)
@@ -80,10 +80,10 @@ class Matcher:
         room_ids = await self._database.transact(lambda sql: list(queues.waited_for(sql)))
         for room_id in room_ids:
             steps[f"match {room_id}"] = partial(queues.match_one, room_id=room_id, rooms=offered)
-        made = queues.Pass(any_waiting=bool(room_ids))
+        result = queues.PassResult(any_waiting=bool(room_ids))
         for name, step in steps.items():
-            made.ticketless += await self._try(name, step) or []
-        return made, await self._try("list arrivals", seats.unanswered_requests) or []
+            result.ticketless += await self._try(name, step) or []
+        return result, await self._try("list arrivals", seats.unanswered_requests) or []
 
     async def _try(self, step: str, work: Callable[[Connection], T]) -> T | None:
         """None after a fault in the work itself, which is logged once a minute while it lasts."""
@@ -121,13 +121,13 @@ class Matcher:
 
 def one_pass(
     sql: Connection, rooms: Mapping[str, RoomSettings], stale_ms: int
-) -> tuple[queues.Pass, list[SeatRequest]]:
+) -> tuple[queues.PassResult, list[SeatRequest]]:
     """Tickets that nobody has waited on since `stale_ms` expire."""
     offered = closures.enforce(sql).open_among(rooms)
     if not places.any_waiting(sql):
-        return queues.Pass(), []
+        return queues.PassResult(), []
     ticketless = private_tables.disband_outside(sql, offered.keys())
     ticketless += places.expire_tickets(sql, stale_ms)
-    made = queues.match(sql, offered)
-    made.ticketless += ticketless
-    return made, seats.unanswered_requests(sql)
+    result = queues.match(sql, offered)
+    result.ticketless += ticketless
+    return result, seats.unanswered_requests(sql)

@@ -10,15 +10,15 @@ from sqlalchemy import Connection, false, func, select
 
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.lobby.withdrawal import withdraw_barred
-from teahouse.matchmaking.seating import matching, pair_counts, seats
-from teahouse.matchmaking.seating.matching import Party, Person
+from teahouse.matchmaking.seating import pair_counts, parties, seats
+from teahouse.matchmaking.seating.parties import Party, Person
 from teahouse.matchmaking.seating.places import AnyRow, end_tickets
 from teahouse.matchmaking.store.schema.lobby import ARRIVING, QUEUED, open_tables, places
 from teahouse.platform.base.clock import now_ms
 from teahouse.v1.lobby_pb2 import TicketEnd
 
 # For each room, so that one pass never keeps the database for long.
-MOST_IN_A_PASS = 300
+MAX_IN_A_PASS = 300
 # Beyond one for each ticket, so that even a lone player has a choice.
 _MORE_TABLES = 30
 
@@ -26,18 +26,18 @@ log = structlog.get_logger()
 
 
 @dataclass
-class Pass:
+class PassResult:
     ticketless: list[str] = field(default_factory=list)
     any_waiting: bool = False
 
 
-def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> Pass:
+def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> PassResult:
     """Tickets for any other room end."""
-    made = Pass()
+    result = PassResult()
     for room_id in waited_for(sql):
-        made.any_waiting = True
-        made.ticketless += match_one(sql, room_id, rooms)
-    return made
+        result.any_waiting = True
+        result.ticketless += match_one(sql, room_id, rooms)
+    return result
 
 
 def match_one(sql: Connection, room_id: str, rooms: Mapping[str, RoomSettings]) -> list[str]:
@@ -63,14 +63,14 @@ def waited_for(sql: Connection) -> Iterator[str]:
 def _match_room(sql: Connection, settings: RoomSettings) -> list[str]:
     in_room = places.c.room_id == settings.room.id
     unanswered = select(func.count()).where(places.c.status == ARRIVING, in_room)
-    if sql.execute(unanswered).scalar_one() >= MOST_IN_A_PASS:
+    if sql.execute(unanswered).scalar_one() >= MAX_IN_A_PASS:
         return []  # its game service is behind or down, and a ticket can still be given back
     tickets = select(places).where(places.c.status == QUEUED, in_room).with_for_update()
-    oldest = sql.execute(tickets.order_by(places.c.queued_ms).limit(MOST_IN_A_PASS)).all()
+    oldest = sql.execute(tickets.order_by(places.c.queued_ms).limit(MAX_IN_A_PASS)).all()
     seated, barred = _seat(sql, settings, oldest)
-    if len(oldest) == MOST_IN_A_PASS and not seated and not barred:
+    if len(oldest) == MAX_IN_A_PASS and not seated and not barred:
         # They are all kept apart, which must not hold up those who come after.
-        half = MOST_IN_A_PASS // 2
+        half = MAX_IN_A_PASS // 2
         newest = sql.execute(tickets.order_by(places.c.queued_ms.desc()).limit(half)).all()
         mixed = {row.player_id: row for row in (*oldest[:half], *reversed(newest))}
         _, barred = _seat(sql, settings, list(mixed.values()))
@@ -89,10 +89,10 @@ def _seat(
         for row in tickets
         if row.player_id not in barred
     ]
-    parties = matching.match(settings, queue, _with_chairs(sql, settings, len(queue)))
-    for party in parties:
+    matched = parties.match(settings, queue, _with_chairs(sql, settings, len(queue)))
+    for party in matched:
         seats.send(sql, party.newcomers, party.table_id or seats.open_table(sql, settings))
-    return bool(parties), barred
+    return bool(matched), barred
 
 
 def _with_chairs(sql: Connection, settings: RoomSettings, tickets: int) -> list[Party]:

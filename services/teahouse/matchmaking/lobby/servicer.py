@@ -48,10 +48,9 @@ class LobbyServicer(SeatingServicer):
         super().__init__(verifier, addresses, bus, database, rooms, wakeups)
         self._settings = settings
         self._heartbeat_seconds = heartbeat_seconds
-
-    # Each room's people, and when to count them again.
-    _people: Mapping[str, int] = {}
-    _recount_at = 0.0
+        # The number of people in each room is cached until `_recount_at`.
+        self._people: Mapping[str, int] = {}
+        self._recount_at = 0.0
 
     async def ListRooms(
         self, request: pb.ListRoomsRequest, context: Context

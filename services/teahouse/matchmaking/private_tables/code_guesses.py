@@ -6,8 +6,8 @@ from teahouse.matchmaking.private_tables import private_tables
 from teahouse.matchmaking.store import attempts
 from teahouse.matchmaking.store.attempts import Allowance
 
-FOR_A_PLAYER = Allowance("wrong codes", most=10, window_ms=600_000)
-FOR_AN_ADDRESS = Allowance("wrong codes from an address", most=30, window_ms=600_000)
+FOR_A_PLAYER = Allowance("wrong codes", max_attempts=10, window_ms=600_000)
+FOR_AN_ADDRESS = Allowance("wrong codes from an address", max_attempts=30, window_ms=600_000)
 
 
 def guess(sql: Connection, player_id: str, address: str, code: str) -> bool:

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, inser
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.seating import places, seats, table_views
 from teahouse.matchmaking.seating.places import AnyRow
-from teahouse.matchmaking.seating.unrenewed import Unrenewed
+from teahouse.matchmaking.seating.unrenewed import UnrenewedRows
 from teahouse.matchmaking.store import players
 from teahouse.matchmaking.store.schema import lobby
 from teahouse.matchmaking.store.schema.lobby import GATHERING, private_tables
@@ -138,9 +138,11 @@ def renew(sql: Connection, player_id: str, renew_after_ms: int) -> None:
     sql.execute(_RENEW, {"waiter": player_id, **places.renewal(renew_after_ms)})
 
 
-def unrenewed(keep_seconds: float) -> Unrenewed:
+def unrenewed(keep_seconds: float) -> UnrenewedRows:
     columns = private_tables.c
-    return Unrenewed(columns.code, columns.waited_on_ms, columns.table_id.is_(None), keep_seconds)
+    return UnrenewedRows(
+        columns.code, columns.waited_on_ms, columns.table_id.is_(None), keep_seconds
+    )
 
 
 def expire(sql: Connection, which: ColumnElement[bool]) -> list[str]:

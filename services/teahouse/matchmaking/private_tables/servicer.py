@@ -22,7 +22,7 @@ from teahouse.v1.lobby_pb2 import Place, Room
 
 P = ParamSpec("P")
 DEFAULT_ROUNDS = 8
-MOST_ROUNDS = 100
+MAX_ROUNDS = 100
 
 
 class PrivateTableServicer(SeatingServicer):
@@ -31,8 +31,8 @@ class PrivateTableServicer(SeatingServicer):
     ) -> pb.CreatePrivateTableResponse:
         player_id, transact = self._caller(context), self._database.transact
         request_id = checked_id("request_id", request.request_id)
-        if request.rounds > MOST_ROUNDS:
-            raise invalid_field("rounds", f"be at most {MOST_ROUNDS}")
+        if request.rounds > MAX_ROUNDS:
+            raise invalid_field("rounds", f"be at most {MAX_ROUNDS}")
         place, closed = await transact(closures.before_joining, player_id, request_id)
         if place is None:
             rooms = self._rooms.among(request.game_id, [request.room_id] if request.room_id else [])

@@ -7,7 +7,7 @@ from teahouse.matchmaking.seating import pair_counts
 from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.sql.database import Database
 
-_LONGEST_PAUSE_SECONDS = 30
+_MAX_PAUSE_SECONDS = 30
 
 
 class Sweeper:
@@ -18,7 +18,7 @@ class Sweeper:
         self._unrenewed = private_tables.unrenewed(private_table_seconds)
 
     async def sweep(self) -> None:
-        await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, self._keep_seconds / 4))
+        await asyncio.sleep(min(_MAX_PAUSE_SECONDS, self._keep_seconds / 4))
         abandoned = await self._database.transact(self._unrenewed.look)
         await self._wakeups.send(await self._database.transact(private_tables.expire, abandoned))
         while await self._database.transact(pair_counts.forget_some):

@@ -1,4 +1,4 @@
-"""The SeatRecoveryService."""
+"""SeatRecoveryService."""
 
 from teahouse.matchmaking.recovery.reconciler import SeatReconciler
 from teahouse.platform.auth.tokens import HALL, Verifier

@@ -20,7 +20,7 @@ _TARGETS = select(closures.c.room_id)
 
 
 @dataclass(frozen=True)
-class Closed:
+class ClosedRooms:
     targets: frozenset[str]
 
     def __contains__(self, room_id: str) -> bool:
@@ -42,8 +42,8 @@ class Closed:
         return {room_id: settings for room_id, settings in rooms.items() if room_id not in self}
 
 
-def read(sql: Connection) -> Closed:
-    return Closed(frozenset(sql.scalars(_TARGETS)))
+def read(sql: Connection) -> ClosedRooms:
+    return ClosedRooms(frozenset(sql.scalars(_TARGETS)))
 
 
 def close(sql: Connection, action: OperatorAction) -> None:
@@ -61,7 +61,7 @@ def reopen(sql: Connection, action: OperatorAction) -> bool:
     return was_closed
 
 
-def enforce(sql: Connection) -> Closed:
+def enforce(sql: Connection) -> ClosedRooms:
     """Also at each pass, for a table that another replica opened while its room was closing."""
     closed = read(sql)
     if closed.targets:
@@ -69,6 +69,8 @@ def enforce(sql: Connection) -> Closed:
     return closed
 
 
-def before_joining(sql: Connection, player_id: str, request_id: str) -> tuple[Place | None, Closed]:
+def before_joining(
+    sql: Connection, player_id: str, request_id: str
+) -> tuple[Place | None, ClosedRooms]:
     """In one transaction: the place, if the request is a repeat, and what is closed."""
     return places.repeated_join(sql, player_id, request_id), read(sql)

@@ -51,7 +51,9 @@ class OrderSender:
             if now > since + VOID_PATIENCE_SECONDS:
                 await self._end_from_outside(table_id)
         busy = tables or voiding
-        await self._database.rest(jobs.ORDER_SENDER, _RETRY_SECONDS if busy else jobs.IDLE_SECONDS)
+        await self._database.wait_for_work(
+            jobs.ORDER_SENDER, _RETRY_SECONDS if busy else jobs.IDLE_SECONDS
+        )
 
     async def _deliver(self, table: AnyRow) -> None:
         command = TableCommand(

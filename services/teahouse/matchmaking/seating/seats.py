@@ -12,7 +12,7 @@ from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed
 from teahouse.internal.v1.rooms_pb2 import RoomSettings
 from teahouse.matchmaking.seating import last_seats, pair_counts
 from teahouse.matchmaking.seating.bot_names import as_seated
-from teahouse.matchmaking.seating.matching import bots_are_due, most_people
+from teahouse.matchmaking.seating.parties import bots_are_due, max_people
 from teahouse.matchmaking.seating.places import BACK_IN_LOBBY, end_waits
 from teahouse.matchmaking.store import jobs
 from teahouse.matchmaking.store.schema.accounts import players
@@ -52,7 +52,7 @@ def open_table(sql: Connection, settings: RoomSettings, table_id: str = "") -> s
         "private": not matched,
         "opened_ms": now_ms(),
         "last_arrival": 0,
-        "free_chairs": most_people(settings) if matched else settings.room.max_seats,
+        "free_chairs": max_people(settings) if matched else settings.room.max_seats,
         "closed": not matched,
     }
     sql.execute(insert(open_tables), table)

@@ -6,10 +6,10 @@ from sqlalchemy import Column, ColumnElement, Connection, select, tuple_
 
 from teahouse.platform.base.clock import steady_ms
 
-_MOST_AT_ONCE = 5000
+_MAX_AT_ONCE = 5000
 
 
-class Unrenewed:
+class UnrenewedRows:
     """A renewal changes a row's time, so this watches for one that stays the same.
 
     The count starts with the process, since nobody could renew anything while it was down.
@@ -33,4 +33,4 @@ class Unrenewed:
         now, earlier = steady_ms(), self._first_seen_ms
         self._first_seen_ms = {(key, ms): earlier.get((key, ms), now) for key, ms in rows}
         stale = [row for row, ms in self._first_seen_ms.items() if now >= ms + self._keep_ms]
-        return tuple_(*self._columns).in_(stale[:_MOST_AT_ONCE])
+        return tuple_(*self._columns).in_(stale[:_MAX_AT_ONCE])

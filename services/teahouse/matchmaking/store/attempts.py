@@ -14,7 +14,7 @@ class Allowance(NamedTuple):
     """A key's window begins with its first attempt."""
 
     what: str
-    most: int
+    max_attempts: int
     window_ms: int
 
 
@@ -28,7 +28,7 @@ def take(sql: Connection, allowance: Allowance, key: str) -> None:
         sql.execute(insert(attempts), {"key_hash": key_hash, **fresh})
     elif row.expires_ms <= now:
         sql.execute(update(attempts).where(own).values(fresh))
-    elif row.taken < allowance.most:
+    elif row.taken < allowance.max_attempts:
         sql.execute(update(attempts).where(own).values(taken=row.taken + 1))
     else:
         raise rate_limited(allowance.what, row.expires_ms - now)

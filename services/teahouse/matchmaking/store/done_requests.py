@@ -14,7 +14,7 @@ from teahouse.v1.errors_pb2 import Reason
 KEEP_MS = DAY_MS
 
 
-class Once(NamedTuple):
+class RequestKey(NamedTuple):
     key_hash: bytes
     contents_hash: bytes
 

@@ -36,7 +36,7 @@ def tell(
 async def send_some(bus: Bus, database: Database) -> None:
     unsent = await database.transact(_oldest)
     if not unsent:
-        await database.rest(jobs.OUTBOX, jobs.IDLE_SECONDS)
+        await database.wait_for_work(jobs.OUTBOX, jobs.IDLE_SECONDS)
         return
     await bus.call(subjects.NEWS, NewsRequest(news=unsent.values()), NewsAnswer)
     await database.transact(_forget, list(unsent))

@@ -34,13 +34,13 @@ def create(sql: Connection, kind: str, nickname: str = "", **values: object) -> 
     values |= named(nickname or f"{kind} {player_id[:5]}")
     player = sql.execute(_CREATE, {"id": player_id, "created_ms": now_ms(), **values}).one()
     bulk.insert(sql, places, [{"player_id": player_id, "status": LOBBY}])
-    return _told(sql, player)
+    return _publish_change(sql, player)
 
 
 def change(sql: Connection, player: PlayerRow, **values: object) -> PlayerRow:
     changed = update(players).where(players.c.id == player.id)
     changed = changed.values(revision=players.c.revision + 1, **values)
-    return _told(sql, sql.execute(changed.returning(players)).one())
+    return _publish_change(sql, sql.execute(changed.returning(players)).one())
 
 
 def named(nickname: str) -> dict[str, str]:
@@ -86,7 +86,7 @@ def banned(until_ms: int) -> Refusal:
     )
 
 
-def _told(sql: Connection, player: PlayerRow) -> PlayerRow:
+def _publish_change(sql: Connection, player: PlayerRow) -> PlayerRow:
     news = PlayerChanged(
         player=Player(id=player.id, name=player.name),
         revision=player.revision,

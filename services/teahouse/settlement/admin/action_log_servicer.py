@@ -1,4 +1,4 @@
-"""The ActionLogService."""
+"""ActionLogService."""
 
 from teahouse.platform.auth.tokens import READ, Verifier
 from teahouse.platform.rpc.server import Context

@@ -13,7 +13,7 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.admin import gold_reports
 from teahouse.settlement.ledger import feed
 from teahouse.settlement.ledger.audit import audit
-from teahouse.settlement.ranking import boards
+from teahouse.settlement.ranking import leaderboards
 from teahouse.settlement.recovery.table_audit import TableAudit
 from teahouse.settlement.wallets import adjustments, statements, wallets
 from teahouse.v1 import ledger_admin_pb2 as pb
@@ -21,7 +21,7 @@ from teahouse.v1 import studio_pb2
 from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 
 
-class _Adjusting:
+class _AdjustingServicer:
     def __init__(
         self, verifier: Verifier, bus: Bus, database: Database, wakeups: Wakeups, starting_gold: int
     ) -> None:
@@ -32,10 +32,10 @@ class _Adjusting:
         self._wakeups = wakeups
 
     async def _adjust(
-        self, maker: adjustments.Maker, caller: str, request: adjustments.Request
+        self, adjuster: adjustments.Adjuster, caller: str, request: adjustments.Request
     ) -> StatementLine:
         answer = await self._database.transact(
-            adjustments.adjust, maker, caller, request, self._starting_gold
+            adjustments.adjust, adjuster, caller, request, self._starting_gold
         )
         if isinstance(answer, Refusal):
             raise answer
@@ -43,7 +43,7 @@ class _Adjusting:
         return answer
 
 
-class LedgerAdminServicer(_Adjusting):
+class LedgerAdminServicer(_AdjustingServicer):
     async def Audit(self, _: pb.AuditRequest, context: Context) -> pb.AuditResponse:
         self._verifier.caller(context, READ)
         response = await self._database.transact_at_length(audit)
@@ -91,7 +91,7 @@ class LedgerAdminServicer(_Adjusting):
     ) -> pb.ReadLeaderboardResponse:
         self._verifier.caller(context, READ)
         player_id = request.player_id and checked_id("player_id", request.player_id)
-        page = await self._database.transact(boards.page, request.query, player_id)
+        page = await self._database.transact(leaderboards.page, request.query, player_id)
         return pb.ReadLeaderboardResponse(page=page)
 
     async def _wallet(self, player_id: str) -> Wallet:
@@ -99,7 +99,7 @@ class LedgerAdminServicer(_Adjusting):
         return await self._database.transact(wallets.find_wallet, player_id, self._starting_gold)
 
 
-class StudioServicer(_Adjusting):
+class StudioServicer(_AdjustingServicer):
     async def ChangeWallet(
         self, request: studio_pb2.ChangeWalletRequest, context: Context
     ) -> studio_pb2.ChangeWalletResponse:

@@ -18,9 +18,9 @@ from teahouse.v1.announcements_pb2 import (
 from teahouse.v1.errors_pb2 import Reason
 
 MAX_CHARACTERS = 500
-MOST_CURRENT = 20
+MAX_CURRENT = 20
 _USUAL_SECONDS = 600
-_LONGEST_SECONDS = 86_400
+_MAX_SECONDS = 86_400
 EVERYBODY = "*"  # woken as if it were a player's id, which it can't be
 
 
@@ -28,7 +28,7 @@ def send(sql: Connection, operator: str, request: SendAnnouncementRequest) -> An
     request_id = checked_id("request_id", request.request_id)
     text = checked_text("text", request.text, MAX_CHARACTERS)
     seconds = request.lifetime.seconds if request.HasField("lifetime") else _USUAL_SECONDS
-    if not 1 <= seconds <= _LONGEST_SECONDS:
+    if not 1 <= seconds <= _MAX_SECONDS:
         raise invalid_field("lifetime", "be from a second to a day")
     action = operator_action(operator, "announce", "", request.reason, text=text, seconds=seconds)
     own = select(announcements).filter_by(id=request_id)
@@ -47,7 +47,7 @@ def send(sql: Connection, operator: str, request: SendAnnouncementRequest) -> An
 def current(sql: Connection) -> list[Announcement]:
     """Oldest first."""
     live = select(announcements).where(announcements.c.expires_ms > now_ms())
-    newest = live.order_by(announcements.c.sent_ms.desc(), announcements.c.id).limit(MOST_CURRENT)
+    newest = live.order_by(announcements.c.sent_ms.desc(), announcements.c.id).limit(MAX_CURRENT)
     return [_announcement(row) for row in reversed(sql.execute(newest).all())]
 
 

@@ -1,4 +1,4 @@
-"""The AnnouncementAdminService."""
+"""AnnouncementAdminService."""
 
 from teahouse.platform.auth.tokens import HALL, Verifier
 from teahouse.platform.nats.wakeups import Wakeups

@@ -33,7 +33,7 @@ async def delete_then_rest(database: Database, keep_days: int) -> None:
     if any(done):
         await asyncio.sleep(_BETWEEN_BATCHES_SECONDS)
     else:
-        await database.rest(erasure.JOB, _BETWEEN_CLEAN_UPS_SECONDS)
+        await database.wait_for_work(erasure.JOB, _BETWEEN_CLEAN_UPS_SECONDS)
 
 
 def delete_some(sql: Connection, ended_before_ms: int) -> int:

@@ -13,8 +13,7 @@ from sqlalchemy import Connection, Row, Select, Table, false, func, select, true
 from teahouse.platform.sql import bulk
 from teahouse.platform.sql.database import wake
 from teahouse.settlement.history import names
-from teahouse.settlement.history.parts import insert_new
-from teahouse.settlement.store import by_key
+from teahouse.settlement.store import by_key, job_locks
 from teahouse.settlement.store.schema.actions import operator_actions
 from teahouse.settlement.store.schema.history import (
     archive_parts,
@@ -56,9 +55,9 @@ def begin(sql: Connection, player_ids: Collection[str]) -> None:
         wake(sql, JOB)
 
 
-def take_turn(sql: Connection) -> None:
+def lock(sql: Connection) -> None:
     """Until this transaction ends, no player's erasure is carried out."""
-    by_key.take_turn(sql, JOB)
+    job_locks.lock(sql, JOB)
 
 
 def erase_some(sql: Connection) -> bool:
@@ -66,7 +65,7 @@ def erase_some(sql: Connection) -> bool:
     due: Sequence[Select[*tuple[Any, ...]]] = _PLAYERS_DUE, _ROUNDS_DUE, _PARTS_DUE
     if not any(sql.execute(query.limit(1)).first() for query in due):
         return False
-    take_turn(sql)
+    lock(sql)
     return any([_erase_players(sql), _check_rounds(sql), _check_parts(sql)])
 
 
@@ -120,7 +119,7 @@ def _check_rounds(sql: Connection) -> bool:
     shares = select(round_shares.c.round_number, round_shares.c.player_id)
     mentions -= set(map(tuple, sql.execute(shares.where(round_shares.c.round_number.in_(ids)))))
     rows = [{"round_id": ids[number], "player_id": player_id} for number, player_id in mentions]
-    insert_new(sql, round_mentions, rows)
+    by_key.insert_new(sql, round_mentions, rows)
     sql.execute(update(rounds).where(rounds.c.number.in_(ids)).values(names_checked=True))
     return True
 
@@ -131,7 +130,7 @@ def _check_parts(sql: Connection) -> bool:
     for row, people in zip(stored, _erase_deleted(sql, archive_parts, stored), strict=True):
         mentions += [{"round_id": row.round_id, "player_id": each} for each in people]
         _change(sql, archive_parts, row, names_checked=True)
-    insert_new(sql, round_mentions, mentions)
+    by_key.insert_new(sql, round_mentions, mentions)
     return bool(stored)
 
 

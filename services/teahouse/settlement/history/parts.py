@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, Table, delete, exists, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, delete, exists, select
 
 from teahouse.internal.v1.notices_pb2 import ArchivePart
-from teahouse.platform.sql import bulk
 from teahouse.settlement.history import names
 from teahouse.settlement.store import by_key
 from teahouse.settlement.store.schema.history import archive_parts, round_mentions, rounds
@@ -18,14 +16,9 @@ _parts = archive_parts.c
 
 def keep(sql: Connection, parts: Sequence[ArchivePart]) -> None:
     """Before or after their round. A repeat changes nothing, so it brings no erased name back."""
-    insert_new(sql, archive_parts, [{name: getattr(p, name) for name in _FIELDS} for p in parts])
-
-
-def insert_new(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
-    """Passes over the rows whose keys are there already."""
-    if rows:
-        dialect = postgresql if sql.dialect.name == "postgresql" else sqlite
-        sql.execute(dialect.insert(table).on_conflict_do_nothing(), rows)
+    by_key.insert_new(
+        sql, archive_parts, [{name: getattr(p, name) for name in _FIELDS} for p in parts]
+    )
 
 
 def read(sql: Connection, round_id: str, digest: str, positions: range) -> list[bytes]:

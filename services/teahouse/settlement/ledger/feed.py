@@ -10,7 +10,7 @@ from teahouse.platform.base.clock import now_ms, timestamp
 from teahouse.platform.recovery import journal
 from teahouse.platform.sql import bulk
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.settlement.store import by_key
+from teahouse.settlement.store import job_locks
 from teahouse.settlement.store.schema.ledger import feed_events
 from teahouse.settlement.store.schema.players import profiles
 from teahouse.v1.errors_pb2 import Reason
@@ -45,7 +45,7 @@ def read(sql: Connection, cursor: int, count: int) -> list[FeedEvent]:
 
 def mark_restore(sql: Connection) -> None:
     """Positions leap past any that were lost, so that no cursor from then names an event now."""
-    by_key.take_turn(sql, "feed")
+    job_locks.lock(sql, "feed")
     previous, time_ms = _last_position(sql), now_ms()
     event = FeedEvent(time=timestamp(time_ms), restore=FeedRestore(previous_position=previous))
     position = max(previous + 1, time_ms * _MAX_EVENTS_A_MS)
@@ -68,7 +68,7 @@ def _give_positions(sql: Connection, count: int) -> None:
     waiting = waiting.order_by(_events.position, _events.id)
     if sql.scalar(waiting.limit(1)) is None:
         return
-    by_key.take_turn(sql, "feed")
+    job_locks.lock(sql, "feed")
     numbered = enumerate(sql.scalars(waiting.limit(count)).all(), start=_last_position(sql) + 1)
     if rows := [{"event_id": event_id, "position": position} for position, event_id in numbered]:
         sql.execute(update(feed_events).where(_events.id == bindparam("event_id")), rows)

@@ -92,7 +92,7 @@ def lock(sql: Connection, account: Account) -> int:
     return int(sql.execute(_LOCK, {"account_id": account.id}).scalar_one())
 
 
-def once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
+def post_once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
     """Posts what `decide` gives, the first time. Every time, it gives the first answer."""
     if are_new(sql, [operation]) == [False]:
         return answers(sql, [operation])[operation.id]
@@ -131,7 +131,7 @@ def post(sql: Connection, postings: Sequence[tuple[Operation, Posting]]) -> None
             events.append(posting.cause)
         if changes := sorted(change for change in posting.changes_gold.items() if change[1]):
             entered += [_Entry(operation, *change) for change in changes]
-            events.append(_as_fed(operation, changes))
+            events.append(_feed_event(operation, changes))
     bulk.insert(sql, operations, [_operation_row(*each) for each in postings])
     rows = [
         {"operation_id": operation.id, "account_id": account.id, "change_gold": gold}
@@ -188,7 +188,7 @@ def _record_flows(sql: Connection, entered: Iterable[_Entry]) -> None:
     flows.record(sql, [(room_id, source, gold) for (_, room_id, source), gold in gains.items()])
 
 
-def _as_fed(operation: Operation, changes: list[tuple[Account, int]]) -> FeedEvent:
+def _feed_event(operation: Operation, changes: list[tuple[Account, int]]) -> FeedEvent:
     event = FeedEvent()
     fed = event.operation
     fed.id, fed.kind, fed.reference = operation.id, operation.kind, operation.reference

@@ -48,7 +48,7 @@ def lock(sql: Connection, table_id: str) -> None:
 def close(sql: Connection, table_id: str) -> None:
     by_key.drop(sql, table_progress, [{"table_id": table_id}])
     closing = ledger.Operation(_closing_id(table_id), OperationKind.OPERATION_KIND_UNSPECIFIED)
-    ledger.once(sql, closing, lambda: ledger.Posting({}))
+    ledger.post_once(sql, closing, lambda: ledger.Posting({}))
 
 
 def closed_among(sql: Connection, table_ids: Collection[str]) -> set[str]:

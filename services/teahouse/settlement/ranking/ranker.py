@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, false, func, select
 from teahouse.platform.base.clock import now_ms
 from teahouse.platform.sql import bulk
 from teahouse.platform.sql.database import Database
-from teahouse.settlement.ranking import counts, records, stale
+from teahouse.settlement.ranking import counts, game_totals, stale
 from teahouse.settlement.store import by_key, days
 from teahouse.settlement.store.schema.ledger import accounts
 from teahouse.settlement.store.schema.players import board_scores, profiles
@@ -67,13 +67,13 @@ def _due(sql: Connection, player_ids: Collection[str], weeks: Container[int]) ->
     shown = sql.execute(_SHOWN, {"player_ids": list(player_ids), "now_ms": now_ms()}).all()
     balances = {player_id: int(gold) for player_id, gold in shown if gold is not None}
     scores = {(player_id, days.ALL_TIME, "gold:"): gold for player_id, gold in balances.items()}
-    for record in records.of_players(sql, balances, weeks):
-        player_id, week, game_id = record.player_id, record.week, record.game_id
-        scores[player_id, week, f"gold:{game_id}"] = record.net_gold
-        scores[player_id, week, f"points:{game_id}"] = record.points
-        if skill := record.skill:
+    for totals in game_totals.of_players(sql, balances, weeks):
+        player_id, week, game_id = totals.player_id, totals.week, totals.game_id
+        scores[player_id, week, f"gold:{game_id}"] = totals.net_gold
+        scores[player_id, week, f"points:{game_id}"] = totals.points
+        if skill := totals.skill:
             scores[player_id, week, f"rating:{game_id}"] = skill.rating
         if week != days.ALL_TIME:
             every_game = player_id, week, "gold:"
-            scores[every_game] = scores.get(every_game, 0) + record.net_gold
+            scores[every_game] = scores.get(every_game, 0) + totals.net_gold
     return scores

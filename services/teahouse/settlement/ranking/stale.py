@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from teahouse.platform.base.clock import now_ms
 from teahouse.platform.sql import bulk
-from teahouse.settlement.store import by_key
+from teahouse.settlement.store import by_key, job_locks
 from teahouse.settlement.store.schema.players import stale_scores
 
 _marks = stale_scores.c
@@ -26,7 +26,7 @@ def take(sql: Connection, count: int) -> list[str]:
     """If it gives any, no other transaction takes any until this one ends."""
     if not sql.execute(_DUE, {"now_ms": now_ms(), "count": 1}).all():
         return []
-    by_key.take_turn(sql, "rank")
+    job_locks.lock(sql, "rank")
     marks = sql.execute(_DUE, {"now_ms": now_ms(), "count": count}).all()
     by_key.drop(sql, stale_scores, [{"id": mark_id} for mark_id, _ in marks])
     return [player_id for _, player_id in marks]

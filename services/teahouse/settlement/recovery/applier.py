@@ -11,7 +11,7 @@ from teahouse.platform.recovery.applier import Item
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
 from teahouse.platform.recovery.rollbacks import Rollback
 from teahouse.settlement.ledger import feed
-from teahouse.settlement.rounds import lost_tables
+from teahouse.settlement.rounds import table_endings
 from teahouse.settlement.rounds.notices import Applied, apply_notices
 from teahouse.settlement.rounds.settler import Settler
 from teahouse.settlement.settings import GoldSettings
@@ -67,7 +67,7 @@ class LedgerApplier:
             case "gold_adjusted":
                 adjustments.adjust_again(sql, record.gold_adjusted, starting_gold)
             case "table_voided":
-                lost_tables.close_table(sql, record.table_voided)
+                table_endings.close_table(sql, record.table_voided)
             case "profile_copied":
                 profiles.copy(sql, [record.profile_copied])
             case "action_logged":

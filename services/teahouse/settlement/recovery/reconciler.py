@@ -14,7 +14,7 @@ from teahouse.platform.recovery.reconciler import Faults, Reconciler
 from teahouse.platform.recovery.table_reports import end_log, end_log_after
 from teahouse.settlement.recovery import hold_faults
 from teahouse.settlement.recovery.hold_faults import LedgerView
-from teahouse.settlement.rounds import lost_tables
+from teahouse.settlement.rounds import table_endings
 from teahouse.settlement.rounds.settler import report_voided
 from teahouse.v1.action_log_pb2 import OperatorAction
 
@@ -41,7 +41,7 @@ class HoldReconciler(Reconciler[LedgerView]):
             await end_log(self._bus, table_id)
         elif not await end_log_after(self._bus, table_id, report):
             return checks_pb2.VERDICT_UNSPECIFIED
-        await self._void(report, lost_tables.voiding(table_id, faults[0]))
+        await self._void(report, table_endings.voiding(table_id, faults[0]))
         return checks_pb2.VERDICT_VOIDED
 
     async def answer(self, request: CheckTableRequest) -> CheckTableAnswer:
@@ -50,7 +50,7 @@ class HoldReconciler(Reconciler[LedgerView]):
     def release(
         self, sql: Connection, report: TableReport, action: OperatorAction
     ) -> list[str] | None:
-        return lost_tables.void_table(sql, action)
+        return table_endings.void_table(sql, action)
 
     def report_voided(self, action: OperatorAction) -> None:
         report_voided(action.target, action.reason)

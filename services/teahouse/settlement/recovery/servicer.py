@@ -1,4 +1,4 @@
-"""The HoldRecoveryService."""
+"""HoldRecoveryService."""
 
 from teahouse.platform.auth.tokens import HALL, Verifier
 from teahouse.platform.input.operator_action import check_reason

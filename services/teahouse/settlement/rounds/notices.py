@@ -10,13 +10,13 @@ from sqlalchemy import Connection
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
 from teahouse.settlement.history import parts
 from teahouse.settlement.ledger import ledger, progress
-from teahouse.settlement.rounds import lost_tables, results
+from teahouse.settlement.rounds import results, table_endings
 from teahouse.settlement.rounds.contradictions import Contradictions
 from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import holds, wallets
 
 
-class Turn(Enum):
+class NoticeStatus(Enum):
     """Where a notice stands in its table's order."""
 
     NEXT = auto()
@@ -26,7 +26,7 @@ class Turn(Enum):
 
 
 class Applied(NamedTuple):
-    turns: list[Turn]  # one for each notice
+    statuses: list[NoticeStatus]  # one for each notice
     player_ids: list[str]  # whose gold may have changed
     # Results, each with its table's id.
     settled: list[tuple[str, RoundEnded]]
@@ -39,9 +39,11 @@ def apply_notices(sql: Connection, notices: Sequence[Notice], settings: GoldSett
     parts.keep(sql, [notice.archive_part for notice in notices if notice.HasField("archive_part")])
     ordered = [notice for notice in notices if not notice.HasField("archive_part")]
     applied = _apply_in_order(sql, ordered, settings)
-    given = iter(applied.turns)
-    turns = [Turn.NEXT if notice.HasField("archive_part") else next(given) for notice in notices]
-    return applied._replace(turns=turns)
+    given = iter(applied.statuses)
+    statuses = [
+        NoticeStatus.NEXT if notice.HasField("archive_part") else next(given) for notice in notices
+    ]
+    return applied._replace(statuses=statuses)
 
 
 def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -> Applied:
@@ -49,10 +51,10 @@ def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: GoldSe
 
     That comes to the same as their own order, since no round has a seat that was freed before it.
     """
-    turns = _take_turns(sql, notices)
-    voided = _stop_at_contradictions(sql, notices, turns)
-    taken = list(zip(notices, turns, strict=True))
-    due = [notice for notice, turn in taken if turn is Turn.NEXT]
+    statuses = _advance_tables(sql, notices)
+    voided = _stop_at_contradictions(sql, notices, statuses)
+    taken = list(zip(notices, statuses, strict=True))
+    due = [notice for notice, status in taken if status is NoticeStatus.NEXT]
     player_ids = _lock_purses(sql, due)
     results.settle(sql, [notice for notice in due if notice.HasField("round_ended")], settings)
     for notice in due:
@@ -61,12 +63,12 @@ def _apply_in_order(sql: Connection, notices: Sequence[Notice], settings: GoldSe
             holds.release(sql, notice.table_id, freed.arrival, player_id)
     for notice in due:
         if notice.HasField("table_closed"):
-            player_ids += lost_tables.close_table(sql, notice.table_id)
+            player_ids += table_endings.close_table(sql, notice.table_id)
     for table_id, fault in voided.items():
-        player_ids += lost_tables.void_table(sql, lost_tables.voiding(table_id, fault)) or []
-    late = _results([notice for notice, turn in taken if turn is Turn.CLOSED])
-    unpaid = compress(late, lost_tables.log_unpaid(sql, [ended for _, ended in late]))
-    return Applied(turns, player_ids, _results(due), list(unpaid), voided)
+        player_ids += table_endings.void_table(sql, table_endings.voiding(table_id, fault)) or []
+    late = _results([notice for notice, status in taken if status is NoticeStatus.CLOSED])
+    unpaid = compress(late, table_endings.log_unpaid(sql, [ended for _, ended in late]))
+    return Applied(statuses, player_ids, _results(due), list(unpaid), voided)
 
 
 def _results(notices: Sequence[Notice]) -> list[tuple[str, RoundEnded]]:
@@ -74,43 +76,48 @@ def _results(notices: Sequence[Notice]) -> list[tuple[str, RoundEnded]]:
 
 
 def _stop_at_contradictions(
-    sql: Connection, notices: Sequence[Notice], turns: list[Turn]
+    sql: Connection, notices: Sequence[Notice], statuses: list[NoticeStatus]
 ) -> dict[str, str]:
     """A table counts as closed from such a notice on. Gives those tables, each with its fault."""
     contradictions = Contradictions(sql, notices)
     faults: dict[str, str] = {}
-    for index, (notice, turn) in enumerate(zip(notices, turns, strict=True)):
-        in_order = turn in (Turn.NEXT, Turn.REPEAT) and notice.table_id not in faults
-        if in_order and (fault := contradictions.fault(notice, turn is Turn.REPEAT)):
+    for index, (notice, status) in enumerate(zip(notices, statuses, strict=True)):
+        in_order = (
+            status in (NoticeStatus.NEXT, NoticeStatus.REPEAT) and notice.table_id not in faults
+        )
+        if in_order and (fault := contradictions.fault(notice, status is NoticeStatus.REPEAT)):
             faults[notice.table_id] = fault
         if notice.table_id in faults:
-            turns[index] = Turn.CLOSED
+            statuses[index] = NoticeStatus.CLOSED
     return faults
 
 
-def _take_turns(sql: Connection, notices: Sequence[Notice]) -> list[Turn]:
+def _advance_tables(sql: Connection, notices: Sequence[Notice]) -> list[NoticeStatus]:
     table_ids = {notice.table_id for notice in notices}
     before = progress.last_notices(sql, table_ids)
     closed = progress.closed_among(sql, table_ids)
-    after, turns = dict(before), []
+    after, statuses = dict(before), []
     for notice in notices:
         table_id, last = notice.table_id, after.get(notice.table_id, 0)
         if table_id in closed:
-            turns.append(Turn.CLOSED)
+            statuses.append(NoticeStatus.CLOSED)
         elif notice.number > last + 1:
-            turns.append(Turn.EARLY)
+            statuses.append(NoticeStatus.EARLY)
         elif not notice.WhichOneof("news"):
             raise ValueError(f"notice {notice.number} of table {table_id} is of an unknown kind")
         elif notice.number <= last:
-            turns.append(Turn.REPEAT)
+            statuses.append(NoticeStatus.REPEAT)
         else:
-            turns.append(Turn.NEXT)
+            statuses.append(NoticeStatus.NEXT)
             after[table_id] = notice.number
             if notice.HasField("table_closed"):
                 closed.add(table_id)
     just_closed = progress.advance(sql, before, after)
-    taken = zip(notices, turns, strict=True)
-    return [Turn.CLOSED if notice.table_id in just_closed else turn for notice, turn in taken]
+    taken = zip(notices, statuses, strict=True)
+    return [
+        NoticeStatus.CLOSED if notice.table_id in just_closed else status
+        for notice, status in taken
+    ]
 
 
 def _lock_purses(sql: Connection, notices: Sequence[Notice]) -> list[str]:

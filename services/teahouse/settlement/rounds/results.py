@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
 from teahouse.settlement.history import rounds
 from teahouse.settlement.ledger import ledger
-from teahouse.settlement.ranking import records
-from teahouse.settlement.rounds import pairs, prizes
+from teahouse.settlement.ranking import game_totals
+from teahouse.settlement.rounds import pair_gold, prizes
 from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import statements
 from teahouse.v1.studio_pb2 import FeedEvent, OperationKind
@@ -28,8 +28,8 @@ def settle(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -
     all_lines = list(map(_lines, played, prizes.cuts(sql, played, settings)))
     statements.add_lines(sql, [line for lines in all_lines for line in lines.items()])
     for_gold = [each for each in zip(played, all_lines, strict=True) if not each[0].for_score]
-    records.count_rounds(sql, for_gold)
-    pairs.count_rounds(sql, [ended for ended, _ in for_gold])
+    game_totals.count_rounds(sql, for_gold)
+    pair_gold.count_rounds(sql, [ended for ended, _ in for_gold])
     ledger.post(sql, list(zip(operations, map(_posting, notices, all_lines), strict=True)))
 
 
@@ -65,7 +65,7 @@ def _lines(ended: RoundEnded, cuts: dict[str, prizes.PrizeReduction]) -> Lines:
 def _posting(notice: Notice, lines: Lines) -> ledger.Posting:
     ended = notice.round_ended
     changes = {} if ended.for_score else _changes(notice.table_id, ended, lines)
-    return ledger.Posting(changes, cause=_as_fed(ended, lines))
+    return ledger.Posting(changes, cause=_feed_event(ended, lines))
 
 
 def _changes(table_id: str, ended: RoundEnded, lines: Lines) -> dict[ledger.Account, int]:
@@ -88,7 +88,7 @@ def _changes(table_id: str, ended: RoundEnded, lines: Lines) -> dict[ledger.Acco
     return changes
 
 
-def _as_fed(ended: RoundEnded, lines: Lines) -> FeedEvent:
+def _feed_event(ended: RoundEnded, lines: Lines) -> FeedEvent:
     event = FeedEvent()
     fed = event.round
     fed.round_id, fed.game_id, fed.room_id = ended.round_id, ended.game_id, ended.room_id

@@ -11,11 +11,11 @@ from teahouse.platform.nats.notices import read_notice
 from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.sql.database import Database
 from teahouse.platform.telemetry import metrics
-from teahouse.settlement.rounds.notices import Applied, Turn, apply_notices
+from teahouse.settlement.rounds.notices import Applied, NoticeStatus, apply_notices
 from teahouse.settlement.settings import GoldSettings
 
 _FIRST_WAIT_SECONDS = 0.2
-_LONGEST_WAIT_SECONDS = 10
+_MAX_WAIT_SECONDS = 10
 # After this many deliveries of an early notice, the one before it may be lost.
 _EARLY_PATIENCE = 5
 
@@ -35,10 +35,10 @@ class Settler:
         notices = [read_notice(message.data) for message in messages]
         applied = await self._database.transact(apply_notices, notices, self._settings)
         await self.report(applied)
-        for message, notice, turn in zip(messages, notices, applied.turns, strict=True):
-            if turn is Turn.EARLY and message.metadata.num_delivered == _EARLY_PATIENCE:
+        for message, notice, status in zip(messages, notices, applied.statuses, strict=True):
+            if status is NoticeStatus.EARLY and message.metadata.num_delivered == _EARLY_PATIENCE:
                 self.doubt(notice.table_id)
-        return list(map(_wait_seconds, messages, applied.turns))
+        return list(map(_wait_seconds, messages, applied.statuses))
 
     async def report(self, applied: Applied) -> None:
         await self._wakeups.send(applied.player_ids)
@@ -58,11 +58,11 @@ def report_voided(table_id: str, cause: str) -> None:
     log.error("voided a table that could not be reconciled", table=table_id, cause=cause)
 
 
-def _wait_seconds(message: Msg, turn: Turn) -> float | None:
-    if turn is not Turn.EARLY:
+def _wait_seconds(message: Msg, status: NoticeStatus) -> float | None:
+    if status is not NoticeStatus.EARLY:
         return None
     # Longer each time, since the earlier notice may have been set aside.
-    return min(_LONGEST_WAIT_SECONDS, _FIRST_WAIT_SECONDS * message.metadata.num_delivered)
+    return min(_MAX_WAIT_SECONDS, _FIRST_WAIT_SECONDS * message.metadata.num_delivered)
 
 
 def _report_settled(table_id: str, ended: RoundEnded) -> None:

@@ -8,7 +8,6 @@ from sqlalchemy import Connection, Delete, Insert, Table, bindparam, delete
 from sqlalchemy.dialects import postgresql, sqlite
 
 from teahouse.platform.sql import bulk
-from teahouse.settlement.store.schema.ledger import turns
 
 
 def put(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
@@ -27,9 +26,11 @@ def drop(sql: Connection, table: Table, keys: Sequence[bulk.Row]) -> None:
     bulk.write(sql, _delete(table), keys)
 
 
-def take_turn(sql: Connection, job: str) -> None:
-    """Waits for any other transaction that has taken this job's turn."""
-    add(sql, turns, [{"job": job, "taken": 1}])
+def insert_new(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
+    """Passes over the rows whose keys are there already."""
+    if rows:
+        dialect = postgresql if sql.dialect.name == "postgresql" else sqlite
+        sql.execute(dialect.insert(table).on_conflict_do_nothing(), rows)
 
 
 @cache

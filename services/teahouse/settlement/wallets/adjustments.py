@@ -23,7 +23,7 @@ MAX_NOTE_CHARACTERS = 200
 Request = AdjustGoldRequest | ChangeWalletRequest
 
 
-class Maker(NamedTuple):
+class Adjuster(NamedTuple):
     """Each has request ids of its own, which outlast any one key."""
 
     name: str
@@ -34,7 +34,7 @@ class Maker(NamedTuple):
     taking: str
 
 
-OPERATOR = Maker(
+OPERATOR = Adjuster(
     "operator",
     ledger.HOUSE_OPERATORS,
     OperationKind.OPERATION_KIND_OPERATOR,
@@ -42,7 +42,7 @@ OPERATOR = Maker(
     "grant",
     "take",
 )
-STUDIO = Maker(
+STUDIO = Adjuster(
     "studio",
     ledger.HOUSE_STUDIO,
     OperationKind.OPERATION_KIND_STUDIO,
@@ -53,12 +53,12 @@ STUDIO = Maker(
 
 
 def adjust(
-    sql: Connection, maker: Maker, caller: str, request: Request, starting_gold: int
+    sql: Connection, adjuster: Adjuster, caller: str, request: Request, starting_gold: int
 ) -> StatementLine | Refusal:
     """Too little gold is the answer for good, so that refusal is given back, to be committed."""
-    line = _checked_line(maker, request)
+    line = _checked_line(adjuster, request)
     player_id, gold = checked_id("player_id", request.player_id), line.change_gold
-    verb = maker.giving if gold > 0 else maker.taking
+    verb = adjuster.giving if gold > 0 else adjuster.taking
     action = operator_action(
         caller, verb, player_id, request.reason, gold=abs(gold), request_id=line.request_id
     )
@@ -75,10 +75,10 @@ def adjust(
             check_amount("change_gold", gold, -MAX_CHANGE_GOLD, max(0, MAX_GOLD - available_gold))
             actions.log(sql, action)
         journal.note(sql, gold_adjusted=adjusted)
-        return _posting(sql, maker, adjusted)
+        return _posting(sql, adjuster, adjusted)
 
     try:
-        answer = ledger.once(sql, _operation(maker, player_id, line), move_gold)
+        answer = ledger.post_once(sql, _operation(adjuster, player_id, line), move_gold)
     except ledger.ConflictingOperation:
         message = f"the id {line.request_id} has been used for another player or amount"
         raise Refusal(Reason.REASON_REQUEST_ID_REUSED, message) from None
@@ -90,30 +90,30 @@ def adjust(
 
 def adjust_again(sql: Connection, adjusted: GoldAdjusted, starting_gold: int) -> None:
     """With the same answer as at first."""
-    maker = STUDIO if adjusted.line.kind == STUDIO.line_kind else OPERATOR
+    adjuster = STUDIO if adjusted.line.kind == STUDIO.line_kind else OPERATOR
     wallets.open_wallet(sql, adjusted.player_id, starting_gold)
-    operation = _operation(maker, adjusted.player_id, adjusted.line)
-    ledger.once(sql, operation, lambda: _posting(sql, maker, adjusted))
+    operation = _operation(adjuster, adjusted.player_id, adjusted.line)
+    ledger.post_once(sql, operation, lambda: _posting(sql, adjuster, adjusted))
 
 
-def _operation(maker: Maker, player_id: str, line: StatementLine) -> ledger.Operation:
-    operation_id, contents = f"{maker.name}:{line.request_id}", [player_id, line.change_gold]
-    return ledger.Operation(operation_id, maker.operation_kind, contents, line.request_id)
+def _operation(adjuster: Adjuster, player_id: str, line: StatementLine) -> ledger.Operation:
+    operation_id, contents = f"{adjuster.name}:{line.request_id}", [player_id, line.change_gold]
+    return ledger.Operation(operation_id, adjuster.operation_kind, contents, line.request_id)
 
 
-def _posting(sql: Connection, maker: Maker, adjusted: GoldAdjusted) -> ledger.Posting:
+def _posting(sql: Connection, adjuster: Adjuster, adjusted: GoldAdjusted) -> ledger.Posting:
     """Its answer is the line's number, or else what was available, negated."""
     if adjusted.HasField("refused_at_gold"):
         return ledger.Posting({}, -adjusted.refused_at_gold)
-    return wallets.pay(sql, maker.house, [adjusted.player_id], adjusted.line)[0]
+    return wallets.pay(sql, adjuster.house, [adjusted.player_id], adjusted.line)[0]
 
 
-def _checked_line(maker: Maker, request: Request) -> StatementLine:
+def _checked_line(adjuster: Adjuster, request: Request) -> StatementLine:
     if not request.change_gold:
         raise invalid_field("change_gold", "not be 0")
     check_amount("change_gold", request.change_gold, -MAX_CHANGE_GOLD, MAX_CHANGE_GOLD)
     return StatementLine(
-        kind=maker.line_kind,
+        kind=adjuster.line_kind,
         change_gold=request.change_gold,
         request_id=checked_id("request_id", request.request_id),
         note=request.note and checked_text("note", request.note, MAX_NOTE_CHARACTERS),

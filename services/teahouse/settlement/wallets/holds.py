@@ -77,7 +77,7 @@ def hold_again(sql: Connection, made: HoldMade, starting_gold: int) -> None:
             ledger.open_accounts(sql, [stack])
         return ledger.Posting({_purse(stack.player_id): -gold, stack: gold}, gold)
 
-    ledger.once(sql, _operation(made.request), move_gold)
+    ledger.post_once(sql, _operation(made.request), move_gold)
 
 
 class _Purses:
@@ -136,7 +136,7 @@ def release(sql: Connection, table_id: str, arrival: int, player_id: str | None)
         sql.execute(_CLOSE, {"account_id": stack.id})
         return ledger.Posting({stack: -gold, purse: gold} if gold else {})
 
-    ledger.once(sql, release_operation(table_id, arrival, player_id), move_gold)
+    ledger.post_once(sql, release_operation(table_id, arrival, player_id), move_gold)
 
 
 def release_operation(table_id: str, arrival: int, player_id: str | None) -> ledger.Operation:

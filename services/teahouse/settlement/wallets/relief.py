@@ -40,13 +40,13 @@ def claim(
         journal.note(sql, relief_paid=paid)
         return _pay(sql, paid)
 
-    number = ledger.once(sql, _operation(player_id, request_id), grant)
+    number = ledger.post_once(sql, _operation(player_id, request_id), grant)
     return statements.line_numbered(sql, player_id, number)
 
 
 def pay_again(sql: Connection, paid: ReliefPaid, starting_gold: int) -> None:
     wallets.open_wallet(sql, paid.player_id, starting_gold)
-    ledger.once(sql, _operation(paid.player_id, paid.request_id), lambda: _pay(sql, paid))
+    ledger.post_once(sql, _operation(paid.player_id, paid.request_id), lambda: _pay(sql, paid))
 
 
 def _operation(player_id: str, request_id: str) -> ledger.Operation:

@@ -8,10 +8,10 @@ from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.announcements.cache import AnnouncementCache
-from teahouse.settlement.ranking import records
+from teahouse.settlement.ranking import game_totals
 from teahouse.settlement.settings import GoldSettings
 from teahouse.settlement.wallets import relief, statements, wallets
-from teahouse.settlement.wallets.watch import WalletWatcher, first_sight
+from teahouse.settlement.wallets.watcher import WalletWatcher, read_state
 from teahouse.v1 import wallet_pb2 as pb
 
 # How late a stream can be with a change whose wakeup was lost.
@@ -45,7 +45,7 @@ class WalletServicer:
     async def WatchWallet(self, _: pb.WatchWalletRequest, context: Context) -> None:
         player_id = self._verifier.caller(context)
         interval_seconds = self._heartbeat_seconds
-        seen = await self._database.transact(first_sight, player_id, self._settings.starting_gold)
+        seen = await self._database.transact(read_state, player_id, self._settings.starting_gold)
         sent = None
         announced: set[str] = set()
         with self._watcher.watching(player_id, seen) as watch:
@@ -73,8 +73,8 @@ class WalletServicer:
         return pb.ListStatementResponse(lines=lines, next_page_token=token)
 
     async def GetPoints(self, _: pb.GetPointsRequest, context: Context) -> pb.GetPointsResponse:
-        found = await self._database.transact(records.of_player, self._verifier.caller(context))
-        return pb.GetPointsResponse(points={record.game_id: record.points for record in found})
+        found = await self._database.transact(game_totals.of_player, self._verifier.caller(context))
+        return pb.GetPointsResponse(points={totals.game_id: totals.points for totals in found})
 
     async def GetRelief(self, _: pb.GetReliefRequest, context: Context) -> pb.GetReliefResponse:
         player_id = self._verifier.caller(context)

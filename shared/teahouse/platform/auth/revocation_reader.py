@@ -8,7 +8,7 @@ from nats.aio.msg import Msg
 from nats.js.errors import NotFoundError
 
 from teahouse.internal.v1.revocations_pb2 import Revocation
-from teahouse.platform.auth.revoked import Revoked
+from teahouse.platform.auth.revoked import RevokedTokens
 from teahouse.platform.base.tasks import Tasks, patiently, wait_at_most
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 
 class RevocationReader:
-    def __init__(self, bus: Bus, revoked: Revoked) -> None:
+    def __init__(self, bus: Bus, revoked: RevokedTokens) -> None:
         self._bus = bus
         self._revoked = revoked
         self._missed = asyncio.Event()

@@ -37,7 +37,7 @@ def expired() -> Refusal:
     return Refusal(Reason.REASON_TOKEN_EXPIRED, "the access token has expired")
 
 
-class Revoked:
+class RevokedTokens:
     def __init__(self) -> None:
         self.on_added: list[Callable[[Holder], None]] = []
         self._by_holder: dict[Holder, Revocation] = {}

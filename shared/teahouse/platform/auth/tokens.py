@@ -11,7 +11,7 @@ from grpc.aio import ServicerContext
 from jwt.types import Options
 
 from teahouse.platform.auth.key_ring import KeyRing, key_bytes
-from teahouse.platform.auth.revoked import Revoked, Token, expired
+from teahouse.platform.auth.revoked import RevokedTokens, Token, expired
 from teahouse.platform.base.clock import now_ms
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -25,7 +25,7 @@ PLAYERS = "players"
 HALL = "hall"
 STUDIO = "studio"
 OPERATOR_SCOPES = (OPERATOR, READ, GOLD, PLAYERS, HALL, STUDIO)
-LONGEST_KEY_DAYS = 366
+MAX_KEY_DAYS = 366
 _ISSUER = "teahouse"
 _TOKENS_REMEMBERED = 16_384
 
@@ -57,7 +57,7 @@ class Signer:
 
 class Verifier:
     def __init__(self, verifying_keys: str) -> None:
-        self.revoked = Revoked()
+        self.revoked = RevokedTokens()
         self.key_ring = KeyRing(verifying_keys)
         self._read = lru_cache(_TOKENS_REMEMBERED)(self._check_signature)
 

@@ -30,7 +30,7 @@ _FORWARDING_HEADERS = frozenset(
     }
 )
 _FORWARDED_FOR = re.compile(r'(?:^|;)\s*for="?([^";]*)', re.IGNORECASE)  # RFC 7239
-_LONGEST_HOP = 256
+_MAX_HOP_CHARACTERS = 256
 
 log = structlog.get_logger()
 
@@ -96,7 +96,7 @@ def _forwarding_headers(context: ServicerContext[Any, Any]) -> Headers:
     headers: Headers = {}
     for key, value in context.invocation_metadata() or ():
         if key in _FORWARDING_HEADERS or key.startswith("x-forwarded-"):
-            hops = (hop.strip()[:_LONGEST_HOP] for hop in str(value).split(","))
+            hops = (hop.strip()[:_MAX_HOP_CHARACTERS] for hop in str(value).split(","))
             headers.setdefault(key, []).extend(hops)
     return headers
 

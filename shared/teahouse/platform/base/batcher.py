@@ -9,7 +9,7 @@ from teahouse.platform.base.tasks import Tasks
 
 Request = TypeVar("Request")
 Answer = TypeVar("Answer")
-MOST_AT_ONCE = 200
+MAX_BATCH_SIZE = 200
 
 
 class Batcher(Generic[Request, Answer]):
@@ -29,7 +29,7 @@ class Batcher(Generic[Request, Answer]):
 
     async def _answer_those_waiting(self) -> None:
         batch = [await self._waiting.get()]
-        while len(batch) < MOST_AT_ONCE and not self._waiting.empty():
+        while len(batch) < MAX_BATCH_SIZE and not self._waiting.empty():
             batch.append(self._waiting.get_nowait())
         await self._answer(batch)
 

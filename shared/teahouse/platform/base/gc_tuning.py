@@ -14,7 +14,7 @@ P = ParamSpec("P")
 _NEW_OBJECTS_BETWEEN_PASSES = 20_000
 
 
-def calm_collector() -> None:
+def tune_gc() -> None:
     """Call it once a process that only serves has started: what it has now, it keeps for good."""
     gc.freeze()
     gc.set_threshold(_NEW_OBJECTS_BETWEEN_PASSES)

@@ -18,7 +18,7 @@ def rate_limited(what: str, wait_ms: int) -> Refusal:
 class RateLimit:
     """Each key has `burst` turns, which come back at `per_second`. A refused turn costs none.
 
-    Past `most_keys`, the key that has been quiet the longest is forgotten.
+    Past `max_keys`, the key that has been quiet the longest is forgotten.
     """
 
     def __init__(
@@ -26,13 +26,13 @@ class RateLimit:
         what: str,
         per_second: float,
         burst: int,
-        most_keys: int = 100_000,
+        max_keys: int = 100_000,
         clock: Callable[[], int] = time.monotonic_ns,
     ) -> None:
         self._what = what
         self._turn_ns = round(1e9 / per_second)
         self._burst = burst
-        self._most_keys = most_keys
+        self._most_keys = max_keys
         self._clock = clock
         self._rested_ns: OrderedDict[Hashable, int] = OrderedDict()  # when it has every turn back
 

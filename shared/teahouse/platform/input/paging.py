@@ -7,7 +7,7 @@ from teahouse.platform.base.errors import invalid_field
 
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 500
-MOST_TOKEN_CHARACTERS = 8192
+MAX_TOKEN_CHARACTERS = 8192
 
 
 def page_size(asked: int) -> int:
@@ -25,7 +25,7 @@ def page_position(query: str, token: str) -> int | None:
     if not token:
         return None
     try:
-        for_query, position = json.loads(base64.urlsafe_b64decode(token[:MOST_TOKEN_CHARACTERS]))
+        for_query, position = json.loads(base64.urlsafe_b64decode(token[:MAX_TOKEN_CHARACTERS]))
     except (ValueError, TypeError, RecursionError):
         for_query = position = None
     if for_query != query or type(position) is not int or not 0 <= position < 2**63:

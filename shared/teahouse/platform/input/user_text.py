@@ -7,7 +7,7 @@ import regex
 
 from teahouse.platform.base.errors import invalid_field
 
-MOST_MARKS_IN_A_ROW = 8
+MAX_MARKS_IN_A_ROW = 8
 # Controls, line breaks, whatever overrides the direction of writing, and non-characters.
 _FORBIDDEN = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
@@ -22,16 +22,16 @@ _NOT_IN_KEYS = re.compile(
 )
 
 
-def checked_text(field: str, text: str, most_characters: int) -> str:
+def checked_text(field: str, text: str, max_characters: int) -> str:
     """One line in any script, as it is to be stored: in NFC, with no space at either end."""
-    too_long = len(text) > 4 * most_characters  # even to normalise
-    if too_long or len(text := unicodedata.normalize("NFC", text).strip()) > most_characters:
-        raise invalid_field(field, f"be at most {most_characters} characters long")
+    too_long = len(text) > 4 * max_characters  # even to normalise
+    if too_long or len(text := unicodedata.normalize("NFC", text).strip()) > max_characters:
+        raise invalid_field(field, f"be at most {max_characters} characters long")
     if found := _FORBIDDEN.search(text):
         raise invalid_field(field, f"not contain the control character U+{ord(found[0]):04X}")
     kinds = "".join(unicodedata.category(character)[0] for character in text)
-    if "M" * (MOST_MARKS_IN_A_ROW + 1) in kinds:
-        raise invalid_field(field, f"not pile more than {MOST_MARKS_IN_A_ROW} marks on a letter")
+    if "M" * (MAX_MARKS_IN_A_ROW + 1) in kinds:
+        raise invalid_field(field, f"not pile more than {MAX_MARKS_IN_A_ROW} marks on a letter")
     if not visible(text).strip():
         raise invalid_field(field, "not be blank")
     return text

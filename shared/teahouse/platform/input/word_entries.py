@@ -10,8 +10,8 @@ import regex
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.text import quoted
 
-MOST_ENTRY_CHARACTERS = 200  # no line of chat is longer
-MOST_WORDS_IN_A_PHRASE = 12
+MAX_ENTRY_CHARACTERS = 200  # no line of chat is longer
+MAX_WORDS_IN_A_PHRASE = 12
 
 HEADING = regex.compile(
     r"(?i)((bad|banned|sensitive|key)[ _]?)?words?|text|terms?|phrases?|match|profanity"
@@ -49,7 +49,7 @@ def check_entries(entries: list[Line]) -> None:
         if _CONTROL.search(entry.text):
             raise refusal(entry, "has a control character: save the list as plain text")
         words = [word for word in entry.text.split() if len(word) > 1]
-        if len(entry.text) > MOST_ENTRY_CHARACTERS or len(words) > MOST_WORDS_IN_A_PHRASE:
+        if len(entry.text) > MAX_ENTRY_CHARACTERS or len(words) > MAX_WORDS_IN_A_PHRASE:
             raise refusal(entry, "is too long for one entry: put commas or lines between words")
     if len(entries) == 1 and len(regex.findall(r"\S{2,}", entries[0].text)) > 3:
         raise refusal(entries[0], "may be one phrase or many words: put commas between words")

@@ -15,7 +15,7 @@ from teahouse.rules.parsing.encoding import decode
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.text import quoted
 
-MOST_MEGABYTES = 5
+MAX_MEGABYTES = 5
 _JSON = regex.compile(r"""\s*(\[\s*["'\[\]{]|\{\s*["'}])""")
 _COMMENT_LINE = regex.compile(r"(?m)^[ \t]*(#|＃|//|```).*")
 
@@ -26,7 +26,7 @@ class WordFile(NamedTuple):
 
 
 def read_word_file(path: Path) -> WordFile:
-    text = _COMMENT_LINE.sub("", visible(decode(read_file(path, MOST_MEGABYTES))))
+    text = _COMMENT_LINE.sub("", visible(decode(read_file(path, MAX_MEGABYTES))))
     entries = list(_from_json(text) if _JSON.match(text) else from_lines(text))
     entries = [entry for entry in entries if entry.text.strip("*! ")]
     check_entries(entries)

@@ -108,7 +108,7 @@ class Bus:
             closed_cb=self._closed,
         )
 
-    async def settle(self) -> None:
+    async def flush(self) -> None:
         """Waits for the server to have the subscriptions. After a reconnect it gets them anyway."""
         with suppress(nats.errors.Error):
             await self.client.flush(TIMEOUT_SECONDS)
@@ -136,10 +136,10 @@ class Bus:
         at_once: int = CALLS_AT_ONCE,
     ) -> None:
         """One replica gets each call. If it can't answer, the caller times out and asks again."""
-        room = asyncio.Semaphore(at_once)
+        slots = asyncio.Semaphore(at_once)
 
         async def respond_in_turn(message: Msg, received: float) -> None:
-            async with room:
+            async with slots:
                 # Any later, and the caller would have given up before the answer was ready.
                 if time.monotonic() < received + TIMEOUT_SECONDS / 2:
                     await respond(message)

@@ -23,8 +23,8 @@ Handle = Callable[[Msg], Awaitable[float | None]]
 # Gives the same for each message. If it raises, it is given them again, one at a time.
 HandleBatch = Callable[[Sequence[Msg]], Awaitable[Sequence[float | None]]]
 # A fault may pass, or another replica may be newer: 1, 2, 4 and 8 seconds come between the tries.
-TRIES = 5
-_MOST_IN_A_BATCH = 100
+MAX_TRIES = 5
+_MAX_IN_A_BATCH = 100
 # With so many messages in so many seconds, it lingers between batches.
 _BUSY_MESSAGES, _BUSY_SECONDS = 50, 5
 _LINGER_SECONDS = 0.5
@@ -40,11 +40,11 @@ async def consume(bus: Bus, tasks: Tasks, stream: str, name: str, handle: Handle
     async def handle_alone(messages: Sequence[Msg]) -> list[float | None]:
         return [await handle(message) for message in messages]
 
-    inbox = _Inbox(await bus.jetstream.pull_subscribe_bind(name, stream), stream)
-    taker = _Taker(bus, name, handle_alone)
+    fetcher = _Fetcher(await bus.jetstream.pull_subscribe_bind(name, stream), stream)
+    dispatcher = _Dispatcher(bus, name, handle_alone)
 
     async def take_each() -> None:
-        taking = [taker.take([message]) for message in await inbox.fetch()]
+        taking = [dispatcher.take([message]) for message in await fetcher.fetch()]
         for error in await asyncio.gather(*taking, return_exceptions=True):
             if error:
                 raise error
@@ -55,17 +55,17 @@ async def consume(bus: Bus, tasks: Tasks, stream: str, name: str, handle: Handle
 async def consume_batches(
     bus: Bus, tasks: Tasks, stream: str, name: str, handle: HandleBatch
 ) -> None:
-    inbox = _Inbox(await bus.jetstream.pull_subscribe_bind(name, stream), stream)
-    taker = _Taker(bus, name, handle)
+    fetcher = _Fetcher(await bus.jetstream.pull_subscribe_bind(name, stream), stream)
+    dispatcher = _Dispatcher(bus, name, handle)
 
     async def take_batch() -> None:
-        if messages := await inbox.fetch():
-            await taker.take(messages)
+        if messages := await fetcher.fetch():
+            await dispatcher.take(messages)
 
     tasks.repeat(take_batch)
 
 
-class _Inbox:
+class _Fetcher:
     def __init__(self, subscription: JetStreamContext.PullSubscription, stream: str) -> None:
         self._subscription = subscription
         self._stream = stream
@@ -78,7 +78,7 @@ class _Inbox:
             await asyncio.sleep(_LINGER_SECONDS)
         # A long wait is for one message only: the client can sit on a batch until it is full.
         some_wait = busy or self._behind
-        count, seconds = (_MOST_IN_A_BATCH, _BRIEF_SECONDS) if some_wait else (1, REDELIVER_SECONDS)
+        count, seconds = (_MAX_IN_A_BATCH, _BRIEF_SECONDS) if some_wait else (1, REDELIVER_SECONDS)
         with reaching_nats(f"read {self._stream}"):
             try:
                 messages = await self._subscription.fetch(count, timeout=seconds)
@@ -86,12 +86,12 @@ class _Inbox:
                 messages = []
         self._fetched_at.extend([time.monotonic()] * len(messages))
         self._behind = bool(messages) and (
-            len(messages) >= _MOST_IN_A_BATCH or messages[-1].metadata.num_pending > 0
+            len(messages) >= _MAX_IN_A_BATCH or messages[-1].metadata.num_pending > 0
         )
         return messages
 
 
-class _Taker:
+class _Dispatcher:
     """Has messages handled, and only then tells NATS what is to become of each."""
 
     def __init__(self, bus: Bus, name: str, handle: HandleBatch) -> None:
@@ -106,16 +106,16 @@ class _Taker:
             with ExitStack() as spans:
                 for message in messages:
                     spans.enter_context(span(f"take {message.subject}", message.headers))
-                agains_seconds = await self._handle(messages)
+                delays_seconds = await self._handle(messages)
         except Unavailable:
             raise
         except Exception as error:
             failure = error
         else:
-            for message, again_seconds in zip(messages, agains_seconds, strict=True):
+            for message, delay_seconds in zip(messages, delays_seconds, strict=True):
                 if self._failures:
                     del self._failures[message.metadata.sequence.stream]
-                await self._answer(message, again_seconds)
+                await self._answer(message, delay_seconds)
             return
         if len(messages) == 1:
             await self._after_failing(messages[0], failure)
@@ -127,7 +127,7 @@ class _Taker:
         """Either way it is out of the other tables' way."""
         number = message.metadata.sequence.stream
         self._failures[number] += 1
-        if self._failures[number] < TRIES and not isinstance(error, DecodeError | UnicodeError):
+        if self._failures[number] < MAX_TRIES and not isinstance(error, DecodeError | UnicodeError):
             log.error("could not handle a message", consumer=self._name, exc_info=error)
             await self._answer(message, 2 ** (self._failures[number] - 1))
             return
@@ -137,6 +137,6 @@ class _Taker:
         del self._failures[number]
         await self._answer(message, None)
 
-    async def _answer(self, message: Msg, again_seconds: float | None) -> None:
+    async def _answer(self, message: Msg, delay_seconds: float | None) -> None:
         with reaching_nats(f"acknowledge {message.subject}"):
-            await (message.ack() if again_seconds is None else message.nak(again_seconds))
+            await (message.ack() if delay_seconds is None else message.nak(delay_seconds))

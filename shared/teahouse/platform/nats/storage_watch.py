@@ -27,7 +27,7 @@ Report = dict[str, Any]  # the server's /jsz
 log = structlog.get_logger()
 
 
-class NatsWatch:
+class StorageWatch:
     def __init__(self, bus: Bus, settings: NatsSettings) -> None:
         self._bus = bus
         self._tls = tls.client_context(settings, "nats")

@@ -87,8 +87,8 @@ class CatchUp:
     async def take_all_notices(self) -> set[str]:
         """Applies every notice sent so far. Returns the tables that have one that can't be."""
         own = await self._database.transact(bookmarks.read, self._applier.bookmark_table)
-        notices = await stream_info(self._bus, subjects.NOTICE_STREAM)
-        return await self._redo.after(own, notices) | await self.tables_set_aside()
+        notice_stream = await stream_info(self._bus, subjects.NOTICE_STREAM)
+        return await self._redo.after(own, notice_stream) | await self.tables_set_aside()
 
     async def tables_set_aside(self) -> set[str]:
         return await self._redo.tables_set_aside()
@@ -96,8 +96,12 @@ class CatchUp:
     async def _check_if_anything_moved(self) -> None:
         await asyncio.sleep(CHECK_SECONDS)
         if self._bookmarked and time.monotonic() < self._bookmarked_at + _IDLE_CHECK_SECONDS:
-            logs, notices = await self._streams()
-            now = self._bus.connection_number, logs.state.last_seq, notices.state.last_seq
+            log_stream, notice_stream = await self._streams()
+            now = (
+                self._bus.connection_number,
+                log_stream.state.last_seq,
+                notice_stream.state.last_seq,
+            )
             if self._bookmarked == now and not self._database.in_doubt:
                 return
         await self.check()
@@ -110,14 +114,18 @@ class CatchUp:
         own = await database.transact_in_doubt(bookmarks.read, applier.bookmark_table)
         if self._rollback_count is None:
             self._rollback_count = own.revision // _REVISIONS_TO_A_ROLLBACK
-        logs, notices = await self._streams()
-        rollback = await find_rollback(bus, self._has_data_before, own, copy, logs, notices)
+        log_stream, notice_stream = await self._streams()
+        rollback = await find_rollback(
+            bus, self._has_data_before, own, copy, log_stream, notice_stream
+        )
         if rollback.database or own.revision < self._revision:
             database.in_doubt = True
         in_doubt = database.in_doubt
         if in_doubt:
-            await self._redo.after(Bookmark() if bookmarks.log_is_new(own, logs) else own, notices)
-        new = await self._next_bookmark(own, copy, logs, notices, rollback)
+            await self._redo.after(
+                Bookmark() if bookmarks.log_is_new(own, log_stream) else own, notice_stream
+            )
+        new = await self._next_bookmark(own, copy, log_stream, notice_stream, rollback)
         if new != own or any(rollback):
             new.revision = max(own.revision, copy.revision) + 1
             if any(rollback):
@@ -136,7 +144,7 @@ class CatchUp:
         if in_doubt or went_back or any(rollback):
             for callback in self.on_caught_up:
                 callback(went_back or any(rollback))
-        all_noted = new.notice_sequence == notices.state.last_seq
+        all_noted = new.notice_sequence == notice_stream.state.last_seq
         self._bookmarked = (
             (connection, new.log_sequence, new.notice_sequence) if all_noted else None
         )
@@ -158,17 +166,19 @@ class CatchUp:
         self,
         own: Bookmark,
         copy: Bookmark,
-        logs: api.StreamInfo,
-        notices: api.StreamInfo,
+        log_stream: api.StreamInfo,
+        notice_stream: api.StreamInfo,
         rollback: Rollback,
     ) -> Bookmark:
         epoch = await self._epoch(own, copy, rollback)
-        new = Bookmark(revision=own.revision, log_id=logs.config.description or "", epoch=epoch)
+        new = Bookmark(
+            revision=own.revision, log_id=log_stream.config.description or "", epoch=epoch
+        )
         new.log_sequence, new.log_digest = own.log_sequence, own.log_digest
-        if rollback.log or logs.state.last_seq > own.log_sequence:
-            new.log_sequence = logs.state.last_seq
+        if rollback.log or log_stream.state.last_seq > own.log_sequence:
+            new.log_sequence = log_stream.state.last_seq
             new.log_digest = await bookmarks.log_digest(self._bus, new.log_sequence)
-        last_notice = notices.state.last_seq
+        last_notice = notice_stream.state.last_seq
         new.notice_sequence = await taken_up_to(self._bus, self._applier.name, last_notice)
         if not rollback.log and own.notice_sequence <= last_notice:
             new.notice_sequence = max(new.notice_sequence, own.notice_sequence)

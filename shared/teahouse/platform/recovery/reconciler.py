@@ -195,7 +195,7 @@ class Reconciler(ABC, Generic[ViewT]):
         if time.monotonic() >= self._next_pass_at:
             await self._make_pass()
             self._next_pass_at = time.monotonic() + pass_seconds
-        await for_each(list(self._doubted), self._settle_doubt)
+        await for_each(list(self._doubted), self._resolve_doubt)
         if not (self._list_all or self._doubted):
             self._mending_until = 0
         rest_seconds = self._next_pass_at - time.monotonic()
@@ -221,7 +221,7 @@ class Reconciler(ABC, Generic[ViewT]):
         self._not_compared -= some
         self._doubted |= some
 
-    async def _settle_doubt(self, table_id: str) -> None:
+    async def _resolve_doubt(self, table_id: str) -> None:
         self._doubted.discard(table_id)
         try:
             if await self.check(table_id):

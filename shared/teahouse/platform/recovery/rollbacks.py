@@ -35,23 +35,23 @@ async def find_rollback(
     has_data_before: Callable[[int], Awaitable[bool]],
     own: Bookmark,
     copy: Bookmark,
-    logs: api.StreamInfo,
-    notices: api.StreamInfo,
+    log_stream: api.StreamInfo,
+    notice_stream: api.StreamInfo,
 ) -> Rollback:
     """Compares the database's `own` bookmark with NATS's `copy` of it, and with the streams."""
-    is_new = bookmarks.log_is_new(own, logs)
-    if not (own.revision or copy.revision or logs.state.last_seq):
+    is_new = bookmarks.log_is_new(own, log_stream)
+    if not (own.revision or copy.revision or log_stream.state.last_seq):
         # A database from a release without bookmarks shows a new log by being older than it.
-        made_ms = round(logs.created.timestamp() * 1000) if logs.created else now_ms()
+        made_ms = round(log_stream.created.timestamp() * 1000) if log_stream.created else now_ms()
         is_new = await has_data_before(made_ms)
     if is_new:
         return Rollback(log=True, database=False, beyond_journal=True)
-    if (last_sequence := logs.state.last_seq) < own.log_sequence:
+    if (last_sequence := log_stream.state.last_seq) < own.log_sequence:
         # A cluster's deposed leader can answer with an old state, but it can't append.
         last_sequence = await write_probe(bus) - 1
     log_behind = await bookmarks.log_is_behind(bus, own, last_sequence)
     database_behind = copy.revision > own.revision
-    trimmed = own.notice_sequence + 1 < notices.state.first_seq
+    trimmed = own.notice_sequence + 1 < notice_stream.state.first_seq
     return Rollback(log_behind, database_behind, database_behind and trimmed)
 
 

@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 5
 log = structlog.get_logger()
 
 
-class Needs:
+class Dependencies:
     """What one service can't work without, or what every service of the process can't."""
 
     def __init__(self) -> None:
@@ -36,8 +36,8 @@ class Health:
     """In grpcio's own servicer, one watcher that does not read blocks every change of status."""
 
     def __init__(self, services: Iterable[str]) -> None:
-        self.services = {name: Needs() for name in services}
-        self._shared = Needs()
+        self.services = {name: Dependencies() for name in services}
+        self._shared = Dependencies()
         self.checks = self._shared.checks  # for what every service needs
         self._in_service = False
         self._changed = asyncio.Event()
@@ -77,24 +77,24 @@ class Health:
     async def _check(self, service: str | None) -> None:
         """Checks what that service alone needs, or else what they all do."""
         await asyncio.sleep(_CHECK_SECONDS)
-        needs = self.services[service] if service else self._shared
-        was_met = needs.met
+        dependencies = self.services[service] if service else self._shared
+        was_met = dependencies.met
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                for check in needs.checks:
+                for check in dependencies.checks:
                     await check()
         except Exception as error:
             if was_met and self._in_service:
                 foreseen = isinstance(error, Unavailable | TimeoutError)
                 cause = str(error) or "a check timed out"
                 log.warning("not ready", of=service or "all", cause=cause, exc_info=not foreseen)
-            needs.met = False
+            dependencies.met = False
             self._report()
-            for affected in [needs] if service else self.services.values():
+            for affected in [dependencies] if service else self.services.values():
                 for callback in affected.on_unready:
                     callback()
         else:
-            needs.met = True
+            dependencies.met = True
             if not was_met:
                 self._report()
 

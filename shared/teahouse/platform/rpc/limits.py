@@ -13,12 +13,12 @@ from teahouse.platform.auth.tokens import Verifier, key_retired
 from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.rate_limit import RateLimit, rate_limited
 from teahouse.platform.base.settings import CallSettings
-from teahouse.platform.rpc.open_stream import OpenStream
+from teahouse.platform.rpc.streaming_call import StreamingCall
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 BURST_SECONDS = 4
-MOST_BLOCKED_HEARTBEATS = 10
+MAX_BLOCKED_HEARTBEATS = 10
 _STREAM_RETRY_MS = 5_000
 _CALL_RETRY_MS = 1_000
 
@@ -31,8 +31,8 @@ class CallLimits:
         self._burst = BURST_SECONDS * settings.calls_per_second
         self._calls = RateLimit("calls", settings.calls_per_second, self._burst)
         self._open_calls: Counter[Hashable] = Counter()
-        self._streams: dict[OpenStream, bytes | None] = {}  # each with its token's key
-        self._streams_of: dict[Holder, list[OpenStream]] = {}
+        self._streams: dict[StreamingCall, bytes | None] = {}  # each with its token's key
+        self._streams_of: dict[Holder, list[StreamingCall]] = {}
         self._count_at: Counter[Hashable] = Counter()
         verifier.revoked.on_added.append(self._end_revoked)
         verifier.key_ring.on_rotated.append(lambda _: self._end_retired())
@@ -57,14 +57,14 @@ class CallLimits:
 
     def open_stream(
         self, context: ServicerContext[Any, Any], request_type: type[Message]
-    ) -> OpenStream:
+    ) -> StreamingCall:
         token, address = self.admit(context), self._addresses.limited(context)
         own = self._streams_of.get(("player_id", token.subject), ()) if token else ()
         if len(own) >= self._settings.streams_per_player:
             raise rate_limited("streams of a player", _STREAM_RETRY_MS)
         if address and self._count_at[address] >= self._settings.streams_per_address:
             raise rate_limited("streams from an address", _STREAM_RETRY_MS)
-        stream = OpenStream(context, request_type, token)
+        stream = StreamingCall(context, request_type, token)
         self._streams[stream] = self._verifier.bearer_and_key(context)[1] if token else None
         self._count_at[address] += 1
         for holder in token.holders if token else ():
@@ -80,7 +80,7 @@ class CallLimits:
         for stream in self._streams:
             if stream.blocked_beats is not None:
                 stream.blocked_beats += 1
-                if stream.blocked_beats > MOST_BLOCKED_HEARTBEATS:
+                if stream.blocked_beats > MAX_BLOCKED_HEARTBEATS:
                     message = "the stream was not being read: open it again"
                     stream.end(Refusal(Reason.REASON_UNAVAILABLE, message))
 
@@ -104,7 +104,7 @@ class CallLimits:
             if key and not self._verifier.key_ring.is_in_force(key):
                 stream.end(key_retired())
 
-    def _forget(self, stream: OpenStream, address: str) -> None:
+    def _forget(self, stream: StreamingCall, address: str) -> None:
         del self._streams[stream]
         _count_down(self._count_at, address)
         for holder in stream.token.holders if stream.token else ():

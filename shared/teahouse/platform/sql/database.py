@@ -68,7 +68,7 @@ class Database:
             self._woken[job].set()
         return result
 
-    async def rest(self, job: str, seconds: float) -> None:
+    async def wait_for_work(self, job: str, seconds: float) -> None:
         """Waits that long, or until a transaction of this replica's gives the job work."""
         await wait_at_most(self._woken[job], seconds)
 

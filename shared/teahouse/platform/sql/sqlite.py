@@ -24,7 +24,7 @@ _PRAGMAS = (
     "synchronous=FULL",
     "foreign_keys=ON",
 )
-_MOST_IN_A_COMMIT = 50
+_MAX_IN_A_COMMIT = 50
 _MAX_LONG_READS = 4
 _STEPS_BETWEEN_LOOKS = 1_000_000  # of SQLite's virtual machine: some tens of milliseconds
 _MIN_FREE_BYTES = 2**20
@@ -104,7 +104,7 @@ class Sqlite:
             abandoned.set()
 
     def _run_those_waiting(self) -> None:
-        taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_IN_A_COMMIT))]
+        taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MAX_IN_A_COMMIT))]
         if group := [(work, done) for work, done in taken if done.set_running_or_notify_cancel()]:
             outcomes = self._commit_together([work for work, _ in group])
             for (_, done), (result, error) in zip(group, outcomes, strict=True):
@@ -120,12 +120,12 @@ class Sqlite:
                 sql.exec_driver_sql("BEGIN IMMEDIATE")
                 if len(works) == 1:
                     return [(works[0](sql), None)]
-                return [_apart(sql, work) for work in works]
+                return [_in_savepoint(sql, work) for work in works]
         except Exception as error:
             return [(None, _classified(error)) for _ in works]
 
 
-def _apart(sql: Connection, work: Work) -> Outcome:
+def _in_savepoint(sql: Connection, work: Work) -> Outcome:
     """An exception undoes this work alone, unless it is the database itself that has failed."""
     sql.exec_driver_sql("SAVEPOINT work")
     try:

@@ -84,7 +84,7 @@ places = Table(
 )
 
 # How often two players have been seated together in a day. Each pair is here both ways round.
-companions = Table(
+pair_counts = Table(
     "companions",
     metadata,
     Column("day", Integer, primary_key=True),  # since 1970, in UTC

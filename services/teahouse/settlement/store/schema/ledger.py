@@ -137,7 +137,7 @@ feed_events = Table(
 )
 
 # A row for each job that only one replica may do at a time.
-turns = Table(
+job_locks = Table(
     "settlement_turns",
     metadata,
     Column("job", Text, primary_key=True),

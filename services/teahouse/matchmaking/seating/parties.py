@@ -57,13 +57,13 @@ class Party:
             self._addresses.add(person.address)
 
 
-def most_people(settings: RoomSettings) -> int:
+def max_people(settings: RoomSettings) -> int:
     return min(settings.max_people or settings.room.max_seats, settings.room.max_seats)
 
 
 def bots_are_due(settings: RoomSettings, waited_ms: int, people: int) -> bool:
     """There is nobody to wait for once a table has all the people that it may."""
-    enough = waited_ms >= settings.bot_wait_ms or people >= most_people(settings)
+    enough = waited_ms >= settings.bot_wait_ms or people >= max_people(settings)
     return settings.fill_to_seats > 0 and enough
 
 
@@ -103,7 +103,7 @@ def _new_party(
     settings: RoomSettings, first: Person, waiting: Iterable[Person], passed_over: bool
 ) -> Party | None:
     """None if it had better wait: for more people, or for those passed over for their ratings."""
-    party, gap = Party(most_people(settings)), widest_gap(settings, first.waited_ms)
+    party, gap = Party(max_people(settings)), widest_gap(settings, first.waited_ms)
     party.add(first)
     for other in sorted(waiting, key=lambda other: abs(other.rating - first.rating)):
         if other is first or not party.admits(other):

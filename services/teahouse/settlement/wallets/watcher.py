@@ -18,17 +18,17 @@ from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 _AT_A_TIME = 200
 
 
-class Seen(NamedTuple):
+class WalletState(NamedTuple):
     wallet: Wallet
     last_line: int
 
 
 @dataclass(eq=False)
-class Watch:
+class WatchedWallet:
     """One stream's."""
 
     player_id: str
-    seen: Seen
+    seen: WalletState
     new_lines: list[StatementLine] = field(default_factory=list)  # for the stream to take
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -40,14 +40,14 @@ class WalletWatcher:
         self._database = database
         self._recheck_seconds = recheck_seconds
         self._recheck_at = 0.0
-        self._watches: dict[str, set[Watch]] = {}
+        self._watches: dict[str, set[WatchedWallet]] = {}
         self._due: set[str] = set()
         self._wanted = asyncio.Event()
         wakeups.on_wakeup.append(self._read_soon)
 
     @contextmanager
-    def watching(self, player_id: str, seen: Seen) -> Iterator[Watch]:
-        watch = Watch(player_id, seen)
+    def watching(self, player_id: str, seen: WalletState) -> Iterator[WatchedWallet]:
+        watch = WatchedWallet(player_id, seen)
         self._watches.setdefault(player_id, set()).add(watch)
         self._read_soon([player_id])  # it may have been woken since it was seen
         try:
@@ -74,9 +74,11 @@ class WalletWatcher:
             self._due.update(player_ids)
             raise
 
-    async def _read(self, watches: list[Watch]) -> None:
+    async def _read(self, watches: list[WatchedWallet]) -> None:
         if watches:
-            for watch, (seen, lines) in (await self._database.transact(news, watches)).items():
+            for watch, (seen, lines) in (
+                await self._database.transact(read_changes, watches)
+            ).items():
                 watch.seen = seen
                 watch.new_lines += lines
                 watch.changed.set()
@@ -86,16 +88,18 @@ class WalletWatcher:
             self._due |= watched
             self._wanted.set()
 
-    def _of(self, player_ids: Iterable[str]) -> list[Watch]:
+    def _of(self, player_ids: Iterable[str]) -> list[WatchedWallet]:
         return [watch for player_id in player_ids for watch in self._watches.get(player_id, ())]
 
 
-def first_sight(sql: Connection, player_id: str, starting_gold: int) -> Seen:
+def read_state(sql: Connection, player_id: str, starting_gold: int) -> WalletState:
     wallet = wallets.open_wallet(sql, player_id, starting_gold)
-    return Seen(wallet, statements.last_lines(sql, [player_id])[player_id][0])
+    return WalletState(wallet, statements.last_lines(sql, [player_id])[player_id][0])
 
 
-def news(sql: Connection, watches: list[Watch]) -> dict[Watch, tuple[Seen, list[StatementLine]]]:
+def read_changes(
+    sql: Connection, watches: list[WatchedWallet]
+) -> dict[WatchedWallet, tuple[WalletState, list[StatementLine]]]:
     """For each whose wallet has changed: how it stands, and its new lines, oldest first."""
     current = wallets.read(sql, {watch.player_id for watch in watches})
     changed = [w for w in watches if current.get(w.player_id, w.seen.wallet) != w.seen.wallet]
@@ -105,5 +109,5 @@ def news(sql: Connection, watches: list[Watch]) -> dict[Watch, tuple[Seen, list[
         last, _ = last_lines[watch.player_id]
         count = last - watch.seen.last_line
         lines = statements.lines(sql, watch.player_id, last + 1, count) if count > 0 else []
-        found[watch] = Seen(current[watch.player_id], last), lines[::-1]
+        found[watch] = WalletState(current[watch.player_id], last), lines[::-1]
     return found

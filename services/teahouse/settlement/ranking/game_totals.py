@@ -21,7 +21,7 @@ _IN_GAMES = _OWN.where(game_records.c.game_id.in_(bindparam("game_ids", expandin
 
 
 @dataclass
-class GameRecord:
+class GameTotals:
     """A row of `game_records`."""
 
     player_id: str
@@ -83,7 +83,7 @@ def count_rounds(
     player_ids = {player_id for _, lines in played for player_id in lines}
     game_ids = list({ended.game_id for ended, _ in played})
     rows = sql.execute(_IN_GAMES, {"player_ids": list(player_ids), "game_ids": game_ids}).all()
-    known = {row[:3]: GameRecord(*row) for row in rows}
+    known = {row[:3]: GameTotals(*row) for row in rows}
     changed = {}
     for ended, lines in played:
         game_id, week = ended.game_id, days.week_of(ended.ended_ms)
@@ -94,20 +94,20 @@ def count_rounds(
         seats = [seat for seat in ended.seats if not seat.bot and (seat.points or not ended.void)]
         for seat, week in product(seats, weeks):
             key = seat.player_id, week, game_id
-            record = changed[key] = known[key] = known.get(key) or GameRecord(*key)
-            record.points += seat.points
+            totals = changed[key] = known[key] = known.get(key) or GameTotals(*key)
+            totals.points += seat.points
             if not ended.void:
-                record.count(seat, lines[seat.player_id].change_gold)
-            record.mu, record.sigma = skills.get(seat.player_id, (record.mu, record.sigma))
+                totals.count(seat, lines[seat.player_id].change_gold)
+            totals.mu, totals.sigma = skills.get(seat.player_id, (totals.mu, totals.sigma))
     by_key.put(sql, game_records, list(map(vars, changed.values())))
 
 
-def of_player(sql: Connection, player_id: str, week: int = days.ALL_TIME) -> list[GameRecord]:
-    return sorted(of_players(sql, [player_id], [week]), key=lambda record: record.game_id)
+def of_player(sql: Connection, player_id: str, week: int = days.ALL_TIME) -> list[GameTotals]:
+    return sorted(of_players(sql, [player_id], [week]), key=lambda totals: totals.game_id)
 
 
 def of_players(
     sql: Connection, player_ids: Iterable[str], weeks: Container[int]
-) -> list[GameRecord]:
+) -> list[GameTotals]:
     rows = sql.execute(_OWN, {"player_ids": list(player_ids)}).all()
-    return [record for record in starmap(GameRecord, rows) if record.week in weeks]
+    return [totals for totals in starmap(GameTotals, rows) if totals.week in weeks]

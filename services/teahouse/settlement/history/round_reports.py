@@ -19,8 +19,8 @@ from teahouse.v1 import history_admin_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import ReportKind, ReportRoundRequest
 
-MOST_CHARACTERS = 500
-MOST_IN_A_DAY = 20
+MAX_CHARACTERS = 500
+MAX_IN_A_DAY = 20
 _COLUMNS = round_reports.c
 
 
@@ -29,9 +29,9 @@ def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
     request_id = checked_id("request_id", request.request_id)
     if not request.kind or request.kind not in ReportKind.values():
         raise invalid_field("kind", "say what the report is about")
-    text = checked_text("text", request.text, MOST_CHARACTERS) if request.text.strip() else ""
+    text = checked_text("text", request.text, MAX_CHARACTERS) if request.text.strip() else ""
     # Its token may outlive the deletion by a moment.
-    erasure.take_turn(sql)
+    erasure.lock(sql)
     if names.deleted_among(sql, [player_id]):
         text = ""
     said = {"round_id": request.round_id, "kind": request.kind, "text": text}
@@ -45,7 +45,7 @@ def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
         return str(earlier.id)
     now = now_ms()
     recent = sql.execute(own.where(_COLUMNS.time_ms > now - DAY_MS)).all()
-    if len(recent) >= MOST_IN_A_DAY:
+    if len(recent) >= MAX_IN_A_DAY:
         raise rate_limited("reports", min(row.time_ms for row in recent) + DAY_MS - now)
     report_id = secrets.token_hex(6)
     made = {"id": report_id, "player_id": player_id, "request_id": request_id, "time_ms": now}

@@ -5,7 +5,7 @@ import asyncio
 from sqlalchemy import Connection, select
 
 from teahouse.platform.sql.database import Database
-from teahouse.settlement.rounds import pairs, prizes
+from teahouse.settlement.rounds import pair_gold, prizes
 from teahouse.settlement.store import by_key, days
 from teahouse.settlement.store.schema.ledger import daily_prizes, daily_reliefs, pair_flows
 from teahouse.settlement.store.schema.players import board_counts, board_scores, game_records
@@ -26,7 +26,7 @@ def sweep_some(sql: Connection) -> bool:
     expired = [
         (daily_prizes, daily_prizes.c.day < today - prizes.DAYS_KEPT),
         (daily_reliefs, daily_reliefs.c.day < today - 1),
-        (pair_flows, pair_flows.c.day < today - pairs.DAYS_KEPT),
+        (pair_flows, pair_flows.c.day < today - pair_gold.DAYS_KEPT),
         *(
             (table, table.c.week.between(days.ALL_TIME + 1, last_old_week))
             for table in (game_records, board_scores, board_counts)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, Select, literal, select, tuple_
 from teahouse.platform.base.clock import timestamp
 from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.input import paging
-from teahouse.settlement.ranking import counts, records
+from teahouse.settlement.ranking import counts, game_totals
 from teahouse.settlement.ranking.counts import Leaderboard
 from teahouse.settlement.store import days
 from teahouse.settlement.store.schema.players import board_scores, profiles
@@ -55,7 +55,7 @@ def _board_asked(request: GetLeaderboardRequest) -> Leaderboard:
         checked_id("game_id", request.game_id)
     elif request.measure != Measure.MEASURE_GOLD:
         raise invalid_field("game_id", "name a game, since each has its own points and ratings")
-    return board_of(request.measure, request.game_id, records.week_for(request.period))
+    return board_of(request.measure, request.game_id, game_totals.week_for(request.period))
 
 
 def _on(board: Leaderboard) -> Select[*tuple[Any, ...]]:

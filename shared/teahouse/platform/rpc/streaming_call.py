@@ -21,7 +21,7 @@ def parsed(request_type: type[Message], data: bytes) -> Message:
         raise invalid_field("request", f"be a {request_type.DESCRIPTOR.full_name}") from None
 
 
-class OpenStream:
+class StreamingCall:
     """Stands in for the call's context."""
 
     def __init__(

@@ -26,24 +26,24 @@ _FEEDING_SECONDS = 0.7
 _PARTS_PATIENCE_MS = 600_000
 
 
-class PageOfSteps(Protocol):
+class StepsRequest(Protocol):
     round_id: str
     page_size: int
     page_token: str
 
 
-class PageOfRecord(Protocol):
+class RecordRequest(Protocol):
     round_id: str
     in_pages: bool
     page_token: str
 
 
-class RecordPage(NamedTuple):
+class ArchivePage(NamedTuple):
     answer: ReplayAnswer
     next_token: str
 
 
-class Archives:
+class ArchiveReader:
     """Each call is for one of the round's players or, with None, for an operator."""
 
     def __init__(self, bus: Bus, database: Database, heavy_pages: RateLimit | None = None) -> None:
@@ -51,7 +51,7 @@ class Archives:
         self._database = database
         self._heavy_pages = heavy_pages
 
-    async def record(self, asked: PageOfRecord, player_id: str | None) -> RecordPage:
+    async def record(self, asked: RecordRequest, player_id: str | None) -> ArchivePage:
         round_id, query_name = asked.round_id, f"record {asked.round_id} {player_id or ''}"
         start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, round_id, player_id)
@@ -59,7 +59,7 @@ class Archives:
             message = f"round {round_id} would show folded hands: wait until its table has closed"
             raise Refusal(Reason.REASON_ROUND_SEALED, message, round_id=round_id)
         if (index := read_index(kept.archive)) is None:
-            return RecordPage(await self._ask(kept, None), "")
+            return ArchivePage(await self._ask(kept, None), "")
         end = start + RECORD_PARTS_IN_A_PAGE
         more = end < index.record_parts
         if not index.record_parts:
@@ -74,9 +74,9 @@ class Archives:
         answer = ReplayAnswer(record=record, proof=index.proof, players=index.players)
         for player in answer.players:
             player.name = kept.new_names.get(player.id, player.name)
-        return RecordPage(answer, paging.page_token(query_name, end) if more else "")
+        return ArchivePage(answer, paging.page_token(query_name, end) if more else "")
 
-    async def steps(self, asked: PageOfSteps, player_id: str | None) -> RecordPage:
+    async def steps(self, asked: StepsRequest, player_id: str | None) -> ArchivePage:
         most, query_name = paging.page_size(asked.page_size), f"{asked.round_id} {player_id or ''}"
         start = paging.page_position(query_name, asked.page_token) or 0
         kept = await self._database.transact(rounds.with_archive, asked.round_id, player_id)
@@ -91,7 +91,7 @@ class Archives:
             if time.monotonic() > until:
                 break
         end = start + _count(answer)
-        return RecordPage(answer, paging.page_token(query_name, end) if answer.more else "")
+        return ArchivePage(answer, paging.page_token(query_name, end) if answer.more else "")
 
     async def _parts(
         self, kept: rounds.KeptRound, index: ArchiveIndex, which: range

@@ -13,7 +13,7 @@ from teahouse.settlement.store.schema.ledger import pair_flows
 from teahouse.v1.ledger_admin_pb2 import OneWayPair
 
 DAYS_KEPT = 90
-MOST_PAIRS = 100
+MAX_PAIRS = 100
 _SUMS = ("gold", "rounds", "back_gold", "back_rounds")
 
 
@@ -58,7 +58,7 @@ def one_way(
     if player_id:
         query = query.where(or_(*(column == player_id for column in pair)))
     found = []
-    for first, second, *sums in sql.execute(query.limit(MOST_PAIRS)):
+    for first, second, *sums in sql.execute(query.limit(MAX_PAIRS)):
         if sums[0] < sums[2]:
             first, second, sums = second, first, sums[2:] + sums[:2]
         figures = dict(zip(_SUMS, map(int, sums), strict=True))
