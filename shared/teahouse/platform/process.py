@@ -68,7 +68,8 @@ class Process:
         """Keeps some gauges up to date, if metrics are being served."""
 
         async def measure_and_wait() -> None:
-            async with asyncio.timeout(_MEASURE_SECONDS):  # a long read has no limit of its own
+            async with asyncio.timeout(_MEASURE_SECONDS):
+                # A long database read has no time limit of its own.
                 await measure()
             await asyncio.sleep(self.settings.metrics_seconds)
 
@@ -188,13 +189,14 @@ async def _start_watching(
     limits: CallLimits,
     stack: AsyncExitStack,
 ) -> None:
-    """Before anything is waited for, so that a replica that is waiting is seen to be alive."""
+    """Starts probes, metrics and traces first, so that a waiting replica is seen to be alive."""
     await health.set_in_service(False)
     if settings.otlp_endpoint:
         stack.enter_context(exporting_traces(settings.otlp_endpoint, name))
     if settings.metrics_listen:
         stack.enter_context(metrics.serving_metrics(Address.parse(settings.metrics_listen)))
-    if settings.probe_listen:  # apart, since Kubernetes' gRPC probes can't do TLS
+    if settings.probe_listen:
+        # Probes have their own port, since Kubernetes' gRPC probes can't do TLS.
         probes = Server(health, limits)
         await probes.start(Address.parse(settings.probe_listen))
         stack.push_async_callback(probes.stop, 0)
@@ -203,7 +205,7 @@ async def _start_watching(
 
 
 async def _drain(process: Process, health: Health) -> None:
-    """It serves on while gateways learn that it is leaving, then sends its clients away."""
+    """Serves on while gateways learn that this replica is leaving, then disconnects its clients."""
     await health.set_in_service(False)
     await asyncio.sleep(process.settings.drain_seconds)
     for callback in process.on_stopping:

@@ -26,12 +26,14 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 CHANGES = Allowance("account changes", 20, 3_600_000)
-# Or deleting the player and starting again would be a tap of starting gold, relief and prizes.
+# Without this limit, deleting a player and starting again would yield endless gold and prizes.
 STUDIO_LINKS = Allowance("players of a studio account", 3, 30 * DAY_MS)
 _players = schema.players.c
 
 
 class NewLogin(NamedTuple):
+    """A login name that a player asks for, and the hash of its password."""
+
     login_name: str
     password_hash: str
 
@@ -71,7 +73,7 @@ def sign_up(
     login: NewLogin,
     nickname: str,
 ) -> SignedIn | None:
-    """None for a repeat, which must prove its password like any sign-in."""
+    """Returns None for a repeated request, which must prove its password like any sign-in."""
     if not request_key.begin(sql):
         return None
     columns = _unused_login(sql, login)
@@ -83,7 +85,8 @@ def sign_up(
 
 def sign_in_with_password(sql: Connection, settings: AccountSettings, right: Guess) -> SignedIn:
     player = players.locked(sql, _players.id == right.player_id)
-    if player is None or player.password_hash != right.password_hash:  # it has just been changed
+    if player is None or player.password_hash != right.password_hash:
+        # The password has been changed since it was checked.
         raise wrong_password()
     return sessions.start(sql, settings, player, by_device=False)
 

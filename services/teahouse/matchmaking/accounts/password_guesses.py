@@ -23,7 +23,7 @@ _QUARTER_HOUR_MS = 900_000
 AT_A_NAME_FROM_AN_ADDRESS = Allowance("wrong passwords", 10, _QUARTER_HOUR_MS)
 AT_A_NAME = Allowance("wrong passwords", 30, _QUARTER_HOUR_MS)
 FROM_AN_ADDRESS = Allowance("wrong passwords", 100, _QUARTER_HOUR_MS)
-# These count right ones too, since each costs a hash.
+# These also count correct passwords, since each costs a hash.
 ALL_FROM_AN_ADDRESS = Allowance("passwords", 1_000, _QUARTER_HOUR_MS)
 BY_A_SESSION = Allowance("passwords", 10, _QUARTER_HOUR_MS)
 NEW_NAMES = Allowance("login names", 200, 3_600_000)
@@ -31,9 +31,12 @@ KNOWN_ADDRESS_MS = 90 * DAY_MS
 
 
 class Guess(NamedTuple):
+    """An attempt at a password that has been counted, and the hash to check it against."""
+
     player_id: str | None
     password_hash: str | None
-    counted: list[tuple[Allowance, str]]  # what a right one gets back
+    # These attempts are given back if the password is correct.
+    counted: list[tuple[Allowance, str]]
 
 
 def at_name(sql: Connection, login_name: str, address: str) -> Guess:
@@ -54,7 +57,7 @@ def at_name(sql: Connection, login_name: str, address: str) -> Guess:
 
 
 def by_holder(sql: Connection, token: Token) -> Guess:
-    """Counted for the session, so that a thief in another can't stop the password's change."""
+    """Counts a guess against the session, so a thief in another can't block a password change."""
     player = sessions.holder(sql, token)
     if player.password_hash is not None:
         attempts.take(sql, BY_A_SESSION, f"session {token.session_id}")
@@ -62,7 +65,7 @@ def by_holder(sql: Connection, token: Token) -> Guess:
 
 
 def count_new_name(sql: Connection, address: str) -> None:
-    """Asking for a name does tell whether it is taken, and costs a hash."""
+    """Counts a request for a login name, which shows whether it is taken and costs a hash."""
     if address:
         attempts.take(sql, NEW_NAMES, address)
 

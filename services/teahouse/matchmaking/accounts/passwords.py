@@ -26,12 +26,14 @@ def check_new_password(field: str, password: str) -> None:
 
 
 class Passwords:
+    """Hashes and checks passwords on a small pool of threads."""
+
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(THREADS, "passwords")
         self._waiting = 0
 
     def check_not_busy(self) -> None:
-        """Ask before counting a guess, so that a rush uses up nobody's guesses."""
+        """Call this before counting a guess, so that an overload uses up nobody's guesses."""
         if self._waiting >= MAX_WAITING:
             raise Unavailable("too many passwords are waiting to be hashed")
 
@@ -39,7 +41,7 @@ class Passwords:
         return await self._run(lambda: _HASHER.hash(_normal(password)))
 
     async def matches(self, password: str, password_hash: str | None) -> bool:
-        """It takes as long when there is nothing to match."""
+        """It takes as long with no hash, so that timing does not show whether a name exists."""
         return await self._run(lambda: _matches(password, password_hash))
 
     def close(self) -> None:
@@ -65,5 +67,5 @@ def _matches(password: str, password_hash: str | None) -> bool:
 
 
 def _normal(password: str) -> str:
-    """So that it is the same password on every keyboard."""
+    """Normalises the password, so that it is the same on every keyboard."""
     return unicodedata.normalize("NFKC", password)

@@ -18,6 +18,8 @@ _IDLE_SECONDS = 1
 
 
 class RevocationSender:
+    """Copies revocations from the database to NATS, and deletes them once they have expired."""
+
     def __init__(self, bus: Bus, revoked: RevokedTokens, database: Database) -> None:
         self._bus = bus
         self._jetstream = bus.jetstream
@@ -26,13 +28,13 @@ class RevocationSender:
         self._sent_on: object = None
 
     async def send_now(self, revocation: Revocation | None) -> None:
-        """So that it is usually in force everywhere before the caller has its answer."""
+        """Sends it at once, so that it is usually in force before the caller has its answer."""
         if revocation is not None:
             with suppress(Unavailable):
                 await self._send(revocation)
 
     async def start(self, tasks: Tasks) -> None:
-        """Returns once the stream has them all."""
+        """Returns once the stream has every revocation."""
         while await patiently(self._send_some):
             pass
         tasks.repeat(self._keep_stream_whole)
@@ -44,7 +46,7 @@ class RevocationSender:
     async def _send_some(self) -> bool:
         with reaching_nats("find the revocations"):
             created = (await self._jetstream.stream_info(subjects.REVOCATION_STREAM)).created
-        # At start-up, and whenever NATS may have lost some.
+        # All are sent again at start-up, and whenever NATS may have lost some.
         if (sending_on := (created, self._bus.connection_number)) != self._sent_on:
             await self._database.transact(revocations.mark_all_unsent)
             self._sent_on = sending_on

@@ -40,7 +40,7 @@ def revoke_player(
     spared_session_id: str = "",
     lifted_ms: int = 0,
 ) -> Revocation:
-    """Covers the tokens from before the change that has just made this revision of the player."""
+    """Revokes the tokens that were signed before the player's current revision."""
     revocation = Revocation(
         player_id=player.id,
         before_serial=player.revision,

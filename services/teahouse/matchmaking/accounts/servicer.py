@@ -28,6 +28,8 @@ from teahouse.v1 import accounts_pb2 as pb
 
 
 class AccountServicer:
+    """Serves a player's calls to sign up, sign in and manage its account."""
+
     def __init__(
         self,
         settings: AccountSettings,

@@ -29,6 +29,8 @@ _MARK_SEEN = update(schema.players).where(schema.players.c.id == bindparam("play
 
 
 class SignedIn(NamedTuple):
+    """A session that has just been given a refresh token."""
+
     player: PlayerRow
     session_id: str
     refresh_token: str
@@ -44,20 +46,21 @@ def start(
 
 
 def refresh(sql: Connection, settings: AccountSettings, token: str) -> SignedIn:
-    """Using a token retires its parent."""
+    """Trades a refresh token for a new one. Using a token retires the one that it came from."""
     token_hash = digest(token)
     own = select(refresh_tokens).where(
         _tokens.token_hash == token_hash, _tokens.expires_ms > now_ms()
     )
     holder = own.with_only_columns(_tokens.player_id).scalar_subquery()
     player = players.locked(sql, schema.players.c.id == holder)
-    used = sql.execute(own).first()  # under the lock, or it could outlive a sign-out
+    # The token is read under the player's lock, or it could outlive a sign-out.
+    used = sql.execute(own).first()
     if player is None or used is None:
         message = "the refresh token is unknown, has expired or has been succeeded: sign in again"
         raise Refusal(Reason.REASON_REFRESH_TOKEN_INVALID, message)
     players.check_welcome(player)
     if (parent := used.parent_hash) is not None:
-        # Its siblings too: they are the answers to retries, which the client never got.
+        # The parent's other children go too. They answered retries, and the client never got them.
         retired = (_tokens.token_hash == parent) | (_tokens.parent_hash == parent)
         others = (_tokens.player_id == player.id) & (_tokens.token_hash != token_hash)
         sql.execute(delete(refresh_tokens).where(others, retired))
@@ -65,7 +68,7 @@ def refresh(sql: Connection, settings: AccountSettings, token: str) -> SignedIn:
 
 
 def holder(sql: Connection, token: Token) -> PlayerRow:
-    """The caller, by the database's word: this replica may not yet have heard of a revocation."""
+    """Locks the caller and checks its session in SQL, since this replica may lack a revocation."""
     if (player := players.locked(sql, schema.players.c.id == token.subject)) is None:
         raise Refusal(Reason.REASON_TOKEN_INVALID, "the token is for no player of this hall")
     players.check_welcome(player)
@@ -85,7 +88,7 @@ def sign_out(sql: Connection, token: Token, everywhere: bool) -> Revocation:
 def end_all(
     sql: Connection, changed: PlayerRow, refusal: Refusal, but_for: Token | None = None
 ) -> Revocation:
-    """For a player that has just been changed."""
+    """Ends a player's sessions. Pass the row from `players.change`, which has the new revision."""
     spared_id = but_for.session_id if but_for else ""
     device_spared = but_for and _began_by_device(sql, but_for)
     _end(sql, changed, _tokens.session_id != spared_id, not device_spared)
@@ -143,7 +146,7 @@ def _issue(
 
 
 def _make_room(sql: Connection, player: PlayerRow, by_device: bool, in_use: bytes | None) -> None:
-    """By kind, so that a device that signs in at every start does not push the others out."""
+    """Drops the oldest tokens of the same kind, so that a device's sign-ins evict no others."""
     oldest = (
         select(_tokens.token_hash)
         .where(_tokens.player_id == player.id, _tokens.by_device == by_device)

@@ -20,7 +20,8 @@ from teahouse.v1.errors_pb2 import Reason
 MAX_TOKEN_CHARACTERS = 8192
 MAX_SUBJECT_CHARACTERS = 255
 KEYS_FRESH_SECONDS = 300
-# An unknown key may be a new one, but made-up ones must not have the issuer flooded.
+# An unknown key may be new, so it prompts a read. This pause stops made-up keys flooding the
+# issuer.
 KEYS_REREAD_SECONDS = 5
 _MAX_KEYS_BYTES = 1 << 20
 _FETCH_SECONDS = 5
@@ -35,6 +36,8 @@ log = structlog.get_logger()
 
 
 class StudioTokens:
+    """Verifies a studio's tokens, and caches its issuer's keys."""
+
     def __init__(self, settings: StudioSettings) -> None:
         _check_settings(settings)
         self._settings = settings

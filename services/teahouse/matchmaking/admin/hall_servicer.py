@@ -27,6 +27,8 @@ from teahouse.v1.lobby_pb2 import OpenTable
 
 
 class HallAdminServicer:
+    """Lets operators list and void tables, and close and reopen rooms."""
+
     def __init__(
         self,
         verifier: Verifier,
@@ -56,7 +58,8 @@ class HallAdminServicer:
         tables, last = await self._transact(
             table_views.operators_page, room_id, player_id, after, size
         )
-        if room_id and not (tables or after):  # a withdrawn room's tables play on
+        if room_id and not (tables or after):
+            # The room is checked only now, since a withdrawn room can still have tables.
             self._rooms.find(room_id)
         token = paging.page_token(query, last) if last else ""
         return pb.ListTablesResponse(tables=tables, next_page_token=token)

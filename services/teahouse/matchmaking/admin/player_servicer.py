@@ -21,6 +21,8 @@ _MAX_BAN_SECONDS = 100 * 366 * 86_400
 
 
 class PlayerAdminServicer:
+    """Lets operators find and ban players, reset passwords and revoke operators' keys."""
+
     def __init__(
         self, verifier: Verifier, database: Database, passwords: Passwords, sender: RevocationSender
     ) -> None:

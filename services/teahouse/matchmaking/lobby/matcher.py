@@ -29,13 +29,15 @@ from teahouse.platform.telemetry import metrics
 T = TypeVar("T")
 _RETRY_SECONDS = 1
 _LOG_AGAIN_SECONDS = 60
-# While anybody is queued, since time alone widens ratings and brings bots.
+# Passes come this often while anybody is queued, since time alone widens ratings and brings bots.
 _BUSY_PASS_SECONDS = 0.25
 
 log = structlog.get_logger()
 
 
 class Matcher:
+    """Runs the matching passes, and delivers each matched player to its table."""
+
     def __init__(
         self,
         bus: Bus,
@@ -57,7 +59,7 @@ class Matcher:
 
     async def make_pass(self) -> None:
         stale_ms = now_ms() - round(self._ticket_seconds * 1000)
-        if stale_ms <= self._started_ms:  # nobody could wait on a ticket while this was down
+        if stale_ms <= self._started_ms:  # Nobody could renew a ticket while this replica was down.
             stale_ms = 0
         whole = partial(one_pass, rooms=self._rooms.by_id, stale_ms=stale_ms)
         result, requests = await self._try("pass", whole) or await self._pass_in_steps(stale_ms)
@@ -70,7 +72,7 @@ class Matcher:
         await self._database.wait_for_work(jobs.MATCHER, seconds)
 
     async def _pass_in_steps(self, stale_ms: int) -> tuple[queues.PassResult, list[SeatRequest]]:
-        """Each room and each job in a transaction of its own, so that a fault stops only that."""
+        """Runs each room and each job in its own transaction, so a fault stops only that one."""
         await self._try("close tables", closures.enforce)
         offered = (await self._database.transact(closures.read)).open_among(self._rooms.by_id)
         steps: dict[str, Callable[[Connection], list[str]]] = {
@@ -86,7 +88,7 @@ class Matcher:
         return result, await self._try("list arrivals", seats.unanswered_requests) or []
 
     async def _try(self, step: str, work: Callable[[Connection], T]) -> T | None:
-        """None after a fault in the work itself, which is logged once a minute while it lasts."""
+        """Returns None if the work fails, which is logged once a minute while it lasts."""
         try:
             return await self._database.transact(work)
         except Unavailable:

@@ -17,9 +17,9 @@ from teahouse.matchmaking.store.schema.lobby import ARRIVING, QUEUED, open_table
 from teahouse.platform.base.clock import now_ms
 from teahouse.v1.lobby_pb2 import TicketEnd
 
-# For each room, so that one pass never keeps the database for long.
+# A pass takes at most this many of each room's tickets, so that it never holds the database long.
 MAX_IN_A_PASS = 300
-# Beyond one for each ticket, so that even a lone player has a choice.
+# A pass reads one table for each ticket and this many more, so that a lone player has a choice.
 _MORE_TABLES = 30
 
 log = structlog.get_logger()
@@ -27,12 +27,14 @@ log = structlog.get_logger()
 
 @dataclass
 class PassResult:
+    """What a pass found: the players who may have lost their tickets, and whether any queue."""
+
     ticketless: list[str] = field(default_factory=list)
     any_waiting: bool = False
 
 
 def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> PassResult:
-    """Tickets for any other room end."""
+    """Matches the queues of these rooms, and ends the tickets for any other."""
     result = PassResult()
     for room_id in waited_for(sql):
         result.any_waiting = True
@@ -41,7 +43,7 @@ def match(sql: Connection, rooms: Mapping[str, RoomSettings]) -> PassResult:
 
 
 def match_one(sql: Connection, room_id: str, rooms: Mapping[str, RoomSettings]) -> list[str]:
-    """Gives the players who may have no ticket now."""
+    """Returns the players who may have no ticket now."""
     if room_id in rooms:
         return _match_room(sql, rooms[room_id])
     return end_tickets(sql, TicketEnd.TICKET_END_ROOM_CLOSED, places.c.room_id == room_id)
@@ -53,7 +55,7 @@ def queued_by_room(sql: Connection) -> dict[str, int]:
 
 
 def waited_for(sql: Connection) -> Iterator[str]:
-    """Hops along the index, where DISTINCT would read every ticket."""
+    """The rooms with a queue. It skips along the index, where DISTINCT would read every row."""
     rooms = select(places.c.room_id).where(places.c.status == QUEUED).order_by(places.c.room_id)
     room_id = ""
     while room_id := sql.scalar(rooms.where(places.c.room_id > room_id).limit(1)) or "":
@@ -64,12 +66,12 @@ def _match_room(sql: Connection, settings: RoomSettings) -> list[str]:
     in_room = places.c.room_id == settings.room.id
     unanswered = select(func.count()).where(places.c.status == ARRIVING, in_room)
     if sql.execute(unanswered).scalar_one() >= MAX_IN_A_PASS:
-        return []  # its game service is behind or down, and a ticket can still be given back
+        return []  # The game service is behind or down. Players who stay queued can still leave.
     tickets = select(places).where(places.c.status == QUEUED, in_room).with_for_update()
     oldest = sql.execute(tickets.order_by(places.c.queued_ms).limit(MAX_IN_A_PASS)).all()
     seated, barred = _seat(sql, settings, oldest)
     if len(oldest) == MAX_IN_A_PASS and not seated and not barred:
-        # They are all kept apart, which must not hold up those who come after.
+        # The oldest can't sit with each other, which must not hold up those who came later.
         half = MAX_IN_A_PASS // 2
         newest = sql.execute(tickets.order_by(places.c.queued_ms.desc()).limit(half)).all()
         mixed = {row.player_id: row for row in (*oldest[:half], *reversed(newest))}
@@ -80,7 +82,7 @@ def _match_room(sql: Connection, settings: RoomSettings) -> list[str]:
 def _seat(
     sql: Connection, settings: RoomSettings, tickets: Sequence[AnyRow]
 ) -> tuple[bool, list[str]]:
-    """Gives whether it seated any, and the players who may have no ticket."""
+    """Returns whether it seated any, and the players who may have no ticket."""
     player_ids = [row.player_id for row in tickets]
     barred = withdraw_barred(sql, player_ids)
     kept_from = pair_counts.too_often_with(sql, player_ids, settings.apart_after_times)
@@ -108,7 +110,7 @@ def _with_chairs(sql: Connection, settings: RoomSettings, tickets: int) -> list[
     for row in rows:
         if _plays_by(row, settings):
             free_chairs[row.id] = row.free_chairs
-        else:  # it still plays for the room's old stakes, which these players have not seen
+        else:  # The table still plays for the room's old stakes, which these players have not seen.
             seats.send_no_more(sql, row.id)
     seated: defaultdict[str, list[Person]] = defaultdict(list)
     for row in sql.execute(select(places).where(places.c.table_id.in_(free_chairs))):

@@ -28,12 +28,14 @@ from teahouse.v1 import lobby_pb2 as pb
 from teahouse.v1.errors_pb2 import Reason
 
 _RECOUNT_SECONDS = 1
-# The lobby hears a moment after the player does that it has stood up.
+# A player learns that it has stood up before the lobby does, so ChangeTable waits this long.
 _STAND_UP_SECONDS = 2
 _TICKET_BEATS = 2
 
 
 class LobbyServicer(SeatingServicer):
+    """Serves a player's calls to list rooms, queue for a seat and wait for it."""
+
     def __init__(
         self,
         verifier: Verifier,

@@ -19,7 +19,7 @@ def withdraw(sql: Connection, player_id: str) -> None:
 
 
 def withdraw_barred(sql: Connection, player_ids: Collection[str]) -> list[str]:
-    """For one whose request raced its ban, or whom a table turned back into the queue."""
+    """Withdraws any who are banned or deleted, as when a request raced the ban. Returns them."""
     may_not_play = players.c.deleted | (players.c.banned_until_ms > now_ms())
     barred = list(
         sql.scalars(select(players.c.id).where(players.c.id.in_(player_ids), may_not_play))

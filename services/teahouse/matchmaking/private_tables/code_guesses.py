@@ -11,7 +11,7 @@ FOR_AN_ADDRESS = Allowance("wrong codes from an address", max_attempts=30, windo
 
 
 def guess(sql: Connection, player_id: str, address: str, code: str) -> bool:
-    """Gives whether a table has the code. It can't refuse a wrong one, which would undo the count.
+    """Returns whether a table has the code. Raising for a wrong one would roll back its count.
 
     Past a limit a right code is refused too, or the refusal would tell the two apart.
     """

@@ -1,6 +1,6 @@
 """Friends gathering at a private table. Once it starts, it is a table like any other.
 
-Locks are taken in the order player, table, place. A change gives those who should hear of it.
+Locks are taken in the order player, table, place. Each change returns the players to wake.
 """
 
 import secrets
@@ -190,7 +190,7 @@ def _locked(sql: Connection, code: str) -> AnyRow | None:
 
 
 def _own(sql: Connection, player_id: str, code: str) -> AnyRow | None:
-    """Any other table is as good as none, so that no stranger learns that a code is in use."""
+    """Locks the table if the player is at it. A stranger can't tell it from an unused code."""
     table = _locked(sql, code) if code_of(sql, player_id) == code else None
     return table if places.locked(sql, player_id).code == code else None
 

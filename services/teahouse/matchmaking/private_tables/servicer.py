@@ -26,6 +26,8 @@ MAX_ROUNDS = 100
 
 
 class PrivateTableServicer(SeatingServicer):
+    """Serves the calls by which friends create, join and start a private table."""
+
     async def CreatePrivateTable(
         self, request: pb.CreatePrivateTableRequest, context: Context
     ) -> pb.CreatePrivateTableResponse:

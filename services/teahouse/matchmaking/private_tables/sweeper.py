@@ -11,6 +11,8 @@ _MAX_PAUSE_SECONDS = 30
 
 
 class Sweeper:
+    """The background job that deletes the lobby's stale rows."""
+
     def __init__(self, database: Database, wakeups: Wakeups, private_table_seconds: float) -> None:
         self._database = database
         self._wakeups = wakeups
@@ -22,4 +24,4 @@ class Sweeper:
         abandoned = await self._database.transact(self._unrenewed.look)
         await self._wakeups.send(await self._database.transact(private_tables.expire, abandoned))
         while await self._database.transact(pair_counts.forget_some):
-            await asyncio.sleep(0.05)  # leaves the database to others
+            await asyncio.sleep(0.05)  # The pause lets other transactions run.

@@ -55,7 +55,7 @@ def answer(sql: Connection, request: SeatsRequest) -> SeatsAnswer:
 
 
 def free_all(sql: Connection, action: OperatorAction, reason: StandUpReason.ValueType) -> list[str]:
-    """At the action's target, whose log has ended. Those on their way there queue again."""
+    """Frees the seats at the action's table, whose log has ended. Arriving players queue again."""
     table_id, known = action.target, known_table(sql, action.target)
     seats.turn_away(sql, table_id)
     seated = [seat for seat in known.seats if seat.confirmed]
@@ -68,7 +68,7 @@ def free_all(sql: Connection, action: OperatorAction, reason: StandUpReason.Valu
 
 
 def repair(sql: Connection, table_id: str, known: KnownTable, report: TableReport) -> list[str]:
-    """Gives the players whose places have changed: none if the seats are no longer `known`."""
+    """Returns the players whose places have changed: none if the seats are no longer `known`."""
     if known_table(sql, table_id) != known:
         return []
     surplus, unknown = surplus_seats(known, report), unknown_seats(known, report)

@@ -21,13 +21,15 @@ _TARGETS = select(closures.c.room_id)
 
 @dataclass(frozen=True)
 class ClosedRooms:
+    """The rooms that are closed now. If the whole hall is closed, it contains every room."""
+
     targets: frozenset[str]
 
     def __contains__(self, room_id: str) -> bool:
         return WHOLE_HALL in self.targets or room_id in self.targets
 
     def choices(self, rooms: Sequence[Room]) -> list[Room]:
-        """Those that are open. Refuses if none is."""
+        """Returns the rooms that are open, and refuses if none is."""
         if still_open := [room for room in rooms if room.id not in self]:
             return still_open
         message = f"{'the hall' if WHOLE_HALL in self else rooms[0].id} is closed for now"
@@ -55,14 +57,14 @@ def close(sql: Connection, action: OperatorAction) -> None:
 
 
 def reopen(sql: Connection, action: OperatorAction) -> bool:
-    """Gives whether it was closed."""
+    """Returns whether it was closed."""
     if was_closed := sql.execute(delete(closures).filter_by(room_id=action.target)).rowcount > 0:
         outbox.tell(sql, action=action)
     return was_closed
 
 
 def enforce(sql: Connection) -> ClosedRooms:
-    """Also at each pass, for a table that another replica opened while its room was closing."""
+    """Closes the closed rooms' tables. Each pass repeats it, for any opened by a racing replica."""
     closed = read(sql)
     if closed.targets:
         orders.close_after_round(sql, None if WHOLE_HALL in closed else closed.targets)
@@ -72,5 +74,5 @@ def enforce(sql: Connection) -> ClosedRooms:
 def before_joining(
     sql: Connection, player_id: str, request_id: str
 ) -> tuple[Place | None, ClosedRooms]:
-    """In one transaction: the place, if the request is a repeat, and what is closed."""
+    """Returns the player's place if the request is a repeat, and the closed rooms."""
     return places.repeated_join(sql, player_id, request_id), read(sql)

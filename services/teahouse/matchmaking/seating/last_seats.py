@@ -15,7 +15,7 @@ def to_store(last_seat: LastSeat) -> bytes:
 
 
 def read(sql: Connection, stored: bytes) -> LastSeat:
-    """With the names that the people have now."""
+    """Decodes a last seat, and fills in the names that its players have now."""
     last_seat = LastSeat.FromString(stored)
     if people := _people(last_seat):
         theirs = players.c.id.in_([person.id for person in people])

@@ -16,7 +16,7 @@ async def take_notices(database: Database, wakeups: Wakeups, messages: Sequence[
     if rounds := [notice for notice in notices if notice.HasField("round_ended")]:
         await note_rounds(database, rounds)
     for notice in notices:
-        # Each by itself, so that no two transactions lock places and tables crosswise.
+        # Each has its own transaction, or two could lock places and tables and deadlock.
         if notice.HasField("seat_freed") and not notice.seat_freed.bot:
             await database.transact(seats.free, notice.table_id, notice.seat_freed)
             await wakeups.send([notice.seat_freed.player_id])

@@ -33,6 +33,8 @@ log = structlog.get_logger()
 
 
 class OrderSender:
+    """The background job that delivers operators' orders to close or void tables."""
+
     def __init__(self, bus: Bus, database: Database, doubt: Callable[[str], None]) -> None:
         self._bus = bus
         self._database = database
@@ -65,14 +67,14 @@ class OrderSender:
             await self._database.transact(orders.take_answer, table, answer)
         except Unavailable as error:
             log.warning("an order must wait", table=table.id, cause=str(error))
-        except Exception:  # which must not keep other tables' orders back
+        except Exception:  # One table's failure must not hold back the others' orders.
             log.exception("an order failed", table=table.id)
         else:
             if answer.no_log:
                 self._doubt(table.id)
 
     async def _end_from_outside(self, table_id: str) -> None:
-        """Not while a result that players have seen has yet to leave the table."""
+        """Ends the table's log, unless a result that players have seen has yet to be sent."""
         last = await last_entry(self._bus, table_id)
         if last and await has_unsent_result(self._bus, last):
             log.warning("a void must wait for a result to be sent", table=table_id)

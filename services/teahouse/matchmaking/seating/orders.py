@@ -34,7 +34,7 @@ def void(sql: Connection, action: OperatorAction) -> TableStatus | None:
 
 
 def close_after_round(sql: Connection, room_ids: Collection[str] | None) -> None:
-    """The tables of these rooms, or with None every table."""
+    """Orders the tables of these rooms to close. None means every room."""
     ordered = sql.execute(
         update(open_tables)
         .where(open_tables.c.state == TableState.TABLE_STATE_OPEN)

@@ -29,7 +29,7 @@ def count(sql: Connection, newcomers: Collection[str], at_table: Collection[str]
 def too_often_with(
     sql: Connection, player_ids: Collection[str], times: int
 ) -> dict[str, frozenset[str]]:
-    """For each of these players, whom it has sat with that often. With 0, nobody."""
+    """Maps each player to those it has sat with that often today. A limit of 0 finds nobody."""
     if not times:
         return {}
     others: defaultdict[str, set[str]] = defaultdict(set)
@@ -43,7 +43,7 @@ def too_often_with(
 
 
 def forget_some(sql: Connection, max_rows: int = 1000) -> bool:
-    """Deletes counts of earlier days. Gives whether there were any."""
+    """Deletes counts of earlier days. Returns whether there were any."""
     earlier = pair_counts.c.day < _today()
     some = select(pair_counts.c.day, pair_counts.c.player_id).where(earlier)
     found = sql.execute(some.order_by(pair_counts.c.day).limit(max_rows)).all()

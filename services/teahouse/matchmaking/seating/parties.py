@@ -9,6 +9,8 @@ from teahouse.internal.v1.rooms_pb2 import RoomSettings
 
 @dataclass(frozen=True)
 class Person:
+    """A player as matching sees it, in a queue or at a table."""
+
     player_id: str
     rating: int = 0
     address: str | None = None  # only where the room keeps addresses apart
@@ -33,7 +35,7 @@ class Party:
             self._count(person)
 
     def admits(self, person: Person) -> bool:
-        """These never give way, however long the wait."""
+        """Checks the conditions that hold however long the person has waited."""
         return (
             self.free_chairs > 0
             and (self.table_id is None or self.table_id != person.avoid_table_id)
@@ -68,7 +70,7 @@ def bots_are_due(settings: RoomSettings, waited_ms: int, people: int) -> bool:
 
 
 def widest_gap(settings: RoomSettings, waited_ms: int) -> float:
-    """It grows without bound as the wait runs out. A person of any rating comes before a bot."""
+    """The rating gap allowed. It grows without bound, since any person is better than a bot."""
     widen_ms = settings.widen_ms
     if settings.fill_to_seats:
         widen_ms = min(widen_ms, settings.bot_wait_ms)
@@ -80,7 +82,7 @@ def widest_gap(settings: RoomSettings, waited_ms: int) -> float:
 def match(settings: RoomSettings, queue: Sequence[Person], tables: Iterable[Party]) -> list[Party]:
     """Longest wait first: to the fullest table that suits it, or else to a new one.
 
-    Gives the parties that have newcomers.
+    Returns the parties that have newcomers.
     """
     parties = list(tables)
     waiting = {person.player_id: person for person in queue}
@@ -102,7 +104,7 @@ def match(settings: RoomSettings, queue: Sequence[Person], tables: Iterable[Part
 def _new_party(
     settings: RoomSettings, first: Person, waiting: Iterable[Person], passed_over: bool
 ) -> Party | None:
-    """None if it had better wait: for more people, or for those passed over for their ratings."""
+    """Returns None if the first should wait: for more people, or for its rating gap to widen."""
     party, gap = Party(max_people(settings)), widest_gap(settings, first.waited_ms)
     party.add(first)
     for other in sorted(waiting, key=lambda other: abs(other.rating - first.rating)):

@@ -31,7 +31,7 @@ AnyRow = Row[*tuple[Any, ...]]
 
 
 def needs_renewing(waited_on_ms: ColumnElement[int]) -> ColumnElement[bool]:
-    """One in the future does too, as after the clock has been stepped back."""
+    """A time in the future needs renewing too, as after the clock has been stepped back."""
     return ~waited_on_ms.between(bindparam("before_ms"), bindparam("now_ms"))
 
 
@@ -51,11 +51,14 @@ _RENEW = _CHANGE.where(places.c.status == QUEUED, needs_renewing(places.c.waited
 
 @dataclass(frozen=True)
 class TicketTerms:
+    """What a player queues with."""
+
     ticket_id: str
     room_id: str
     buy_in_gold: int = 0
     rating: int = 0
-    address: str | None = None  # None where it says nothing about the player
+    # The address is None if it is exempt from limits, and so says nothing about the player.
+    address: str | None = None
     avoid_table_id: str | None = None
 
 
@@ -132,7 +135,7 @@ def end_tickets(sql: Connection, end: TicketEnd.ValueType, which: ColumnElement[
 
 
 def end_waits(sql: Connection, end: TicketEnd.ValueType, which: ColumnElement[bool]) -> list[str]:
-    """Gives the players whom it has sent back to the lobby."""
+    """Returns the players whom it has sent back to the lobby."""
     ended = update(places).where(which).values(ticket_end=end, **BACK_IN_LOBBY)
     return list(sql.scalars(ended.returning(places.c.player_id)))
 

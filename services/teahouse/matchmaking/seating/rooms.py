@@ -25,6 +25,8 @@ log = structlog.get_logger()
 
 
 class Rooms:
+    """This replica's cache of every family's rooms."""
+
     def __init__(self, bus: Bus, bucket: KeyValue) -> None:
         self.by_id: dict[str, RoomSettings] = {}
         self._bus = bus
@@ -47,7 +49,7 @@ class Rooms:
         return self.by_id[room_id].room
 
     def among(self, game_id: str, room_ids: Sequence[str] = ()) -> list[Room]:
-        """The game's rooms, or the named ones, or those that are both. Never none."""
+        """The rooms that match the game and the ids, where given. It refuses if none does."""
         if not (game_id or room_ids):
             raise invalid_field("game_id", "be given, unless rooms are named")
         if not (rooms := self.listed(game_id)) and game_id:
@@ -80,7 +82,7 @@ class Rooms:
     async def _read_family(self, family: str) -> Sequence[RoomSettings]:
         try:
             return RoomAnnouncement.FromString((await self._bucket.get(family)).value or b"").rooms
-        except KeyNotFoundError:  # an operator has retired it
+        except KeyNotFoundError:  # An operator has removed the family.
             return []
         except DecodeError:
             log.error("a family's rooms can't be read, and stay as they were", family=family)

@@ -65,7 +65,7 @@ def send(sql: Connection, player_ids: Sequence[str], table_id: str) -> None:
     numbered = enumerate(player_ids, start=last_arrival - count + 1)
     place = {"status": ARRIVING, "table_id": table_id}
     bulk.write(sql, _SEND, [{"sent": each, "arrival": n, **place} for n, each in numbered])
-    wake(sql, jobs.MATCHER)  # whose pass asks the table
+    wake(sql, jobs.MATCHER)  # The matcher's next pass asks the table to seat them.
 
 
 def send_no_more(sql: Connection, table_id: str) -> None:
@@ -85,7 +85,7 @@ def turn_away(sql: Connection, table_id: str) -> None:
 
 
 def open_none_again(sql: Connection) -> None:
-    """A table that seems to be opening may have played, and its rounds' ids would come twice."""
+    """Drops unanswered tables after a rollback. One may have played, and would reuse round ids."""
     for table_id in sql.scalars(select(open_tables.c.id).filter_by(answered=False)).all():
         turn_away(sql, table_id)
 
@@ -117,7 +117,7 @@ def unanswered_requests(sql: Connection) -> list[SeatRequest]:
 
 
 def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> dict[str, int]:
-    """Gives when each player now seated joined the queue. One turned away keeps its place in it."""
+    """Returns when each newly seated player queued. Any turned away keep their queue places."""
     table_id = request.table_id
     arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
     taken = update(places).where(arriving, places.c.arrival <= answer.last_arrival)
@@ -137,7 +137,7 @@ def take_answer(sql: Connection, request: SeatRequest, answer: SeatAnswer) -> di
 
 
 def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
-    """Names the seat, not just the player, so a repeat can't free a later one."""
+    """The notice names the seat as well as the player, so a repeat can't free a later seat."""
     seat = (places.c.table_id == table_id) & (places.c.arrival == freed.arrival)
     seat &= places.c.player_id == freed.player_id
     if (row := sql.execute(select(places).where(seat).with_for_update()).first()) is None:
@@ -157,7 +157,7 @@ def free(sql: Connection, table_id: str, freed: SeatFreed) -> None:
 
 
 def note_rounds(sql: Connection, notices: Sequence[Notice]) -> list[Notice]:
-    """Gives back those whose tables are locked or gone, to be noted one at a time.
+    """Notes when rounds ended. Returns the notices whose tables are locked or gone, to do singly.
 
     A pass locks tables in an order of its own, so waiting for one of several could deadlock.
     """

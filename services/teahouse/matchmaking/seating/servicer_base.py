@@ -9,6 +9,8 @@ from teahouse.platform.sql.database import Database
 
 
 class SeatingServicer:
+    """The base of the lobby's and the private tables' servicers."""
+
     def __init__(
         self,
         verifier: Verifier,

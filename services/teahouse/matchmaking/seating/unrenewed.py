@@ -10,7 +10,7 @@ _MAX_AT_ONCE = 5000
 
 
 class UnrenewedRows:
-    """A renewal changes a row's time, so this watches for one that stays the same.
+    """Finds rows whose renewal time has stayed the same for too long, by the steady clock.
 
     The count starts with the process, since nobody could renew anything while it was down.
     """
@@ -28,7 +28,7 @@ class UnrenewedRows:
         self._first_seen_ms: dict[tuple[str, int], int] = {}
 
     def look(self, sql: Connection) -> ColumnElement[bool]:
-        """Gives the condition for those that have gone too long. A late renewal escapes it."""
+        """Returns a condition that matches the stale rows, unless they are renewed meanwhile."""
         rows = sql.execute(select(*self._columns).where(self._waiting))
         now, earlier = steady_ms(), self._first_seen_ms
         self._first_seen_ms = {(key, ms): earlier.get((key, ms), now) for key, ms in rows}

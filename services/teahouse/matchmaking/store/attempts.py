@@ -11,7 +11,7 @@ from teahouse.platform.base.rate_limit import rate_limited
 
 
 class Allowance(NamedTuple):
-    """A key's window begins with its first attempt."""
+    """A limit on attempts in a window of time, which begins with a key's first attempt."""
 
     what: str
     max_attempts: int

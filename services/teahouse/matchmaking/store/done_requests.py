@@ -15,12 +15,14 @@ KEEP_MS = DAY_MS
 
 
 class RequestKey(NamedTuple):
+    """Identifies a request by its caller, id and contents, so that it takes effect only once."""
+
     key_hash: bytes
     contents_hash: bytes
 
     @classmethod
     def of(cls, caller: str, request_id: str, *contents: str | int) -> Self:
-        """Leave passwords out of the contents."""
+        """Leave passwords out of the contents, since their hash here is a quick one."""
         return cls(digest(caller, checked_id("request_id", request_id)), digest(*contents))
 
     def is_done(self, sql: Connection) -> bool:

@@ -19,7 +19,7 @@ async def clean_up(database: Database) -> None:
 
 
 def delete_expired(sql: Connection, time_ms: int) -> bool:
-    """Gives whether there may be more."""
+    """Returns whether there may be more."""
     counts = []
     for table in _EXPIRING:
         expired = select(*table.primary_key).where(table.c.expires_ms <= time_ms)

@@ -22,6 +22,8 @@ from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 
 
 class _AdjustingServicer:
+    """The base of the servicers that put gold into wallets and take it out."""
+
     def __init__(
         self, verifier: Verifier, bus: Bus, database: Database, wakeups: Wakeups, starting_gold: int
     ) -> None:
@@ -44,6 +46,8 @@ class _AdjustingServicer:
 
 
 class LedgerAdminServicer(_AdjustingServicer):
+    """Lets operators audit the ledger, read wallets and reports, and adjust gold."""
+
     async def Audit(self, _: pb.AuditRequest, context: Context) -> pb.AuditResponse:
         self._verifier.caller(context, READ)
         response = await self._database.transact_at_length(audit)
@@ -100,6 +104,8 @@ class LedgerAdminServicer(_AdjustingServicer):
 
 
 class StudioServicer(_AdjustingServicer):
+    """Lets a studio's backend change wallets and read the feed."""
+
     async def ChangeWallet(
         self, request: studio_pb2.ChangeWalletRequest, context: Context
     ) -> studio_pb2.ChangeWalletResponse:

@@ -21,7 +21,8 @@ MAX_CHARACTERS = 500
 MAX_CURRENT = 20
 _USUAL_SECONDS = 600
 _MAX_SECONDS = 86_400
-EVERYBODY = "*"  # woken as if it were a player's id, which it can't be
+# A wakeup for this id, which no player can have, says that the announcements changed.
+EVERYBODY = "*"
 
 
 def send(sql: Connection, operator: str, request: SendAnnouncementRequest) -> Announcement:
@@ -45,7 +46,7 @@ def send(sql: Connection, operator: str, request: SendAnnouncementRequest) -> An
 
 
 def current(sql: Connection) -> list[Announcement]:
-    """Oldest first."""
+    """The announcements that have not expired, oldest first."""
     live = select(announcements).where(announcements.c.expires_ms > now_ms())
     newest = live.order_by(announcements.c.sent_ms.desc(), announcements.c.id).limit(MAX_CURRENT)
     return [_announcement(row) for row in reversed(sql.execute(newest).all())]

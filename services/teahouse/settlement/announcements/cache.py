@@ -11,6 +11,8 @@ from teahouse.v1.announcements_pb2 import Announcement
 
 
 class AnnouncementCache:
+    """Holds the current announcements, and calls `on_news` when there is a new one."""
+
     def __init__(self, database: Database, wakeups: Wakeups, on_news: Callable[[], None]) -> None:
         self._database = database
         self._wakeups = wakeups

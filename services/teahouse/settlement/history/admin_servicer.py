@@ -10,6 +10,8 @@ from teahouse.v1 import history_admin_pb2 as admin
 
 
 class HistoryAdminServicer:
+    """Lets operators inspect any round, and resolve players' reports."""
+
     def __init__(self, verifier: Verifier, bus: Bus, database: Database) -> None:
         self._verifier = verifier
         self._database = database

@@ -18,7 +18,7 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.history import parts, rounds
 from teahouse.v1.errors_pb2 import Reason
 
-# Some 3 MB, since a gRPC client takes 4 MB unless it is told otherwise.
+# A page is about 3 MB, since a gRPC client takes at most 4 MB by default.
 RECORD_PARTS_IN_A_PAGE = 12
 # A page of steps is given back empty after this long, and the next call carries on.
 _FEEDING_SECONDS = 0.7
@@ -27,12 +27,16 @@ _PARTS_PATIENCE_MS = 600_000
 
 
 class StepsRequest(Protocol):
+    """Any request for a page of a replay's steps."""
+
     round_id: str
     page_size: int
     page_token: str
 
 
 class RecordRequest(Protocol):
+    """Any request for a page of a round's record."""
+
     round_id: str
     in_pages: bool
     page_token: str
@@ -44,7 +48,10 @@ class ArchivePage(NamedTuple):
 
 
 class ArchiveReader:
-    """Each call is for one of the round's players or, with None, for an operator."""
+    """Pages through a round's record or replay.
+
+    Each call is for one of the round's players or, with None, for an operator.
+    """
 
     def __init__(self, bus: Bus, database: Database, heavy_pages: RateLimit | None = None) -> None:
         self._bus = bus

@@ -37,14 +37,14 @@ async def delete_then_rest(database: Database, keep_days: int) -> None:
 
 
 def delete_some(sql: Connection, ended_before_ms: int) -> int:
-    """Gives how many. Each call is short, so that no round waits long to be settled."""
+    """Returns how many rounds it deleted. Each call is short, so that settling never waits long."""
     in_dispute = exists().where(
         round_reports.c.round_id == rounds.c.id, round_reports.c.resolved_ms == 0
     )
     old = select(rounds.c.number).where(rounds.c.ended_ms < ended_before_ms, ~in_dispute)
     some = old.order_by(rounds.c.ended_ms).limit(ROUNDS_AT_A_TIME)
     locked = sql.scalars(some.with_for_update(skip_locked=True)).all()
-    # Asked again, to see a report that was committed while the locks were being taken.
+    # The query is repeated, to see a report that was committed while the locks were being taken.
     numbers = sql.scalars(old.where(rounds.c.number.in_(locked))).all()
     if numbers:
         ids = select(rounds.c.id).where(rounds.c.number.in_(numbers))

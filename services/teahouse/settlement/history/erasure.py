@@ -56,12 +56,12 @@ def begin(sql: Connection, player_ids: Collection[str]) -> None:
 
 
 def lock(sql: Connection) -> None:
-    """Until this transaction ends, no player's erasure is carried out."""
+    """Holds back every player's erasure until this transaction ends."""
     job_locks.lock(sql, JOB)
 
 
 def erase_some(sql: Connection) -> bool:
-    """Gives whether it did any work. Each call is short, so that no round waits long for it."""
+    """Returns whether it did any work. Each call is short, so that no round waits long for it."""
     due: Sequence[Select[*tuple[Any, ...]]] = _PLAYERS_DUE, _ROUNDS_DUE, _PARTS_DUE
     if not any(sql.execute(query.limit(1)).first() for query in due):
         return False
@@ -137,7 +137,7 @@ def _check_parts(sql: Connection) -> bool:
 def _erase_deleted(
     sql: Connection, table: Table, rows: Sequence[Row[*tuple[Any, ...]]]
 ) -> list[set[str]]:
-    """Gives the people in each row's archive."""
+    """Returns the people in each row's archive."""
     people = [names.people_in(row.archive) for row in rows]
     deleted = names.deleted_among(sql, set().union(*people))
     for row, named in zip(rows, people, strict=True):

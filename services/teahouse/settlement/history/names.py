@@ -16,7 +16,7 @@ _DELETED = select(profiles.c.player_id).where(
 
 
 def people_in(data: bytes) -> set[str]:
-    """Of an archive, an index or a part. A damaged one shows nobody, to any reader."""
+    """The people in an archive, an index or a part. A damaged one counts as naming nobody."""
     try:
         archive = RoundArchive.FromString(data)
     except DecodeError:
@@ -29,7 +29,7 @@ def deleted_among(sql: Connection, player_ids: Iterable[str]) -> set[str]:
 
 
 def without(data: bytes, player_ids: set[str]) -> bytes:
-    """The same bytes, unless they name one of these players."""
+    """Returns the archive with these players' names erased, or the same bytes if it has none."""
     if not player_ids:
         return data
     archive = RoundArchive.FromString(data)

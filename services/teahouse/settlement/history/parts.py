@@ -15,14 +15,14 @@ _parts = archive_parts.c
 
 
 def keep(sql: Connection, parts: Sequence[ArchivePart]) -> None:
-    """Before or after their round. A repeat changes nothing, so it brings no erased name back."""
+    """Stores parts, before or after their round. A repeat can't bring an erased name back."""
     by_key.insert_new(
         sql, archive_parts, [{name: getattr(p, name) for name in _FIELDS} for p in parts]
     )
 
 
 def read(sql: Connection, round_id: str, digest: str, positions: range) -> list[bytes]:
-    """Those of them that have come, in order, and without deleted players' names."""
+    """The parts that have arrived, in order, and without deleted players' names."""
     query = select(_parts.archive).filter_by(round_id=round_id, digest=digest)
     query = query.where(_parts.position >= positions.start, _parts.position < positions.stop)
     return [
@@ -32,7 +32,7 @@ def read(sql: Connection, round_id: str, digest: str, positions: range) -> list[
 
 
 def delete_some(sql: Connection, ended_before_ms: int) -> int:
-    """Of the rounds that have been deleted, or never came. Gives how many parts."""
+    """Deletes old parts whose rounds are gone or never arrived. Returns how many."""
     has_round = exists().where(rounds.c.id == _parts.round_id)
     old = select(*archive_parts.primary_key).where(_parts.ended_ms < ended_before_ms, ~has_round)
     keys = [row._asdict() for row in sql.execute(old.limit(_DELETED_AT_A_TIME))]

@@ -25,17 +25,17 @@ _COLUMNS = round_reports.c
 
 
 def add(sql: Connection, player_id: str, request: ReportRoundRequest) -> str:
-    """Gives the report's id."""
+    """Returns the report's id."""
     request_id = checked_id("request_id", request.request_id)
     if not request.kind or request.kind not in ReportKind.values():
         raise invalid_field("kind", "say what the report is about")
     text = checked_text("text", request.text, MAX_CHARACTERS) if request.text.strip() else ""
-    # Its token may outlive the deletion by a moment.
+    # A player's token may outlive its deletion by a moment.
     erasure.lock(sql)
     if names.deleted_among(sql, [player_id]):
         text = ""
     said = {"round_id": request.round_id, "kind": request.kind, "text": text}
-    # Locked, so that the clean-up either sees this report or has taken the round already.
+    # The round is locked, so the clean-up either sees this report or has deleted the round.
     rounds.one(sql, request.round_id, player_id, lock=True)
     own = select(round_reports).where(_COLUMNS.player_id == player_id)
     if earlier := sql.execute(own.where(_COLUMNS.request_id == request_id)).first():

@@ -30,6 +30,8 @@ _ADD_SHARE = insert(round_shares).values(round_number=_NUMBER).inline()
 
 
 class KeptRound(NamedTuple):
+    """A stored round with its archive, as one player or an operator may read it."""
+
     round: FinishedRound
     arrival: int | None  # of the player for whom it was found
     archive: bytes
@@ -64,7 +66,7 @@ def page(
 
 
 def one(sql: Connection, round_id: str, player_id: str | None, lock: bool = False) -> FinishedRound:
-    """A round that the player did not sit in is no different from one that never was."""
+    """A round that the player did not sit in is refused as if it did not exist."""
     return _as_round(_row(sql, round_id, player_id, lock), player_id)
 
 

@@ -9,7 +9,7 @@ from teahouse.settlement.history import round_reports, rounds
 from teahouse.settlement.history.archive_reader import ArchiveReader
 from teahouse.v1 import history_pb2 as pb
 
-# Each player's. Both are read by the processes that run live tables.
+# These limit each player, since replays and exports use the processes that run live tables.
 REPLAY_PAGES_PER_SECOND = 2
 REPLAY_PAGES_AT_ONCE = 30
 EXPORTS_PER_SECOND = 20
@@ -17,6 +17,8 @@ EXPORTS_AT_ONCE = 200
 
 
 class HistoryServicer:
+    """Lets a player list, replay, export and report its own rounds."""
+
     def __init__(self, verifier: Verifier, bus: Bus, database: Database) -> None:
         self._verifier = verifier
         self._database = database

@@ -36,7 +36,7 @@ def audit(sql: Connection) -> AuditResponse:
 
 
 def _checks() -> dict[str, Select[*tuple[Any, ...]]]:
-    """Each is one statement, so it sees one moment however busy the hall is."""
+    """Each check is one statement, so it sees one moment however busy the hall is."""
     change = func.sum(entries.c.change_gold)
     posted = select(entries.c.account_id, change.label("gold")).group_by("account_id").subquery()
     posted_gold = func.coalesce(posted.c.gold, 0)
@@ -72,7 +72,7 @@ def _checks() -> dict[str, Select[*tuple[Any, ...]]]:
 
 
 def _house_checks() -> dict[str, Select[*tuple[Any, ...]]]:
-    """The house's accounts against what the reports and the statements say of them."""
+    """Compares the house's accounts with what the daily totals and the statements say of them."""
     fees_gold = _total(accounts.c.gold, accounts.c.id == ledger.HOUSE_FEES.id)
     stated_gold = _total(statement_lines.c.fee_gold, true())
     checks = {"house:fees has {} gold, but the statements show {}": (fees_gold, stated_gold)}

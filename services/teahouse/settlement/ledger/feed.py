@@ -17,7 +17,7 @@ from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.studio_pb2 import FeedEvent, FeedPlayer, FeedRestore
 
 _events = feed_events.c
-# More than any hall makes, and few enough that a position is exact as a JavaScript number.
+# This is more than any hall makes, and keeps a position exact as a JavaScript number.
 _MAX_EVENTS_A_MS = 1000
 
 
@@ -44,7 +44,7 @@ def read(sql: Connection, cursor: int, count: int) -> list[FeedEvent]:
 
 
 def mark_restore(sql: Connection) -> None:
-    """Positions leap past any that were lost, so that no cursor from then names an event now."""
+    """Adds a restore event whose position is past any that were lost, so none is used twice."""
     job_locks.lock(sql, "feed")
     previous, time_ms = _last_position(sql), now_ms()
     event = FeedEvent(time=timestamp(time_ms), restore=FeedRestore(previous_position=previous))
@@ -53,7 +53,7 @@ def mark_restore(sql: Connection) -> None:
 
 
 def check_reaches(sql: Connection, position: int) -> None:
-    """For a position that was given out."""
+    """Marks a restore if the feed no longer reaches a position that a reader was given."""
     if _last_position(sql) < position:
         mark_restore(sql)
 
@@ -76,7 +76,7 @@ def _give_positions(sql: Connection, count: int) -> None:
 
 
 def _name_studio_accounts(sql: Connection, events: list[FeedEvent]) -> None:
-    """They are not stored in the feed, where a deleted player's would stay for good."""
+    """Fills in studio account ids. The feed stores none, since it could never erase them."""
     about = (getattr(event, event.WhichOneof("event") or "time") for event in events)
     if players := [each for each in about if isinstance(each, FeedPlayer)]:
         links = select(profiles.c.player_id, profiles.c.studio_account_id).where(

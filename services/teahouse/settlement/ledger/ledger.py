@@ -25,6 +25,8 @@ _ANSWERS = _HASHES.with_only_columns(operations.c.id, operations.c.answer)
 
 
 class Account(NamedTuple):
+    """A place that holds gold: a wallet, a seat's hold, or one of the house's accounts."""
+
     id: str
     kind: str
     player_id: str | None = None
@@ -42,14 +44,14 @@ def wallet(player_id: str) -> Account:
 
 
 def hold(table_id: str, arrival: int, player_id: str | None) -> Account:
-    """A bot's has no player."""
+    """The account of a seat's gold. A bot's has no player."""
     hold_id = f"hold:{table_id}:{arrival}"
     if player_id is None:
         return Account(hold_id, "bot", None, table_id, GoldSource.GOLD_SOURCE_BOTS)
     return Account(hold_id, "hold", player_id, table_id)
 
 
-# Made by the first migration.
+# The first migration opens these accounts.
 HOUSE_STARTING = house(GoldSource.GOLD_SOURCE_STARTING)
 HOUSE_RELIEF = house(GoldSource.GOLD_SOURCE_RELIEF)
 HOUSE_PRIZES = house(GoldSource.GOLD_SOURCE_PRIZES)
@@ -65,9 +67,12 @@ class ConflictingOperation(Exception):
 
 
 class Operation(NamedTuple):
+    """Names a movement of gold, so that it happens only once."""
+
     id: str
     kind: OperationKind.ValueType
-    contents: object = None  # as JSON can write it: what a repeat must match
+    # A repeat must have the same contents. They can be anything that JSON can write.
+    contents: object = None
     reference: str = ""
     room_id: str = ""
 
@@ -77,9 +82,11 @@ class Operation(NamedTuple):
 
 
 class Posting(NamedTuple):
+    """What an operation does to each account, and the answer that any repeat of it gets."""
+
     changes_gold: Mapping[Account, int]  # summing to 0
     answer: int = 0
-    cause: FeedEvent | None = None  # which goes in the feed before the operation
+    cause: FeedEvent | None = None  # This event goes in the feed just before the operation.
 
 
 def open_accounts(sql: Connection, new: Iterable[Account]) -> None:
@@ -88,12 +95,12 @@ def open_accounts(sql: Connection, new: Iterable[Account]) -> None:
 
 
 def lock(sql: Connection, account: Account) -> int:
-    """Gives its gold, which no other transaction can change until this one ends."""
+    """Returns its gold, which no other transaction can change until this one ends."""
     return int(sql.execute(_LOCK, {"account_id": account.id}).scalar_one())
 
 
 def post_once(sql: Connection, operation: Operation, decide: Callable[[], Posting]) -> int:
-    """Posts what `decide` gives, the first time. Every time, it gives the first answer."""
+    """Posts what `decide` returns, the first time only. A repeat gets the first answer."""
     if are_new(sql, [operation]) == [False]:
         return answers(sql, [operation])[operation.id]
     posting = decide()
@@ -102,17 +109,17 @@ def post_once(sql: Connection, operation: Operation, decide: Callable[[], Postin
 
 
 def answers(sql: Connection, asked: Iterable[Operation]) -> dict[str, int]:
-    """By id, of those that have happened."""
+    """The answers, by id, of the operations that have been posted."""
     return dict(sql.execute(_ANSWERS, {"ids": [operation.id for operation in asked]}).all())
 
 
 def happened(sql: Connection, operation_ids: Iterable[str]) -> dict[str, bytes]:
-    """Those that have, with the hashes of their contents."""
+    """The operations that have been posted, each with the hash of its contents."""
     return dict(sql.execute(_HASHES, {"ids": list(operation_ids)}).all())
 
 
 def are_new(sql: Connection, asked: Collection[Operation]) -> list[bool]:
-    """One is not if it has been posted, or has come earlier among these."""
+    """An operation is new unless it has been posted, or comes earlier among these."""
     known, new = happened(sql, (operation.id for operation in asked)), []
     for operation in asked:
         new.append(operation.id not in known)
@@ -139,7 +146,7 @@ def post(sql: Connection, postings: Sequence[tuple[Operation, Posting]]) -> None
     ]
     bulk.insert(sql, entries, rows)
     feed.append(sql, *events)
-    # Last, since every other transaction waits for the house's rows.
+    # Balances change last, since every other transaction waits for the house's rows.
     _change_balances(sql, entered)
     _record_flows(sql, entered)
 
@@ -166,7 +173,7 @@ def _operation_row(operation: Operation, posting: Posting) -> bulk.Row:
 
 
 def _change_balances(sql: Connection, entered: Iterable[_Entry]) -> None:
-    """Only the house's changes are netted, so the database refuses any other's passing debt."""
+    """Only the house's changes are netted, so the database refuses any other's brief debt."""
     changes = []
     house_gold: Counter[str] = Counter()
     for _, account, gold in entered:
@@ -174,13 +181,13 @@ def _change_balances(sql: Connection, entered: Iterable[_Entry]) -> None:
             house_gold[account.id] += gold
         else:
             changes.append((account.id, gold))
-    # By account, so that two transactions can't deadlock.
+    # Accounts are locked in order, so that two transactions can't deadlock.
     in_order = sorted([*changes, *house_gold.items()], key=lambda change: change[0])
     bulk.write(sql, _ADD_GOLD, [{"account_id": to, "change_gold": gold} for to, gold in in_order])
 
 
 def _record_flows(sql: Connection, entered: Iterable[_Entry]) -> None:
-    """An operation counts by its net."""
+    """Adds each operation's net gain or loss for the house to the day's totals."""
     gains: Counter[tuple[str, str, GoldSource.ValueType]] = Counter()
     for operation, account, gold in entered:
         if account.source:

@@ -14,21 +14,21 @@ from teahouse.settlement.store.schema.ledger import table_progress
 from teahouse.v1.studio_pb2 import OperationKind
 
 _TABLE_ID = table_progress.c.table_id
-# In one order, so that two transactions can't deadlock.
+# Rows are locked in order, so that two transactions can't deadlock.
 _LOCK = select(table_progress).where(bulk.among(_TABLE_ID, "ids")).order_by(_TABLE_ID)
 _LOCK = _LOCK.with_for_update()
 _ADVANCE = update(table_progress).where(table_progress.c.table_id == bindparam("id"))
 
 
 def last_notices(sql: Connection, table_ids: Iterable[str]) -> dict[str, int]:
-    """Of the tables that have rows, which it locks."""
+    """Locks the tables' rows, and returns the last notice applied of each table that has one."""
     return dict(sql.execute(_LOCK, {"ids": list(table_ids)}).all())
 
 
 def advance(sql: Connection, before: dict[str, int], after: dict[str, int]) -> set[str]:
     """Of two replicas that race to insert a table's row, one fails and tries again.
 
-    But a winner that closes the table too leaves no row to fail on. It gives those tables.
+    If the winner also closed the table, there is no row to fail on. Such tables are returned.
     """
     moved = sorted(after.items() - before.items())
     first = [{"table_id": key, "last_notice": last} for key, last in moved if key not in before]

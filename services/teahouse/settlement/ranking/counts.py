@@ -39,6 +39,8 @@ Bucket = tuple[int, str, int]  # a week, a board's name, and a biased score less
 
 
 class Leaderboard(NamedTuple):
+    """Names one leaderboard: a week, or all time, and a measure with its game."""
+
     week: int
     name: str
 

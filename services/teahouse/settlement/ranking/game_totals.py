@@ -1,4 +1,4 @@
-"""Each player's record in each game: for all time, and by the week."""
+"""Each player's totals in each game: for all time, and by the week."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,14 +15,14 @@ from teahouse.settlement.store.schema.players import game_records
 from teahouse.v1.ranking_pb2 import GameStatistics, Period
 from teahouse.v1.wallet_pb2 import StatementLine
 
-# Of every week, since the index on weeks would lead a planner through everybody's records.
+# This reads every week, since the index on weeks would lead the planner through everybody's rows.
 _OWN = select(game_records).where(bulk.among(game_records.c.player_id, "player_ids"))
 _IN_GAMES = _OWN.where(game_records.c.game_id.in_(bindparam("game_ids", expanding=True)))
 
 
 @dataclass
 class GameTotals:
-    """A row of `game_records`."""
+    """A player's totals in one game, for a week or for all time: a row of `game_records`."""
 
     player_id: str
     week: int
@@ -76,7 +76,7 @@ def week_for(period: Period.ValueType) -> int:
 def count_rounds(
     sql: Connection, played: Sequence[tuple[RoundEnded, Mapping[str, StatementLine]]]
 ) -> None:
-    """Each comes with its people's lines, by player. Lock their wallets first."""
+    """Each round comes with its statement lines, by player. Lock their wallets first."""
     if not played:
         return
     oldest_week = days.oldest_kept_week()
@@ -90,7 +90,7 @@ def count_rounds(
         weeks = [days.ALL_TIME, week] if week >= oldest_week else [days.ALL_TIME]
         careers = [known.get((player_id, days.ALL_TIME, game_id)) for player_id in lines]
         skills = ratings.rate(ended, {r.player_id: s for r in careers if r and (s := r.skill)})
-        # A void round is no round, though the rules may give a point in one.
+        # A void round is not counted, though the rules may give points in one.
         seats = [seat for seat in ended.seats if not seat.bot and (seat.points or not ended.void)]
         for seat, week in product(seats, weeks):
             key = seat.player_id, week, game_id

@@ -16,7 +16,7 @@ from teahouse.v1.ranking_pb2 import GetLeaderboardRequest, GetLeaderboardRespons
 
 _scores = board_scores.c
 _NAME = select(profiles.c.name).where(profiles.c.player_id == _scores.player_id).scalar_subquery()
-# As the ranker names the boards.
+# These must match the names that the ranker gives the boards.
 _MEASURES = {
     Measure.MEASURE_GOLD: "gold",
     Measure.MEASURE_POINTS: "points",

@@ -16,7 +16,7 @@ from teahouse.settlement.store.schema.players import board_scores, profiles
 
 MARKS_AT_A_TIME = 500
 _QUIET_SECONDS = 1
-# After so many marks it rests longer: the more players in a pass, the more counts they share.
+# After this many marks the ranker waits longer, since players in one pass share their writes.
 _BUSY_MARKS, _BUSY_SECONDS = 30, 5
 
 _LISTED = select(board_scores).where(bulk.among(board_scores.c.player_id, "player_ids"))
@@ -39,10 +39,10 @@ async def rank_then_rest(database: Database) -> None:
 
 
 def rank_some(sql: Connection, count: int = MARKS_AT_A_TIME) -> int:
-    """Gives how many marks it took."""
+    """Returns how many marks it took."""
     if not (marked := stale.take(sql, count)):
         return 0
-    # Next week too, in which a table whose clock is ahead may have ended a round.
+    # Next week is included, since a table whose clock is ahead may have ended a round in it.
     weeks = {days.ALL_TIME, *range(days.oldest_kept_week(), days.this_week() + 2)}
     old, new = _listed(sql, set(marked), weeks), _due(sql, set(marked), weeks)
     come, gone = new.items() - old.items(), old.items() - new.items()

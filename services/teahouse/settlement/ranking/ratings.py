@@ -13,6 +13,8 @@ _MODEL = PlackettLuce()
 
 
 class Skill(NamedTuple):
+    """The estimate of a player's skill: its mean and its uncertainty."""
+
     mu: float = _MODEL.mu
     sigma: float = _MODEL.sigma
 

@@ -9,6 +9,8 @@ from teahouse.v1 import ranking_pb2 as pb
 
 
 class RankingServicer:
+    """Serves players' statistics and the leaderboards."""
+
     def __init__(self, verifier: Verifier, database: Database) -> None:
         self._verifier = verifier
         self._database = database

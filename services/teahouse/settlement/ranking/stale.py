@@ -23,7 +23,7 @@ def mark(sql: Connection, player_ids: Iterable[str], due_ms: int = 0) -> None:
 
 
 def take(sql: Connection, count: int) -> list[str]:
-    """If it gives any, no other transaction takes any until this one ends."""
+    """Takes players off the queue. If there are any, other rankers wait until this one commits."""
     if not sql.execute(_DUE, {"now_ms": now_ms(), "count": 1}).all():
         return []
     job_locks.lock(sql, "rank")

@@ -31,7 +31,10 @@ class _Stored(NamedTuple):
 
 
 class TableAudit:
-    """A table is judged only if the databases stood still while its log was read."""
+    """One audit of the open tables.
+
+    A table is judged only if the databases stood still while its log was read.
+    """
 
     # How long it waits for the notices that are on their way.
     patience_seconds: float = 5
@@ -75,7 +78,7 @@ class TableAudit:
         return found[1:]
 
     async def _look_at(self, table_ids: set[str]) -> set[str]:
-        """Gives those to look at again."""
+        """Compares the tables. Returns those that must be compared again."""
         unclear: dict[str, tuple[_Stored, TableReport]] = {}
         again = set()
 
@@ -108,7 +111,7 @@ class TableAudit:
         return _Stored(ledger, (await self.seats(SeatsRequest(table_id=table_id))).table)
 
     async def _readers_caught_up(self) -> set[str]:
-        """Those that have taken every notice sent before this call."""
+        """The services that have taken every notice sent before this call."""
         last = (await stream_info(self._bus, subjects.NOTICE_STREAM)).state.last_seq
         readers = subjects.NOTICE_READERS[: 1 + self._has_seats]
         give_up = time.monotonic() + self.patience_seconds

@@ -25,7 +25,7 @@ from teahouse.platform.sql.database import Database
 from teahouse.settlement.recovery.hold_faults import open_tables
 from teahouse.settlement.settings import RetentionSettings
 
-# Long enough for every request that a closed table must still turn away.
+# A closed table's log is kept long enough to turn away every late request.
 LOG_KEEP = timedelta(minutes=10)
 # An open table that holds the head back for this long has the logs behind it purged one by one.
 MAX_HELD_BACK = timedelta(hours=1)
@@ -41,7 +41,7 @@ async def rest_then_trim(bus: Bus, database: Database, settings: RetentionSettin
 
 
 async def trim_notices(bus: Bus, settings: RetentionSettings, now: datetime) -> None:
-    """Only those that both databases have, however old or many the others are."""
+    """Deletes only notices that both databases have, however old or many the others are."""
     state = (await stream_info(bus, subjects.NOTICE_STREAM)).state
     kept_since = now - timedelta(days=settings.notice_keep_days)
     keep_from = await _first_since(bus, subjects.NOTICE_STREAM, state, kept_since)
@@ -77,7 +77,7 @@ async def trim_log(
 
 
 def _needed_from(last: LastEntry) -> int:
-    """0 for all of it, since an entry of an earlier release does not name its checkpoint."""
+    """The first sequence that the table needs. It is 0 if an older entry names no checkpoint."""
     if log_state(last) != checks_pb2.LOG_STATE_OPEN:
         return 2**63
     is_checkpoint = last.entry.WhichOneof("input") in ("opened", "dealt")

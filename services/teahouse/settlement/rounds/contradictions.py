@@ -17,7 +17,7 @@ _HOLDS = select(accounts.c.id, accounts.c.player_id, accounts.c.gold, accounts.c
 
 
 class Contradictions:
-    """Follows a batch's notices in order, as the ledger would."""
+    """Finds the notices of a batch that contradict the ledger, by following them in order."""
 
     def __init__(self, sql: Connection, notices: Sequence[Notice]) -> None:
         operations = filter(None, map(operation_of, notices))
@@ -28,7 +28,7 @@ class Contradictions:
         self._open_gold = {row.id: row.gold for row in rows if not row.closed}
 
     def fault(self, notice: Notice, is_repeat: bool) -> str | None:
-        """If there is none, the notice counts as applied from here on."""
+        """Returns how the notice contradicts the ledger. If it does not, it counts as applied."""
         if (operation := operation_of(notice)) is None:
             closes = is_repeat and notice.HasField("table_closed")
             return f"its notice {notice.number} was another the first time" if closes else None
@@ -70,7 +70,7 @@ def operation_of(notice: Notice) -> ledger.Operation | None:
 
 
 def _stacks(notice: Notice) -> list[ledger.Account]:
-    """None at a private table."""
+    """The holds that the notice changes. A table that plays for score has none."""
     if notice.round_ended.for_score or notice.seat_freed.for_score:
         return []
     seats = [notice.seat_freed] if notice.HasField("seat_freed") else notice.round_ended.seats

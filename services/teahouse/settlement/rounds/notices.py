@@ -26,6 +26,8 @@ class NoticeStatus(Enum):
 
 
 class Applied(NamedTuple):
+    """What a batch of notices did, for reporting once it has been committed."""
+
     statuses: list[NoticeStatus]  # one for each notice
     player_ids: list[str]  # whose gold may have changed
     # Results, each with its table's id.
@@ -35,7 +37,7 @@ class Applied(NamedTuple):
 
 
 def apply_notices(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -> Applied:
-    """A part of an archive is in no table's order, so it is always next."""
+    """Applies a batch. A part of an archive belongs to no table's order, so it is always next."""
     parts.keep(sql, [notice.archive_part for notice in notices if notice.HasField("archive_part")])
     ordered = [notice for notice in notices if not notice.HasField("archive_part")]
     applied = _apply_in_order(sql, ordered, settings)
@@ -78,7 +80,7 @@ def _results(notices: Sequence[Notice]) -> list[tuple[str, RoundEnded]]:
 def _stop_at_contradictions(
     sql: Connection, notices: Sequence[Notice], statuses: list[NoticeStatus]
 ) -> dict[str, str]:
-    """A table counts as closed from such a notice on. Gives those tables, each with its fault."""
+    """A table counts as closed from such a notice on. Returns those tables, each with its fault."""
     contradictions = Contradictions(sql, notices)
     faults: dict[str, str] = {}
     for index, (notice, status) in enumerate(zip(notices, statuses, strict=True)):
@@ -121,7 +123,7 @@ def _advance_tables(sql: Connection, notices: Sequence[Notice]) -> list[NoticeSt
 
 
 def _lock_purses(sql: Connection, notices: Sequence[Notice]) -> list[str]:
-    """All before any other account, so that no two batches deadlock. Gives the wallets' players."""
+    """Locks wallets before other accounts, so batches can't deadlock. Returns their players."""
     played = [n.round_ended for n in notices if n.HasField("round_ended")]
     freed = [n.seat_freed for n in notices if n.HasField("seat_freed")]
     people = {s.player_id for each in played if not each.for_score for s in each.seats if not s.bot}

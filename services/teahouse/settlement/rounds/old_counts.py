@@ -20,8 +20,8 @@ async def sweep_then_rest(database: Database) -> None:
 
 
 def sweep_some(sql: Connection) -> bool:
-    """Gives whether it found any. Each call is short, so that no round waits long for it."""
-    # A day and a week beyond what is read, for a replica whose clock is behind.
+    """Returns whether it found any. Each call is short, so that no round waits long for it."""
+    # An extra day and week are kept, for a replica whose clock is behind.
     today, last_old_week = days.today(), days.oldest_kept_week() - 2
     expired = [
         (daily_prizes, daily_prizes.c.day < today - prizes.DAYS_KEPT),

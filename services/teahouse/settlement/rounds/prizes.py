@@ -21,6 +21,8 @@ _PAID = select(daily_prizes.c.paid_gold).where(
 
 
 class PrizeReduction(NamedTuple):
+    """The gold that was taken off a prize, and why."""
+
     gold: int
     cause: PrizeCut.ValueType
 
@@ -35,7 +37,7 @@ def wins_one(ended: RoundEnded, seat: SeatShare) -> bool:
 def cuts(
     sql: Connection, played: Sequence[RoundEnded], settings: GoldSettings
 ) -> list[dict[str, PrizeReduction]]:
-    """Each round's, by player. It counts the rest of each prize as paid. Lock the wallets first."""
+    """Each round's cuts, by player. The rest of a prize counts as paid. Lock the wallets first."""
     found: list[dict[str, PrizeReduction]] = [{} for _ in played]
     won = [
         (ended, seat, cuts_by_player)
@@ -71,6 +73,6 @@ def _cut(
 
 
 def _day_counted(ended: RoundEnded) -> int:
-    """The day on which it ended, unless that day's count may be gone, and its cap with it."""
+    """The day on which the round ended, or today if that day's count may have been deleted."""
     day = ended.ended_ms // DAY_MS
     return day if day > days.today() - DAYS_KEPT else days.today()

@@ -19,7 +19,7 @@ Lines = dict[str, StatementLine]  # a round's, by player
 
 
 def settle(sql: Connection, notices: Sequence[Notice], settings: GoldSettings) -> None:
-    """New rounds, in as few statements as one round takes. Lock the wallets first."""
+    """Settles new rounds, in as few statements as one round takes. Lock the wallets first."""
     if not notices:
         return
     operations = [operation(notice.round_ended) for notice in notices]
@@ -37,7 +37,7 @@ def operation(ended: RoundEnded) -> ledger.Operation:
     return ledger.Operation(
         f"round:{ended.round_id}",
         OperationKind.OPERATION_KIND_ROUND,
-        # Without the archive, which two releases may write differently.
+        # The archive is left out, since two releases may write it differently.
         [[s.arrival, s.player_id, s.gold, s.points, s.fee_gold] for s in ended.seats],
         ended.round_id,
         ended.room_id,

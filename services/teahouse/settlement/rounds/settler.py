@@ -23,6 +23,8 @@ log = structlog.get_logger()
 
 
 class Settler:
+    """Applies the tables' notices to the ledger, and reports what they did."""
+
     # Called with each table whose log may disagree with the ledger.
     doubt: Callable[[str], None]
 
@@ -61,7 +63,7 @@ def report_voided(table_id: str, cause: str) -> None:
 def _wait_seconds(message: Msg, status: NoticeStatus) -> float | None:
     if status is not NoticeStatus.EARLY:
         return None
-    # Longer each time, since the earlier notice may have been set aside.
+    # The wait grows each time, since the earlier notice may have been set aside.
     return min(_MAX_WAIT_SECONDS, _FIRST_WAIT_SECONDS * message.metadata.num_delivered)
 
 

@@ -16,7 +16,7 @@ from teahouse.v1.action_log_pb2 import OperatorAction
 
 
 def close_table(sql: Connection, table_id: str) -> list[str]:
-    """No later notice or hold of the table counts. Gives the players whose holds it has returned.
+    """Closes the table to later notices and holds. Returns the players whose holds it released.
 
     A table that closes itself has freed its seats already, but one that was lost has not.
     """
@@ -43,7 +43,7 @@ def voiding(table_id: str, fault: str) -> OperatorAction:
 
 
 def log_unpaid(sql: Connection, late: Sequence[RoundEnded]) -> list[bool]:
-    """For results whose tables have closed. Gives whether each is news: neither paid nor logged."""
+    """Logs results that came after their tables closed. Returns whether each was newly logged."""
     operations = list(map(results.operation, late))
     paid = ledger.happened(sql, (operation.id for operation in operations)) if late else {}
     return [
@@ -55,6 +55,6 @@ def log_unpaid(sql: Connection, late: Sequence[RoundEnded]) -> list[bool]:
 
 
 def _leaving_unpaid(ended: RoundEnded) -> OperatorAction:
-    """With each person's gold, so that an operator can make it good."""
+    """The action lists each person's gold, so that an operator can make it good."""
     gold = {seat.player_id: seat.gold for seat in ended.seats if not (seat.bot or ended.for_score)}
     return own_action("leave_unpaid", ended.round_id, "its table had been voided", **gold)

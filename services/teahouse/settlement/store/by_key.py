@@ -11,13 +11,13 @@ from teahouse.platform.sql import bulk
 
 
 def put(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
-    """Each replaces the row that has its key."""
+    """Inserts each row, or replaces the row that has its key."""
     bulk.write(sql, _upsert(sql.dialect.name, table, adding=False), rows)
 
 
 def add(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
-    """Each adds its numbers to those of the row that has its key."""
-    # In one order, so that two transactions can't deadlock.
+    """Inserts each row, or adds its numbers to those of the row that has its key."""
+    # Rows are written in order, so that two transactions can't deadlock.
     in_order = sorted(rows, key=itemgetter(*table.primary_key.columns.keys()))
     bulk.write(sql, _upsert(sql.dialect.name, table, adding=True), in_order)
 
@@ -27,7 +27,7 @@ def drop(sql: Connection, table: Table, keys: Sequence[bulk.Row]) -> None:
 
 
 def insert_new(sql: Connection, table: Table, rows: Sequence[bulk.Row]) -> None:
-    """Passes over the rows whose keys are there already."""
+    """Inserts the rows whose keys are not there yet."""
     if rows:
         dialect = postgresql if sql.dialect.name == "postgresql" else sqlite
         sql.execute(dialect.insert(table).on_conflict_do_nothing(), rows)

@@ -2,7 +2,7 @@
 
 from teahouse.platform.base.clock import DAY_MS, now_ms
 
-ALL_TIME = 0  # where a week's number would stand
+ALL_TIME = 0  # This stands for all time where a week's number is expected.
 _DAYS_FROM_MONDAY = 3  # 1970 began on a Thursday
 
 

@@ -11,7 +11,7 @@ from teahouse.platform.input import paging
 def newest_first(
     sql: Connection, name: str, query: Select[Any], number: Column[int], size: int, token: str
 ) -> tuple[Sequence[Row[Any]], str]:
-    """Gives the next page's token too, which only the list of that `name` takes."""
+    """Returns the next page's token too, which only the list of that `name` takes."""
     count = paging.page_size(size)
     if (before := paging.page_position(name, token)) is not None:
         query = query.where(number < before)

@@ -24,7 +24,7 @@ Request = AdjustGoldRequest | ChangeWalletRequest
 
 
 class Adjuster(NamedTuple):
-    """Each has request ids of its own, which outlast any one key."""
+    """Who adjusts gold: operators or the studio. Each has its own request ids, across all keys."""
 
     name: str
     house: ledger.Account
@@ -55,7 +55,7 @@ STUDIO = Adjuster(
 def adjust(
     sql: Connection, adjuster: Adjuster, caller: str, request: Request, starting_gold: int
 ) -> StatementLine | Refusal:
-    """Too little gold is the answer for good, so that refusal is given back, to be committed."""
+    """A refusal for too little gold is final, so it is returned and committed, and not raised."""
     line = _checked_line(adjuster, request)
     player_id, gold = checked_id("player_id", request.player_id), line.change_gold
     verb = adjuster.giving if gold > 0 else adjuster.taking
@@ -89,7 +89,7 @@ def adjust(
 
 
 def adjust_again(sql: Connection, adjusted: GoldAdjusted, starting_gold: int) -> None:
-    """With the same answer as at first."""
+    """Redoes a journaled adjustment, with the same answer as the first time."""
     adjuster = STUDIO if adjusted.line.kind == STUDIO.line_kind else OPERATOR
     wallets.open_wallet(sql, adjusted.player_id, starting_gold)
     operation = _operation(adjuster, adjusted.player_id, adjusted.line)

@@ -21,11 +21,13 @@ _NAMED = accounts.c.id == bindparam("account_id")
 _GOLD = select(accounts.c.gold).where(_NAMED)
 _CLOSE = update(accounts).where(_NAMED).values(closed=True)
 _ARE_RELEASED = select(accounts.c.id, accounts.c.closed).where(bulk.among(accounts.c.id, "ids"))
-# With no test of `kind`, or SQLite would search every open hold by its index.
+# The query does not test `kind`, or SQLite would search every open hold by that index.
 _OWNED = select(accounts).where(bulk.among(accounts.c.player_id, "ids"), _IS_OPEN)
 
 
 class OpenHold(NamedTuple):
+    """Whose gold a seat holds, and how much."""
+
     player_id: str | None  # None for a bot
     gold: int
 
@@ -41,14 +43,15 @@ def hold(
     except ledger.ConflictingOperation:
         if len(requests) > 1:
             raise
-        return [HoldAnswer()]  # its table's log has gone back, and this seat was another's
+        # The table's log has gone back in time, and this seat was another player's.
+        return [HoldAnswer()]
     new = compress(zip(operations, requests, strict=True), are_new)
     postings = [(op, posting) for op, request in new if (posting := purses.take(request))]
     ledger.open_accounts(sql, purses.new_stacks)
     wallets.touch(sql, purses.payers)
     ledger.post(sql, postings)
     held = ledger.answers(sql, operations)
-    # A repeat too, since the replica that made the hold may have died before journaling it.
+    # A repeat is journaled too, since the replica that made the hold may have died before it could.
     for operation, request in zip(operations, requests, strict=True):
         if operation.id in held:
             journal.note(sql, hold_made=HoldMade(request=request, held_gold=held[operation.id]))
@@ -59,7 +62,7 @@ def hold(
 
 
 def hold_again(sql: Connection, made: HoldMade, starting_gold: int) -> None:
-    """For the same gold as at first. The database refuses it if the wallet now has less."""
+    """Redoes a journaled hold. The database refuses it if the wallet now has less gold."""
     stack, gold = _stack(made.request), made.held_gold
 
     def move_gold() -> ledger.Posting:
@@ -102,7 +105,7 @@ class _Purses:
         self._closed_tables = progress.closed_among(sql, {request.table_id for request in asked})
 
     def take(self, request: HoldRequest) -> ledger.Posting | None:
-        """None while the player's last seat is unreleased: a refusal would stand for good."""
+        """Returns None while the player's last seat is unreleased: a refusal would be final."""
         stack = _stack(request)
         purse, is_new = _purse(stack.player_id), stack.id not in self._released
         if self._released.get(stack.id) or request.table_id in self._closed_tables:
@@ -122,7 +125,7 @@ class _Purses:
 
 
 def release(sql: Connection, table_id: str, arrival: int, player_id: str | None) -> None:
-    """Returns what is left, and bars any hold for this seat that is still on its way."""
+    """Returns a seat's gold back, and bars any hold for this seat that is still on its way."""
     stack, purse = ledger.hold(table_id, arrival, player_id), _purse(player_id)
 
     def move_gold() -> ledger.Posting:
@@ -145,7 +148,7 @@ def release_operation(table_id: str, arrival: int, player_id: str | None) -> led
 
 
 def release_all(sql: Connection, table_id: str) -> list[str]:
-    """Gives the players who still had a hold at the table."""
+    """Returns the players who still had a hold at the table."""
     stacks = open_at(sql, table_id)
     for arrival, (player_id, _) in stacks.items():
         release(sql, table_id, arrival, player_id)
@@ -153,7 +156,7 @@ def release_all(sql: Connection, table_id: str) -> list[str]:
 
 
 def open_at(sql: Connection, table_id: str) -> dict[int, OpenHold]:
-    """By arrival, in the order of their players."""
+    """The table's open holds by arrival, in the order of their players' ids."""
     at_table = select(accounts.c.id, accounts.c.player_id, accounts.c.gold).where(
         accounts.c.kind.in_(["hold", "bot"]), _IS_OPEN, accounts.c.table_id == table_id
     )

@@ -28,7 +28,7 @@ def claim(
     sql: Connection, player_id: str, request_id: str, settings: GoldSettings
 ) -> StatementLine:
     wallets.open_wallet(sql, player_id, settings.starting_gold)
-    # First, so that a repeat that races the first claim finds it, and is not refused for it.
+    # The wallet is locked first, so that a repeat that races the first claim gets the same answer.
     ledger.lock(sql, ledger.wallet(player_id))
 
     def grant() -> ledger.Posting:

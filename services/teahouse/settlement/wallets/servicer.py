@@ -19,6 +19,8 @@ _RECHECK_HEARTBEATS = 5
 
 
 class WalletServicer:
+    """Serves a player's wallet, statement, points and relief."""
+
     def __init__(
         self,
         verifier: Verifier,

@@ -35,7 +35,7 @@ _LAST_LINES = select(
 
 
 def add_lines(sql: Connection, new: Sequence[tuple[str, StatementLine]]) -> list[int]:
-    """Each is for a player. Gives their numbers. Lock the wallets first."""
+    """Adds each line to its player's statement, and returns the numbers. Lock the wallets first."""
     last = last_lines(sql, {player_id for player_id, _ in new})
     rows, time_ms = [], now_ms()
     for player_id, line in new:
@@ -71,7 +71,7 @@ def lines(sql: Connection, player_id: str, before: int | None, count: int) -> li
 def page(
     sql: Connection, player_id: str, page_size: int, page_token: str
 ) -> tuple[list[StatementLine], str]:
-    """Gives the next page's token too."""
+    """Returns the next page's token too."""
     query_name = f"statement {player_id}"
     before = paging.page_position(query_name, page_token)
     found = lines(sql, player_id, before, paging.page_size(page_size))

@@ -28,7 +28,7 @@ def open_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
 
 
 def open_wallets(sql: Connection, player_ids: set[str], starting_gold: int) -> dict[str, Wallet]:
-    """Reads them. Each is made at first use, so that signing in needs no settlement."""
+    """Reads wallets, making each at first use, so that signing in needs no settlement."""
     found = read(sql, player_ids)
     if not (new := sorted(player_ids - found.keys())):
         return found
@@ -41,7 +41,7 @@ def open_wallets(sql: Connection, player_ids: set[str], starting_gold: int) -> d
 
 
 def find_wallet(sql: Connection, player_id: str, starting_gold: int) -> Wallet:
-    """For an id that somebody has typed, which must not make a wallet for nobody."""
+    """Reads the wallet of an id that somebody typed, and makes none for an unknown player."""
     if wallet := read(sql, [player_id]).get(player_id):
         return wallet
     profile = profiles.find(sql, player_id)
@@ -74,7 +74,7 @@ def pay(
 
 
 def read(sql: Connection, player_ids: Iterable[str]) -> dict[str, Wallet]:
-    """Of those who have one."""
+    """The wallets of those players who have one."""
     rows = sql.execute(_OWN, {"player_ids": list(player_ids)}).all()
     found = {
         player_id: Wallet(available_gold=gold, revision=revision)

@@ -19,13 +19,15 @@ _AT_A_TIME = 200
 
 
 class WalletState(NamedTuple):
+    """A wallet, and the number of its statement's last line."""
+
     wallet: Wallet
     last_line: int
 
 
 @dataclass(eq=False)
 class WatchedWallet:
-    """One stream's."""
+    """What one wallet stream has seen, and the lines that it has yet to send."""
 
     player_id: str
     seen: WalletState
@@ -34,7 +36,7 @@ class WatchedWallet:
 
 
 class WalletWatcher:
-    """Reads a wallet when it is woken. A wakeup can be lost, so now and then it reads them all."""
+    """Reads a watched wallet after a wakeup, and all of them now and then, in case one is lost."""
 
     def __init__(self, database: Database, wakeups: Wakeups, recheck_seconds: float) -> None:
         self._database = database
@@ -49,7 +51,7 @@ class WalletWatcher:
     def watching(self, player_id: str, seen: WalletState) -> Iterator[WatchedWallet]:
         watch = WatchedWallet(player_id, seen)
         self._watches.setdefault(player_id, set()).add(watch)
-        self._read_soon([player_id])  # it may have been woken since it was seen
+        self._read_soon([player_id])  # The wallet may have changed since the caller read it.
         try:
             yield watch
         finally:
@@ -100,7 +102,7 @@ def read_state(sql: Connection, player_id: str, starting_gold: int) -> WalletSta
 def read_changes(
     sql: Connection, watches: list[WatchedWallet]
 ) -> dict[WatchedWallet, tuple[WalletState, list[StatementLine]]]:
-    """For each whose wallet has changed: how it stands, and its new lines, oldest first."""
+    """For each wallet that has changed, returns its state and its new lines, oldest first."""
     current = wallets.read(sql, {watch.player_id for watch in watches})
     changed = [w for w in watches if current.get(w.player_id, w.seen.wallet) != w.seen.wallet]
     last_lines = statements.last_lines(sql, {watch.player_id for watch in changed})

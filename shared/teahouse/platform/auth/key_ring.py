@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from teahouse.platform.base.errors import StartupError
 from teahouse.platform.base.settings import variable
 
-# By key, when it retires: None for never.
+# Each key maps to the time when it retires, or to None if it never does.
 VerifyingKeys = dict[bytes, datetime | None]
 
 
@@ -23,7 +23,7 @@ def key_bytes(setting: str, text: str) -> bytes:
 
 
 def read_verifying_keys(text: str) -> VerifyingKeys:
-    """From a setting, such as "NEW,OLD@2030-01-31T12:00Z"."""
+    """Parses a setting such as "NEW,OLD@2030-01-31T12:00Z"."""
     keys: VerifyingKeys = {}
     for entry in text.replace(",", " ").split() or [""]:
         key_text, has_time, when = entry.partition("@")
@@ -51,6 +51,8 @@ def _time(text: str) -> datetime:
 
 
 class KeyRing:
+    """The public keys that this process accepts on tokens."""
+
     def __init__(self, verifying_keys: str) -> None:
         self.keys = read_verifying_keys(verifying_keys)
         # Each is called with the new signing key.
@@ -63,7 +65,7 @@ class KeyRing:
         return retires is None or time.time() < retires.timestamp()
 
     def rotate(self, signing_key: str, verifying_keys: str) -> None:
-        """For a process that changes its keys without a restart."""
+        """Replaces the keys while the process runs."""
         self.keys = read_verifying_keys(verifying_keys)
         for callback in self.on_rotated:
             callback(signing_key)

@@ -19,6 +19,8 @@ log = structlog.get_logger()
 
 
 class RevocationReader:
+    """Keeps this process's `RevokedTokens` in step with the stream of revocations."""
+
     def __init__(self, bus: Bus, revoked: RevokedTokens) -> None:
         self._bus = bus
         self._revoked = revoked
@@ -38,7 +40,8 @@ class RevocationReader:
 
     async def _read_again(self) -> None:
         if await wait_at_most(self._missed, REREAD_SECONDS):
-            self._read_up_to = 0  # NATS may have gone back, and used its sequences again
+            # NATS may have gone back in time, and reused its sequence numbers.
+            self._read_up_to = 0
         await self._catch_up()
         self._revoked.forget_old()
 
@@ -47,13 +50,14 @@ class RevocationReader:
         with reaching_nats("read the revocations"):
             stream = await jetstream.stream_info(name)
             if stream.created != self._stream_created or stream.state.last_seq < self._read_up_to:
-                self._stream_created, self._read_up_to = stream.created, 0  # it was made anew
+                # The stream has been replaced.
+                self._stream_created, self._read_up_to = stream.created, 0
             while self._read_up_to < stream.state.last_seq:
                 try:
                     stored = await jetstream.get_msg(
                         name, self._read_up_to + 1, subjects.revocation("*"), next=True
                     )
-                except NotFoundError:  # the rest have been forgotten
+                except NotFoundError:  # The remaining revocations have expired and been deleted.
                     return
                 self._take(stored.data or b"")
                 self._read_up_to = stored.seq or stream.state.last_seq

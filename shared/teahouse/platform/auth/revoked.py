@@ -9,8 +9,9 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 REVOCATION_FORMAT_VERSION = 1
-EVERY_KEY = "*"  # in place of a key's name, which it can't be
-Holder = tuple[str, str]  # a field of Revocation.holder, and its value
+EVERY_KEY = "*"  # This stands for all operators' keys. No key can have it as a name.
+# Whose tokens are revoked: the name of a field of `Revocation.holder`, and its value.
+Holder = tuple[str, str]
 
 
 class Token(NamedTuple):
@@ -38,6 +39,8 @@ def expired() -> Refusal:
 
 
 class RevokedTokens:
+    """The latest revocation for each session, player and operator's key, kept in memory."""
+
     def __init__(self) -> None:
         self.on_added: list[Callable[[Holder], None]] = []
         self._by_holder: dict[Holder, Revocation] = {}

@@ -17,7 +17,7 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
 PLAYER = "player"
-# An operator's scopes. The first has all the others.
+# These are an operator's scopes. OPERATOR includes all the others.
 OPERATOR = "operator"
 READ = "read"
 GOLD = "gold"
@@ -35,6 +35,8 @@ def new_signing_key() -> str:
 
 
 class Signer:
+    """Makes access tokens for players and operators."""
+
     def __init__(self, signing_key: str) -> None:
         self.use(signing_key)
 
@@ -48,7 +50,7 @@ class Signer:
     def sign(
         self, subject: str, scope: str, lifetime_seconds: int, session_id: str = "", serial: int = 0
     ) -> str:
-        # Rounded up, so that a token lasts at least as long as its holder is told.
+        # The expiry is rounded up, so that a token lasts at least as long as its holder is told.
         expiry = int(time.time()) + 1 + lifetime_seconds
         claims = {"iss": _ISSUER, "sub": subject, "scope": scope, "exp": expiry}
         own = {"sid": session_id, "serial": serial} if scope == PLAYER else {"serial": now_ms()}
@@ -56,6 +58,8 @@ class Signer:
 
 
 class Verifier:
+    """Checks the token of a call: its signature, expiry, key, revocation and scope."""
+
     def __init__(self, verifying_keys: str) -> None:
         self.revoked = RevokedTokens()
         self.key_ring = KeyRing(verifying_keys)
@@ -78,7 +82,7 @@ class Verifier:
         return self.bearer_and_key(context)[0]
 
     def bearer_and_key(self, context: ServicerContext[Any, Any]) -> tuple[Token, bytes]:
-        """With the key that verifies it."""
+        """The call's token, and the public key that verifies it."""
         header = dict(context.invocation_metadata() or ()).get("authorization", "")
         scheme, _, text = str(header).partition(" ")
         if scheme.lower() != "bearer" or not text:
@@ -109,7 +113,7 @@ class Verifier:
 
 
 def key_retired() -> Refusal:
-    """It counts as an expiry, since every client answers that by refreshing its token."""
+    """A retired key is reported as an expiry, since every client then refreshes its token."""
     message = "the access token has expired, since the key that signed it has been retired"
     return Refusal(Reason.REASON_TOKEN_EXPIRED, message)
 

@@ -11,7 +11,8 @@ from grpc.aio import ServicerContext
 
 Networks = tuple[IPv4Network | IPv6Network, ...]
 Ip = IPv4Address | IPv6Address
-Headers = dict[str, list[str]]  # each with its entries, of which a proxy adds the last
+# Each header maps to its entries. A proxy appends its own entry at the end.
+Headers = dict[str, list[str]]
 _LOOPBACK = IPv4Address("127.0.0.1")
 # Any of these, or of x-forwarded-*, shows that a call came through a proxy.
 _FORWARDING_HEADERS = frozenset(
@@ -36,15 +37,17 @@ log = structlog.get_logger()
 
 
 def networks(text: str) -> Networks:
-    """From a setting, such as "10.0.0.0/8, ::1" or "none"."""
+    """Parses a setting such as "10.0.0.0/8, ::1" or "none"."""
     if text.strip().lower() == "none":
         return ()
     return tuple(ip_network(part) for part in text.replace(",", " ").split())
 
 
 class Addresses:
+    """Finds the client address that a call's limits are counted against."""
+
     def __init__(self, trusted_proxies: str | None, exempt: str) -> None:
-        """With no setting for proxies, one on this machine is believed about its own caller."""
+        """If no proxies are listed, one on this machine is trusted to name its own client."""
         self._believes_local = trusted_proxies is None
         self._proxies = networks(trusted_proxies or "none")
         self._exempt = networks(exempt)
@@ -52,20 +55,21 @@ class Addresses:
 
     def limited(self, context: ServicerContext[Any, Any]) -> str:
         """The address to count a limit by: empty if it is exempt."""
-        peer = _parsed(unquote(context.peer()).partition(":")[2]) or _LOOPBACK  # or a Unix socket
+        # A peer with no IP address is on a Unix socket.
+        peer = _parsed(unquote(context.peer()).partition(":")[2]) or _LOOPBACK
         headers = _forwarding_headers(context)
         client = self._forwarded_client(peer, headers) if headers else peer
         if client is None:
             self._warn_of_sharing(peer)
             return _counted_as(peer)
         address = _counted_as(client)
-        # Loopback in a header is some other machine's, or one more proxy's.
+        # A loopback address in a header is another machine's or a proxy's, so it is never exempt.
         if headers and client.is_loopback:
             return address
         return "" if any(map(_network(address).overlaps, self._exempt)) else address
 
     def _forwarded_client(self, peer: Ip, headers: Headers) -> Ip | None:
-        """None if no proxy that is believed has named one."""
+        """Returns None if no trusted proxy has named the client."""
         if not self._is_trusted(peer):
             return _last_hop(headers) if self._believes_local and peer.is_loopback else None
         if "x-forwarded-for" not in headers:
@@ -124,7 +128,7 @@ _network = lru_cache(4096)(ip_network)
 
 @lru_cache(4096)
 def _parsed(text: str) -> Ip | None:
-    """With or without a port."""
+    """Parses an IP address, with or without a port."""
     if text.startswith("["):
         text = text[1:].partition("]")[0]
     elif text.count(":") == 1:

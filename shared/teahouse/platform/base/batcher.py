@@ -13,7 +13,10 @@ MAX_BATCH_SIZE = 200
 
 
 class Batcher(Generic[Request, Answer]):
-    """It never lingers: a batch is the requests that came while the last was being answered."""
+    """Answers concurrent requests in batches.
+
+    A batch is the requests that arrived while the last was being answered, so it adds no delay.
+    """
 
     def __init__(
         self, tasks: Tasks, answer_all: Callable[[Sequence[Request]], Awaitable[Sequence[Answer]]]

@@ -19,7 +19,7 @@ def now_ns() -> int:
 
 
 def steady_ms() -> int:
-    """It is never stepped, and means nothing to another process."""
+    """A monotonic clock, whose readings mean nothing to another process."""
     return time.monotonic_ns() // 1_000_000
 
 

@@ -13,11 +13,11 @@ class StartupError(Exception):
 
 
 class Unavailable(Exception):
-    """Something that this needs did not answer. What was asked may still take effect."""
+    """A dependency did not answer. What was asked of it may still take effect."""
 
 
 class Misconfigured(Unavailable):
-    """It turned this process away, which waiting will not mend."""
+    """A dependency has rejected this process's settings, so waiting will not help."""
 
 
 def invalid_field(field: str, must: str) -> Refusal:

@@ -25,7 +25,7 @@ def read_file(path: Path, max_megabytes: int) -> bytes:
 
 
 def read_lines(stream: "io.BufferedReader[io.FileIO]", max_characters: int) -> Iterator[str]:
-    """Each as soon as it has arrived, in the encoding of whatever came first."""
+    """Yields each line as soon as it arrives. The first bytes decide the encoding."""
     text = io.TextIOWrapper(stream, encoding_of(stream.peek(), lenient=True), "replace")
     for number, line in enumerate(iter(lambda: text.readline(max_characters + 1), ""), start=1):
         if len(line.removesuffix("\n")) > max_characters:

@@ -1,6 +1,6 @@
 """Keeps Python's cycle collector from stalling a busy service.
 
-It runs seldom, and so what lives long must not be in a cycle, or it stays long after its end.
+The collector then runs seldom, so a long-lived object in a cycle is freed long after its last use.
 """
 
 import gc
@@ -10,18 +10,18 @@ from weakref import WeakMethod
 
 P = ParamSpec("P")
 
-# Python's own 700 has it search the tables' objects hundreds of times a second.
+# Python's default of 700 would scan the tables' objects hundreds of times a second.
 _NEW_OBJECTS_BETWEEN_PASSES = 20_000
 
 
 def tune_gc() -> None:
-    """Call it once a process that only serves has started: what it has now, it keeps for good."""
+    """Call this once a server has started. Objects that exist by then are never collected."""
     gc.freeze()
     gc.set_threshold(_NEW_OBJECTS_BETWEEN_PASSES)
 
 
 def weakly(method: Callable[P, None]) -> Callable[P, None]:
-    """For a part to call its owner without a cycle. Once the owner has gone, it does nothing."""
+    """Wraps a method without keeping its object alive. Once that is freed, calls do nothing."""
     weak_method = WeakMethod(method)
 
     def call(*arguments: P.args, **keywords: P.kwargs) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
-# It may be this much late, so that one waking serves many.
+# A timeout may fire late by this share of its length, so that one timer serves many items.
 _LATE_SHARE = 1 / 30
 
 

@@ -16,7 +16,7 @@ def rate_limited(what: str, wait_ms: int) -> Refusal:
 
 
 class RateLimit:
-    """Each key has `burst` turns, which come back at `per_second`. A refused turn costs none.
+    """A token bucket for each key: `burst` uses, refilled at `per_second`. A refusal costs none.
 
     Past `max_keys`, the key that has been quiet the longest is forgotten.
     """
@@ -34,13 +34,14 @@ class RateLimit:
         self._burst = burst
         self._most_keys = max_keys
         self._clock = clock
-        self._rested_ns: OrderedDict[Hashable, int] = OrderedDict()  # when it has every turn back
+        # Each key maps to the time when its bucket will be full again.
+        self._rested_ns: OrderedDict[Hashable, int] = OrderedDict()
 
     def __len__(self) -> int:
         return len(self._rested_ns)
 
     def take(self, key: Hashable) -> None:
-        """Refuses with RATE_LIMITED if the key has no turn left."""
+        """Refuses with RATE_LIMITED if the key's bucket is empty."""
         now_ns, keys = self._clock(), self._rested_ns
         while keys and next(iter(keys.values())) <= now_ns:
             keys.popitem(last=False)

@@ -22,6 +22,8 @@ LogLevel = Literal["debug", "info", "warning", "error"]
 
 
 class Address(NamedTuple):
+    """A host and port to listen on or connect to."""
+
     host: str
     port: int
 
@@ -55,7 +57,7 @@ def _is_url(text: str, *schemes: str) -> bool:
     try:
         url = urlsplit(text)
         return url.scheme in schemes and bool(url.hostname) and url.port != 0
-    except ValueError:  # whose message could quote a password
+    except ValueError:  # The error is dropped, since its message could quote a password.
         return False
 
 

@@ -24,7 +24,8 @@ class Tasks:
         if self._closed:
             work.close()
             return
-        task = asyncio.create_task(work, context=contextvars.Context())  # in no caller's trace
+        # An empty context keeps the task out of its caller's trace.
+        task = asyncio.create_task(work, context=contextvars.Context())
         self._running.add(task)
         task.add_done_callback(self._finished)
 
@@ -59,7 +60,7 @@ class Tasks:
 
 
 async def patiently(work: Callable[[], Awaitable[T]]) -> T:
-    """For starting up: waits for what is not there yet, however long that takes."""
+    """Retries `work` for as long as a dependency is unavailable. It is meant for start-up."""
     while True:
         try:
             return await work()
@@ -71,7 +72,7 @@ async def patiently(work: Callable[[], Awaitable[T]]) -> T:
 
 
 async def wait_at_most(event: asyncio.Event, seconds: float) -> bool:
-    """Waits for the event or the time, and clears the event. Gives whether it was set."""
+    """Waits for the event or the time, and clears the event. Returns whether it was set."""
     try:
         async with asyncio.timeout(seconds):
             await event.wait()

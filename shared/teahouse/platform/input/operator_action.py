@@ -8,7 +8,7 @@ from teahouse.platform.input.user_text import checked_text
 from teahouse.v1.action_log_pb2 import OperatorAction
 
 MAX_REASON_LENGTH = 500
-HALL_ITSELF = "hall"  # in place of a key's name
+HALL_ITSELF = "hall"  # This stands for the operator's name when the hall acts by itself.
 
 
 def check_reason(reason: str) -> str:
@@ -18,7 +18,7 @@ def check_reason(reason: str) -> str:
 def operator_action(
     operator: str, verb: str, target: str, reason: str, **details: object
 ) -> OperatorAction:
-    """Make it before acting, since it refuses a request that gives no reason."""
+    """Call this before acting, since it refuses a request that gives no reason."""
     return OperatorAction(
         id=secrets.token_hex(12),
         time=timestamp(now_ms()),
@@ -31,7 +31,7 @@ def operator_action(
 
 
 def own_action(verb: str, target: str, reason: str, **details: object) -> OperatorAction:
-    """What the hall does by itself. Its id makes a repeat the same action."""
+    """An action of the hall's own. Its id comes from its contents, so a repeat is logged once."""
     action = operator_action(HALL_ITSELF, verb, target, reason, **details)
     contents = f"{verb} {target} {sorted(details.items())}"
     action.id = hashlib.sha256(contents.encode()).hexdigest()[:24]

@@ -12,7 +12,7 @@ MAX_MARKS_IN_A_ROW = 8
 _FORBIDDEN = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
 )
-# Unicode counts the two that are named as symbols, though they draw nothing.
+# The two named characters draw nothing, though Unicode classes them as symbols.
 _INVISIBLE = regex.compile(
     r"[\p{Default_Ignorable_Code_Point}\p{Format}"
     r"\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]"
@@ -24,7 +24,8 @@ _NOT_IN_KEYS = re.compile(
 
 def checked_text(field: str, text: str, max_characters: int) -> str:
     """One line in any script, as it is to be stored: in NFC, with no space at either end."""
-    too_long = len(text) > 4 * max_characters  # even to normalise
+    # Such a text is not even normalised, which would take time.
+    too_long = len(text) > 4 * max_characters
     if too_long or len(text := unicodedata.normalize("NFC", text).strip()) > max_characters:
         raise invalid_field(field, f"be at most {max_characters} characters long")
     if found := _FORBIDDEN.search(text):

@@ -12,7 +12,7 @@ _LONE_HEADING = regex.compile(r"""(?i)"?(words?|text|terms?|词语|词汇|词条
 _CLOSING_COMMENT = regex.compile(r"\s(#|//)\s.*|(?<=\p{Han}{2}) ?(#|＃|//)[^#＃/]{2,}+$(?<!#.*#.*)")
 _SPACES = regex.compile(r"\p{Space_Separator}+")
 _DELIMITER = regex.compile(r"[\t,，、;；|｜]")
-# These part Chinese words, but not the single characters of "瓜 娃 子".
+# These separate Chinese words, but not the single characters of "瓜 娃 子".
 _BETWEEN_WORDS = regex.compile(r"(?:[\s#。]|(?<![:/])/(?!/))+")
 _AFTER_LABEL = regex.compile(r"(?<=\p{Han})[:：](?!//)")
 _QUOTED = regex.compile(r"""["“'‘](.*)["”'’]""")

@@ -16,7 +16,10 @@ log = structlog.get_logger()
 
 
 class WordList:
-    """A word is let through where it lies within an exception, or within one of the games' own."""
+    """Masks or refuses the operator's listed words in players' text.
+
+    A word is allowed where it lies within an exception, or within one of the games' own terms.
+    """
 
     def __init__(self, words: Sequence[str] = (), exceptions: Sequence[str] = ()) -> None:
         self._words = WordMatcher(words)
@@ -36,7 +39,7 @@ class WordList:
         return cls(listed.words, listed.exceptions)
 
     def masked(self, text: str) -> str:
-        """With a * for each character of a listed word."""
+        """Returns the text with a * for each character of a listed word."""
         hidden = {index for found in self._find(text) for index in found}
         return "".join("*" if index in hidden else each for index, each in enumerate(text))
 

@@ -38,7 +38,10 @@ class _Entry(NamedTuple):
 
 
 class WordMatcher:
-    """In a script that has spaces, an entry matches whole words, unless that end of it has a *."""
+    """Finds a list's entries in a text.
+
+    In a script that has spaces, an entry matches whole words, unless that end of it has a *.
+    """
 
     def __init__(self, entries: Iterable[str], *, broken_up: bool = True) -> None:
         """`broken_up` also finds a word with spaces, punctuation or symbols put into it."""
@@ -55,7 +58,8 @@ class WordMatcher:
         before, word, after = parts.groups()
         (letters, gaps), _ = _spell(word)
         if _CHINESE_WORD.search(letters):
-            gaps = ("", *(gap and " " for gap in gaps[1:-1]), "")  # symbols spell nothing in it
+            # Symbols are not part of a Chinese word's spelling.
+            gaps = ("", *(gap and " " for gap in gaps[1:-1]), "")
         if letters:
             found = _Entry(gaps, bool(before), bool(after))
             self._by_letters.setdefault(letters, []).append(found)
@@ -136,7 +140,7 @@ def _is_edge(text: _Spelling, index: int) -> bool:
 
 
 def _spell(plain: str) -> tuple[_Spelling, list[int]]:
-    """With the index of each letter."""
+    """Returns the text's spelling, and the index of each of its letters."""
     places = [letter.start() for letter in _LETTER.finditer(plain)]
     letters = "".join(plain[place] for place in places)
     return _Spelling(letters, tuple(_LETTER.split(plain))), places

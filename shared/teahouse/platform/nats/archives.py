@@ -13,7 +13,7 @@ INDEX_FORMAT_VERSION = 2
 
 
 def read_index(data: bytes) -> ArchiveIndex | None:
-    """None unless the archive is in parts."""
+    """Returns None unless the archive is stored in parts."""
     try:
         index = ArchiveIndex.FromString(data)
     except DecodeError:
@@ -35,7 +35,7 @@ def players_in(archive: RoundArchive) -> Iterator[Player]:
 
 
 def erase_names(archive: RoundArchive, player_ids: Container[str]) -> bool:
-    """Gives whether it found any to erase."""
+    """Returns whether it found any to erase."""
     named = [player for player in players_in(archive) if player.name and player.id in player_ids]
     for player in named:
         player.ClearField("name")

@@ -25,7 +25,7 @@ RequestT = TypeVar("RequestT", bound=Message)
 AnswerT = TypeVar("AnswerT", bound=Message)
 TIMEOUT_SECONDS = 2
 NATS_ERRORS = nats.errors.Error, TimeoutError
-# For each subject. Few, so that callers who keep asking leave time for the work that they wait for.
+# Few calls to a subject are handled at once, so that retries can't starve the work they wait for.
 CALLS_AT_ONCE = 4
 
 log = structlog.get_logger()
@@ -46,12 +46,14 @@ def reaching_nats(purpose: str) -> Iterator[None]:
 class _Client(Client):
     @staticmethod
     def _parse_header_lines(raw: bytes) -> dict[str, str]:
-        """nats-py's own looks at each letter, which for an entry costs more than the rules do."""
+        """nats-py's parser checks every character, which costs more than applying a move."""
         lines = (line.partition(":") for line in raw.decode(errors="replace").split("\r\n"))
         return {name: value.strip() for name, colon, value in lines if colon}
 
 
 class Bus:
+    """This process's NATS connection, with request and reply between services on top of it."""
+
     def __init__(self, settings: NatsSettings, tasks: Tasks) -> None:
         self.client: Client = _Client()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
@@ -67,13 +69,14 @@ class Bus:
         self._user = settings.nats_user
         self._password = settings.required("nats_password") if settings.nats_user else None
         self._tls = tls.client_context(settings, "nats")
-        if self._tls:  # or a server that offered no TLS would be sent the password in the clear
+        if self._tls:
+            # Otherwise a server that offered no TLS would be sent the password in the clear.
             self._urls = [url.replace("nats://", "tls://", 1) for url in self._urls]
         self._starting: asyncio.Future[str] | None = None
 
     @property
     def connection_number(self) -> int:
-        """It goes up before anything is sent or heard on a new connection."""
+        """Counts reconnections. It goes up before anything is sent or heard on a new connection."""
         return int(self.client.stats["reconnects"])
 
     async def connect(self) -> None:
@@ -84,7 +87,7 @@ class Bus:
             await asyncio.wait([connecting, wrong_setting], return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._starting = None
-            while connecting.cancel():  # the client's retry loop can swallow one
+            while connecting.cancel():  # The client's retry loop can swallow a cancellation.
                 await asyncio.wait([connecting], timeout=0.1)
         if wrong_setting.done():
             raise StartupError(wrong_setting.result())
@@ -140,7 +143,7 @@ class Bus:
 
         async def respond_in_turn(message: Msg, received: float) -> None:
             async with slots:
-                # Any later, and the caller would have given up before the answer was ready.
+                # A call that has waited longer is dropped, since its caller would time out anyway.
                 if time.monotonic() < received + TIMEOUT_SECONDS / 2:
                     await respond(message)
 

@@ -18,17 +18,17 @@ from teahouse.platform.nats.set_aside import set_aside
 from teahouse.platform.nats.streams import REDELIVER_SECONDS
 from teahouse.platform.telemetry.tracing import span
 
-# Gives None when it is done with the message, or the seconds until it is due again.
+# A handler returns None when it is done with the message, or the seconds until it wants it again.
 Handle = Callable[[Msg], Awaitable[float | None]]
-# Gives the same for each message. If it raises, it is given them again, one at a time.
+# This returns the same for each message. If it raises, it gets them again one at a time.
 HandleBatch = Callable[[Sequence[Msg]], Awaitable[Sequence[float | None]]]
-# A fault may pass, or another replica may be newer: 1, 2, 4 and 8 seconds come between the tries.
+# A fault may pass, or a newer replica may succeed. The tries are 1, 2, 4 and 8 seconds apart.
 MAX_TRIES = 5
 _MAX_IN_A_BATCH = 100
-# With so many messages in so many seconds, it lingers between batches.
+# At this many messages in this many seconds, the reader pauses so that batches can fill.
 _BUSY_MESSAGES, _BUSY_SECONDS = 50, 5
 _LINGER_SECONDS = 0.5
-# For messages that should be there already, unless another replica has taken them.
+# This is the wait for messages that are pending, which another replica may have taken.
 _BRIEF_SECONDS = 0.1
 
 log = structlog.get_logger()
@@ -66,6 +66,8 @@ async def consume_batches(
 
 
 class _Fetcher:
+    """Pulls messages from a consumer: one at a time while it is quiet, and in batches otherwise."""
+
     def __init__(self, subscription: JetStreamContext.PullSubscription, stream: str) -> None:
         self._subscription = subscription
         self._stream = stream
@@ -92,13 +94,13 @@ class _Fetcher:
 
 
 class _Dispatcher:
-    """Has messages handled, and only then tells NATS what is to become of each."""
+    """Passes messages to a handler, and then acknowledges, delays or sets aside each of them."""
 
     def __init__(self, bus: Bus, name: str, handle: HandleBatch) -> None:
         self._bus = bus
         self._name = name
         self._handle = handle
-        # By message. NATS's own count of deliveries includes those that were merely put off.
+        # Failures are counted here, since NATS's delivery count includes messages only delayed.
         self._failures: Counter[int] = Counter()
 
     async def take(self, messages: Sequence[Msg]) -> None:
@@ -124,7 +126,7 @@ class _Dispatcher:
                 await self.take([message])
 
     async def _after_failing(self, message: Msg, error: Exception) -> None:
-        """Either way it is out of the other tables' way."""
+        """Delays the message or sets it aside, so that it holds up no other table's."""
         number = message.metadata.sequence.stream
         self._failures[number] += 1
         if self._failures[number] < MAX_TRIES and not isinstance(error, DecodeError | UnicodeError):

@@ -46,7 +46,10 @@ class _Request(NamedTuple):
 
 
 class LogClient:
-    """Each call raises one of nats-py's errors, or TimeoutError, if it gets no good answer."""
+    """A lean JetStream client for the stream of the tables' logs.
+
+    Each call raises one of nats-py's errors, or TimeoutError, if it gets no good answer.
+    """
 
     def __init__(self, client: Client, tasks: Tasks, timeout_seconds: float) -> None:
         self._client = client
@@ -64,7 +67,7 @@ class LogClient:
         await self._client.subscribe(f"{self._inbox}.*", cb=self._hear)
 
     async def append(self, subject: str, data: bytes, previous: int) -> int | None:
-        """Gives its sequence, or None if `previous` is not the subject's last."""
+        """Returns the entry's sequence, or None if `previous` is not the subject's last."""
         self._note_written(subject)
         try:
             stored = await self._ask(subject, data, {_EXPECTED: str(previous)})
@@ -104,7 +107,7 @@ class LogClient:
         finally:
             del self._answers[reply]
             self._timeouts.forget(reply)
-        if not text:  # the server's "no responders"
+        if not text:  # An empty reply is the server's "no responders".
             raise NoStreamResponseError
         if "error" in (found := json.loads(text.decode())):
             APIError.from_error(found["error"])
@@ -127,7 +130,8 @@ class LogClient:
         requests, self._gathered = self._gathered, []
         for request in requests:
             try:
-                if request.reply in self._answers:  # or it has been given up on
+                if request.reply in self._answers:
+                    # A request that has timed out must not be sent late.
                     await self._client.publish(*request)
             except nats.errors.Error as error:
                 self._fail(request.reply, error)

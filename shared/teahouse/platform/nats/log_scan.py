@@ -14,14 +14,14 @@ from nats.js import api
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import NATS_ERRORS, TIMEOUT_SECONDS, Bus
 
-# Other tables' answers wait behind one batch.
+# Batches are small, since other tables' replies wait behind one on the connection.
 BATCH = 500
 _ABANDONED_SECONDS = 10
 _NEXT = f"{api.DEFAULT_PREFIX}.CONSUMER.MSG.NEXT.{subjects.LOG_STREAM}"
 
 
 async def scan(bus: Bus, subject: str, first: int, last: int) -> dict[int, bytes]:
-    """By sequence, from `first` to at least `last`, which must be one of the subject's.
+    """Reads entries by sequence, from `first` to at least `last`, which must be the subject's.
 
     It raises one of nats-py's errors, or TimeoutError, if it gets no good answer.
     """
@@ -31,7 +31,7 @@ async def scan(bus: Bus, subject: str, first: int, last: int) -> dict[int, bytes
 
     async def hear(message: Msg) -> None:
         nonlocal reached
-        if message.reply:  # or it is a status
+        if message.reply:  # A message with no reply subject is only a status.
             reached = message.metadata.sequence.stream
             found[reached] = message.data
             if reached >= last or len(found) == asked_for:

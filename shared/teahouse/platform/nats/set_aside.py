@@ -11,6 +11,8 @@ from teahouse.platform.nats.bus import Bus, reaching_nats
 
 
 class SetAside(NamedTuple):
+    """A message that a consumer gave up on, with the cause."""
+
     number: int
     consumer: str
     subject: str
@@ -46,7 +48,7 @@ async def list_set_aside(bus: Bus) -> list[SetAside]:
 
 
 async def replay(bus: Bus, message: SetAside) -> None:
-    """Every reader gets it again, which those that took it the first time shrug off."""
+    """Publishes the message again. Readers that took it the first time ignore the repeat."""
     with reaching_nats("replay a message"):
         await bus.jetstream.publish(message.subject, message.data)
     await discard(bus, message)

@@ -28,6 +28,8 @@ log = structlog.get_logger()
 
 
 class StorageWatch:
+    """Measures NATS's storage for the metrics, and warns if NATS does not sync each append."""
+
     def __init__(self, bus: Bus, settings: NatsSettings) -> None:
         self._bus = bus
         self._tls = tls.client_context(settings, "nats")
@@ -56,7 +58,7 @@ class StorageWatch:
             )
 
     async def measure(self) -> None:
-        """Of each kind of limit, the one that is nearest to being reached."""
+        """Reports, for each kind of limit, the share used on the server that is nearest to it."""
         nearest: dict[str, float] = {}
         uses = [use for report in await self._reports() for use in _server_uses(report)]
         for limit, used_bytes, max_bytes in [*uses, *await self._account_uses()]:
@@ -79,7 +81,7 @@ class StorageWatch:
         ]
 
     async def _reports(self) -> list[Report]:
-        """Those of the servers that answer. None, if NATS has no such user."""
+        """The reports of the servers that answer. There are none without a monitoring user."""
         reports: list[Report] = []
         if self._refused or not (self._user and self._password):
             return reports

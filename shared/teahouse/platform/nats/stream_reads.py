@@ -31,7 +31,7 @@ async def first_from(bus: Bus, stream: str, sequence: int, subject: str) -> api.
 
 
 async def all_messages(bus: Bus, stream: str, subject: str) -> AsyncIterator[api.RawStreamMsg]:
-    """One request for each, so it suits a stream with few messages and wide gaps."""
+    """It makes a request for each message, so it suits a stream with few messages and wide gaps."""
     sequence = 1
     while message := await first_from(bus, stream, sequence, subject):
         yield message

@@ -20,7 +20,7 @@ REDELIVER_SECONDS = 5
 
 
 async def declare_streams(bus: Bus, settings: NatsSettings) -> KeyValue:
-    """Gives the rooms bucket."""
+    """Creates or updates every stream and consumer. Returns the rooms bucket."""
     version = bus.client.connected_server_version
     if settings.nats_replicas > 1 and (version.major, version.minor) < (2, 11):
         raise StartupError(
@@ -34,7 +34,8 @@ async def declare_streams(bus: Bus, settings: NatsSettings) -> KeyValue:
 async def _declare(bus: Bus, settings: NatsSettings) -> KeyValue:
     table_logs = api.StreamConfig(
         name=subjects.LOG_STREAM,
-        description=f"table logs {secrets.token_hex(8)}",  # tells it from one made in its place
+        # The random part tells this stream from one that replaces it.
+        description=f"table logs {secrets.token_hex(8)}",
         subjects=[subjects.table_log("*", "*")],
         republish=api.RePublish(
             src=subjects.table_log("*", "*"), dest=subjects.table_live("$1", "$2", "entry")
@@ -81,7 +82,7 @@ async def _declare(bus: Bus, settings: NatsSettings) -> KeyValue:
 async def _adjust(
     bus: Bus, settings: NatsSettings, name: str, its_subjects: list[str] | None = None
 ) -> bool:
-    """False if there is no such stream. A setting that was forgotten must not weaken one."""
+    """Updates a stream, or returns False if there is none. It never lowers the number of copies."""
     try:
         config = (await bus.jetstream.stream_info(name)).config
     except NotFoundError:

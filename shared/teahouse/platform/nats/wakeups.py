@@ -10,7 +10,10 @@ from teahouse.platform.nats.bus import Bus
 
 
 class Wakeups:
-    """A wakeup can be lost, so whoever waits for one also looks for itself now and then."""
+    """Tells every replica which players' data has changed.
+
+    A wakeup can be lost, so whoever waits for one also polls now and then.
+    """
 
     def __init__(self, bus: Bus, subject: str) -> None:
         # Called with the players of each wakeup, and with None when any may have been missed.

@@ -21,7 +21,7 @@ from teahouse.platform.nats.stream_reads import last_message, message_at
 
 
 def bookmark_table(service: str, metadata: MetaData) -> Table:
-    """It has one row, which its migration made."""
+    """The table of a service's bookmark. It has one row, which its migration made."""
     return Table(
         f"{service}_bookmark",
         metadata,
@@ -41,7 +41,7 @@ def replace(sql: Connection, table: Table, old: Bookmark, new: Bookmark) -> bool
 
 
 async def read_copy(bus: Bus, service: str) -> Bookmark:
-    """NATS's copy. Read it first: the database's is then never the older, unless it went back."""
+    """Reads NATS's copy. Read it first, so the database's is older only after a rollback."""
     message = await last_message(bus, subjects.BOOKMARK_STREAM, subjects.bookmark(service))
     return Bookmark.FromString(message.data or b"") if message else Bookmark()
 
@@ -62,7 +62,7 @@ def log_is_new(bookmark: Bookmark, log: api.StreamInfo) -> bool:
 
 
 async def log_is_behind(bus: Bus, bookmark: Bookmark, last_sequence: int) -> bool:
-    """Whether it lacks the entry that the database saw. Read the bookmark before the log."""
+    """Whether the log lacks the entry that the database saw. Read the bookmark before the log."""
     if last_sequence < bookmark.log_sequence:
         return True
     digest = await log_digest(bus, bookmark.log_sequence)

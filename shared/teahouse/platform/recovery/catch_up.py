@@ -185,7 +185,7 @@ class CatchUp:
         return new
 
     async def _epoch(self, own: Bookmark, copy: Bookmark, rollback: Rollback) -> int:
-        """Either service may be alone in seeing a loss. If both do, it makes only one epoch."""
+        """The epoch to store. Either service may see a loss alone, and both seeing it makes one."""
         others = [name for name in subjects.NOTICE_READERS if name != self._applier.name]
         copies = [copy, *[await bookmarks.read_copy(self._bus, name) for name in others]]
         epoch = max(each.epoch for each in (own, *copies))

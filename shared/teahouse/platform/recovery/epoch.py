@@ -19,17 +19,19 @@ _ANNOUNCE_AGAIN_SECONDS = 4
 
 
 class Epoch:
-    """NATS can go back only by restarting, so what is known lasts as long as the connection.
+    """This process's knowledge of the epoch, which lasts as long as its NATS connection.
 
-    Settlement finds it out. Any process that has stayed connected since can pass it on, so that
-    tables play on while settlement is down.
+    NATS can go back in time only by restarting, which breaks the connection. Settlement works the
+    epoch out. Any process that has stayed connected since can pass it on, so that tables play on
+    while settlement is down.
     """
 
     def __init__(self, bus: Bus) -> None:
         self.on_changed: list[Callable[[], None]] = []
         self._bus = bus
         self._epoch = 0
-        self._known_on: int | None = None  # which connection
+        # This is the number of the NATS connection on which the epoch was learned.
+        self._known_on: int | None = None
         self._asking = asyncio.Lock()
         self._announce_again_at = 0.0
 
@@ -53,11 +55,11 @@ class Epoch:
         return epoch
 
     async def check(self) -> None:
-        """For the readiness of a game service, whose tables can't move until it is known."""
+        """Fails a game service's readiness while the epoch is unknown, since no table can move."""
         await self.known()
 
     async def announce(self, epoch: int, connection: int) -> None:
-        """For settlement, with the connection on which its check began."""
+        """Settlement calls this after a check, with the connection on which the check began."""
         is_news = epoch != self.current or time.monotonic() > self._announce_again_at
         if is_news and connection == self._bus.connection_number:
             self._learn(epoch)
@@ -66,13 +68,13 @@ class Epoch:
             await self._bus.hint(subjects.EPOCH_CHANGED, answer.SerializeToString())
 
     async def _keep_knowing(self) -> None:
-        """Even a process with no tables, so that it can pass it on."""
+        """Even a process with no tables keeps asking for the epoch, so that it can pass it on."""
         with suppress(Unavailable):
             await self.known()
         await asyncio.sleep(1)
 
     async def _ask(self) -> None:
-        """Those who don't know say nothing."""
+        """Asks the other processes for the epoch. Only those that know it answer."""
         connection = self._bus.connection_number
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
@@ -80,7 +82,7 @@ class Epoch:
         except TimeoutError:
             if (await stream_info(self._bus, subjects.LOG_STREAM)).state.last_seq:
                 return
-            epoch = 0  # an empty log has no table to doubt
+            epoch = 0  # An empty log has no table that could have lost anything.
         if connection == self._bus.connection_number:
             self._learn(epoch)
 

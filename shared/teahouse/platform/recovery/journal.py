@@ -34,7 +34,10 @@ def read_page(data: bytes) -> Sequence[JournalRecord]:
 
 
 class JournalWriter:
-    """Sends records in order. It is a spare copy, so no caller waits long for it."""
+    """Sends a service's records to NATS in order.
+
+    The journal is only a spare copy, so no caller waits long for it.
+    """
 
     def __init__(self, bus: Bus, service: str, seal: Callable[[JournalRecord], None]) -> None:
         self._bus = bus

@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 
 class JournaledDatabase(Database):
-    """A failover breaks connections, so after any failure the database may be an older one."""
+    """A database that journals its commits, and catches up after any failure.
+
+    A failover breaks connections, so after a failure the database may be an older copy.
+    """
 
     writer: JournalWriter
     # Clears `in_doubt`, or raises Unavailable.
@@ -40,7 +43,7 @@ class JournaledDatabase(Database):
     async def transact_in_doubt(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """For catching up itself."""
+        """Runs a transaction without catching up first. Only catching up itself may use it."""
 
         def noting(sql: Connection) -> tuple[T, list[JournalRecord]]:
             records: list[JournalRecord] = []
@@ -73,4 +76,5 @@ class JournaledDatabase(Database):
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled():
-            task.exception()  # or asyncio logs it as an error when the caller has gone
+            # Otherwise asyncio logs the exception as an error when the caller has gone.
+            task.exception()

@@ -106,7 +106,7 @@ class Reconciler(ABC, Generic[ViewT]):
     def release(
         self, sql: Connection, report: TableReport, action: OperatorAction
     ) -> list[str] | None:
-        """Gives up what a voided table had. Returns its players, or None if it was done before."""
+        """Frees a voided table's seats or holds. Returns its players, or None if already done."""
 
     @abstractmethod
     def report_voided(self, action: OperatorAction) -> None:

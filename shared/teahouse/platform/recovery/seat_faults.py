@@ -13,7 +13,7 @@ def seat_faults(known: KnownTable, report: TableReport, all_taken: bool) -> Faul
     surplus = surplus_seats(known, report)
     all_sent = report.last_notice_sent == report.last_notice
     if not (all_taken and all_sent) and any(s.arrival <= report.last_arrival for s in surplus):
-        return None  # it may just have stood up
+        return None  # The player may have just stood up, with its notice still on the way.
     faults = [f"player {s.player_id} has a seat there, but is not in its log" for s in surplus]
     faults += [
         f"player {s.player_id} is in its log, but has no seat there"
@@ -25,7 +25,7 @@ def seat_faults(known: KnownTable, report: TableReport, all_taken: bool) -> Faul
 
 
 def surplus_seats(known: KnownTable, report: TableReport) -> list[KnownSeat]:
-    """But for those who are still on their way."""
+    """The seats that matchmaking has and the log lacks, except those of players still arriving."""
     sitting = {(seat.arrival, seat.player_id) for seat in report.seats}
     return [
         seat

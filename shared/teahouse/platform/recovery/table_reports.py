@@ -16,7 +16,7 @@ from teahouse.platform.nats.log_client import CONFLICTS
 from teahouse.platform.nats.stream_reads import all_messages, last_message, message_at
 from teahouse.v1.table_pb2 import STAND_UP_REASON_TABLE_LOST, StandUpReason
 
-# In place of a family, for what is written to the log but is no entry of a game service's.
+# This stands for the family in the subjects of entries that no game service wrote.
 NO_FAMILY = "hall"
 _EXPECTED = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
 _EXPECTED_OF = "Nats-Expected-Last-Subject-Sequence-Subject"
@@ -46,7 +46,7 @@ def log_state(last: LastEntry | None) -> LogState.ValueType:
 
 
 async def table_report(bus: Bus, table_id: str) -> TableReport:
-    """An open table's comes from its game service."""
+    """Reports on a table. If it is open, its game service is asked."""
     last = await last_entry(bus, table_id)
     if last is None or log_state(last) != checks_pb2.LOG_STATE_OPEN:
         return brief_report(last)
@@ -55,7 +55,7 @@ async def table_report(bus: Bus, table_id: str) -> TableReport:
 
 
 def brief_report(last: LastEntry | None) -> TableReport:
-    """All there is to say of a table that is not open."""
+    """A report from the log's last entry alone, which is complete unless the table is open."""
     if last is None:
         return TableReport(log=checks_pb2.LOG_STATE_MISSING)
     reason = last.entry.lost.reason
@@ -97,7 +97,7 @@ async def end_log_after(
     report: TableReport,
     reason: StandUpReason.ValueType = STAND_UP_REASON_TABLE_LOST,
 ) -> bool:
-    """False if the table has moved on. So success also proves that the report was not stale."""
+    """Ends the log unless it has grown since the report. Success proves the report was current."""
     if report.log in (checks_pb2.LOG_STATE_LOST, checks_pb2.LOG_STATE_CLOSED):
         return True
     family, previous = report.family or NO_FAMILY, report.sequence
@@ -117,7 +117,7 @@ async def end_log_after(
 
 
 async def write_probe(bus: Bus) -> int:
-    """Gives the log's true last sequence, which is the probe's own."""
+    """Appends a probe to the log. Returns its sequence, which is the log's true last."""
     data = Entry(time_ms=now_ms()).SerializeToString()
     with reaching_nats("probe the log"):
         return (await bus.jetstream.publish(subjects.table_log(NO_FAMILY, "probe"), data)).seq

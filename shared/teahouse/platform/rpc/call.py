@@ -36,7 +36,7 @@ def method_handler(method: MethodDescriptor, call: Method, limits: CallLimits) -
             limits.open_call(context)
             with span(method.full_name, dict(context.invocation_metadata() or ())):
                 return await call(parsed(request_type, data), context)
-        # With no span, since one hours long would tell nothing.
+        # A stream gets no span, since one that lasts for hours would tell nothing.
         stream = limits.open_stream(context, request_type)
         request = None if method.client_streaming else parsed(request_type, data)
         async with stream.until_ended():
@@ -52,7 +52,7 @@ def method_handler(method: MethodDescriptor, call: Method, limits: CallLimits) -
             message = "the hall can't answer just now: try again"
             await _abort(context, Refusal(Reason.REASON_UNAVAILABLE, message))
         except Exception as error:
-            # A write to a client that has gone.
+            # A write fails when the client has gone, which is no fault of the server's.
             if context.done() or isinstance(error, grpc.aio.InternalError):
                 return None
             log.exception("a call failed", method=method.name)

@@ -22,18 +22,21 @@ log = structlog.get_logger()
 
 
 class Dependencies:
-    """What one service can't work without, or what every service of the process can't."""
+    """The readiness checks of one service, or those that all services of the process share."""
 
     def __init__(self) -> None:
         # Each raises Unavailable while what it checks is away.
         self.checks: list[Callable[[], Awaitable[None]]] = []
-        # Called at each check that fails, be it one of these or one of the whole process's.
+        # These are called whenever a check fails, whether it is this service's or a shared one.
         self.on_unready: list[Callable[[], None]] = []
         self.met = True
 
 
 class Health:
-    """In grpcio's own servicer, one watcher that does not read blocks every change of status."""
+    """Serves the gRPC health protocol, from checks that it keeps running.
+
+    grpcio's own servicer won't do: one watcher that does not read blocks every change of status.
+    """
 
     def __init__(self, services: Iterable[str]) -> None:
         self.services = {name: Dependencies() for name in services}
@@ -61,12 +64,12 @@ class Health:
                 await context.write(sent := status)
 
     async def set_in_service(self, in_service: bool) -> None:
-        """False while starting, and again while draining."""
+        """A replica is out of service while it starts, and again while it drains."""
         self._in_service = in_service
         self._report()
 
     def keep_checking(self, tasks: Tasks) -> None:
-        """Each service on its own, so that a database that hangs holds up no other's check."""
+        """Checks each service separately, so that a database that hangs holds up no other check."""
 
         def repeat(service: str | None) -> None:
             tasks.repeat(lambda: self._check(service))
@@ -100,7 +103,7 @@ class Health:
 
     def _report(self) -> None:
         metrics.READY.set(self._are_ready(self.services))
-        self._changed.set()  # which wakes all who wait now
+        self._changed.set()  # This wakes every watcher that is waiting now.
         self._changed.clear()
 
     def _are_ready(self, services: Iterable[str]) -> bool:

@@ -24,6 +24,8 @@ _CALL_RETRY_MS = 1_000
 
 
 class CallLimits:
+    """Counts each caller's calls and open streams, and ends streams that must not go on."""
+
     def __init__(self, settings: CallSettings, verifier: Verifier, addresses: Addresses) -> None:
         self._settings = settings
         self._verifier = verifier
@@ -38,14 +40,14 @@ class CallLimits:
         verifier.key_ring.on_rotated.append(lambda _: self._end_retired())
 
     def admit(self, context: ServicerContext[Any, Any]) -> Token | None:
-        """A call without a good token counts against its address. Refusing it is its servicer's."""
+        """Counts a call. One with a bad token counts against its address, but is not refused."""
         token, caller = self._identify(context)
         if caller:
             self._calls.take(caller)
         return token
 
     def open_call(self, context: ServicerContext[Any, Any]) -> None:
-        """It counts until its client has taken the answer, which gRPC holds meanwhile."""
+        """Admits a unary call. It stays open until its client has read the answer."""
         _, caller = self._identify(context)
         if not caller:
             return
@@ -69,12 +71,12 @@ class CallLimits:
         self._count_at[address] += 1
         for holder in token.holders if token else ():
             self._streams_of.setdefault(holder, []).append(stream)
-        # Not when its servicer returns: gRPC keeps a call until its client has read the last write.
+        # A stream counts even after its servicer returns, until its client has read the last write.
         _when_call_ends(lambda: self._forget(stream, address))
         return stream
 
     async def drop_stalled_streams(self) -> None:
-        """It counts heartbeats rather than time, so a pause of this process is blamed on nobody."""
+        """Ends unread streams. It counts heartbeats, so a pause of this process harms none."""
         await asyncio.sleep(self._settings.heartbeat_seconds)
         self._end_retired()
         for stream in self._streams:
@@ -114,7 +116,7 @@ class CallLimits:
 
 
 def _when_call_ends(callback: Callable[[], None]) -> None:
-    """When the context's `add_done_callback` would, but that ties the call into a cycle."""
+    """Works like the context's `add_done_callback`, which would put the call in a cycle."""
     call_task = asyncio.current_task()
     assert call_task
     call_task.add_done_callback(lambda _: callback())

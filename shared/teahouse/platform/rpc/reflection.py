@@ -17,6 +17,8 @@ REFLECTION: Any = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
 
 
 class Reflection:
+    """Serves the library's reflection, counting each question as a call."""
+
     def __init__(self, limits: CallLimits) -> None:
         self._limits = limits
         self._library: Any = reflection.aio.ReflectionServicer(_service_names())
@@ -32,7 +34,7 @@ class Reflection:
 
 
 def _service_names() -> list[str]:
-    """All of the hall's, since a gateway sends reflection to just one service."""
+    """Names every service of the hall, since a gateway sends reflection to just one of them."""
     modules = (name for _, name, _ in pkgutil.iter_modules(v1.__path__) if name.endswith("_pb2"))
     files = (import_module(f"{v1.__name__}.{name}").DESCRIPTOR for name in modules)
     public = (service.full_name for file in files for service in file.services_by_name.values())

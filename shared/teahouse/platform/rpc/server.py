@@ -20,7 +20,7 @@ Context = ServicerContext[Any, Any]
 MAX_REQUEST_BYTES = 64 * 1024
 MAX_CALLS_ON_A_CONNECTION = 1_000
 OPTIONS = {
-    "grpc.so_reuseport": 0,  # or a second server would silently share the port
+    "grpc.so_reuseport": 0,  # Otherwise a second server would silently share the port.
     "grpc.max_receive_message_length": MAX_REQUEST_BYTES,
     # Clients may ping, with a call open or not, and a slow network may bunch their pings up.
     "grpc.keepalive_permit_without_calls": 1,
@@ -44,6 +44,8 @@ OPTIONS = {
 
 
 class Server:
+    """The gRPC server of a process, to which each service adds its servicers."""
+
     def __init__(self, health_: Health, limits: CallLimits) -> None:
         self._limits = limits
         self._health = health_
@@ -60,7 +62,7 @@ class Server:
     async def start(
         self, address: Address, credentials: grpc.ServerCredentials | None = None
     ) -> Address:
-        """Gives the address, with the port chosen if it was 0."""
+        """Returns the address, with the port chosen if it was 0."""
         self._add_health()
         self.add(REFLECTION, Reflection(self._limits))
         try:
@@ -77,7 +79,7 @@ class Server:
         await self._server.stop(grace_seconds)
 
     def _add_health(self) -> None:
-        """A probe passes no gate, so that no flood from its address can fail it."""
+        """A probe is exempt from the limits, so that no flood from its address can fail it."""
         check = grpc.unary_unary_rpc_method_handler(
             self._health.Check, HealthCheckRequest.FromString, HealthCheckResponse.SerializeToString
         )
@@ -90,7 +92,7 @@ class Server:
 
 
 def check_can_listen(address: Address, setting: str) -> None:
-    """gRPC would not say why it can't."""
+    """Fails with the cause if the address can't be bound, which gRPC would not report."""
     try:
         found = socket.getaddrinfo(address.host.strip("[]"), address.port, type=socket.SOCK_STREAM)
         family, _, _, _, socket_address = found[0]

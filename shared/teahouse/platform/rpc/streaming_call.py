@@ -22,7 +22,7 @@ def parsed(request_type: type[Message], data: bytes) -> Message:
 
 
 class StreamingCall:
-    """Stands in for the call's context."""
+    """Wraps a streaming call's context, so that limits and revocations can end the call."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class StreamingCall:
     @asynccontextmanager
     async def until_ended(self) -> AsyncIterator[None]:
         """`end` cancels the body, and this raises its refusal."""
-        # If they went with a first write that was cancelled, gRPC would try to send them twice.
+        # Metadata goes first, since gRPC would send it twice if a first write were cancelled.
         await self._context.send_initial_metadata(())
         try:
             async with asyncio.timeout(None) as self._cut:
@@ -69,7 +69,8 @@ class StreamingCall:
         try:
             return parsed(self._request_type, data)
         except Refusal as refusal:
-            self.end(refusal)  # since the reader may be a task of its own
+            # The reader may be a task of its own, whose exception would not end the call.
+            self.end(refusal)
             raise
 
     async def write(self, response: Message | bytes) -> None:

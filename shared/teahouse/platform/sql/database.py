@@ -26,6 +26,8 @@ TRIAL_WRITE_SECONDS = 15
 
 
 class Engine(Protocol):
+    """Runs transactions on one kind of database."""
+
     async def run(self, work: Callable[[Connection], T], at_length: bool = False) -> T: ...
 
     def ping(self, sql: Connection) -> None:
@@ -38,6 +40,8 @@ class Engine(Protocol):
 
 
 class Database:
+    """Runs a service's transactions, migrations and readiness checks."""
+
     def __init__(self, settings: DatabaseSettings, service: str) -> None:
         self._service = service
         self._engine = _engine(settings, service)
@@ -69,7 +73,7 @@ class Database:
         return result
 
     async def wait_for_work(self, job: str, seconds: float) -> None:
-        """Waits that long, or until a transaction of this replica's gives the job work."""
+        """Waits that long, or until a transaction on this replica calls `wake` for the job."""
         await wait_at_most(self._woken[job], seconds)
 
     async def ping(self) -> None:
@@ -92,7 +96,7 @@ class Database:
     async def _probe(self, work: Callable[[Connection], None]) -> None:
         try:
             await self.transact(work)
-        except BaseException:  # the caller's timeout too
+        except BaseException:  # This includes cancellation by the caller's timeout.
             self._has_failed = True
             raise
 
@@ -121,7 +125,7 @@ class Database:
 
 
 def wake(sql: Connection, job: str) -> None:
-    """Ends the job's rest, once this transaction has been committed."""
+    """Ends the job's `wait_for_work`, once this transaction has been committed."""
     sql.info.setdefault("woken", set()).add(job)
 
 
@@ -137,7 +141,8 @@ def _engine(settings: DatabaseSettings, service: str) -> Engine:
     if url.database and url.get_backend_name() == "sqlite":
         return Sqlite(url)
     if url.database and url.get_backend_name() in ("postgresql", "postgres"):
-        from teahouse.platform.sql.postgres import Postgres  # slow to import, and `up` needs none
+        # The driver is slow to import, and `up` never needs it.
+        from teahouse.platform.sql.postgres import Postgres
 
         return Postgres(url, settings)
     raise StartupError(
@@ -146,7 +151,8 @@ def _engine(settings: DatabaseSettings, service: str) -> Engine:
 
 
 def _upgrade(sql: Connection, service: str, migrations: Path) -> None:
-    if sql.dialect.name == "postgresql":  # SQLite's transaction is such a lock already
+    if sql.dialect.name == "postgresql":
+        # On SQLite the transaction itself keeps other replicas out.
         sql.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     config = Config(attributes={"connection": sql, "service": service})
     config.set_main_option("script_location", str(migrations).replace("%", "%%"))

@@ -17,7 +17,7 @@ from teahouse.platform.sql.settings import DatabaseSettings
 T = TypeVar("T")
 STATEMENT_SECONDS = 20
 _TRIES = 6
-# By SQLSTATE or its class. Of two racing inserts, the loser's next try finds the winner's row.
+# These are SQLSTATEs or their classes. A retried insert finds the row of the one that won the race.
 _LOST_A_RACE = ("23505", "40001", "40P01")
 _READ_ONLY = "25006"
 _WRONG_SETTING = ("28", "3D")
@@ -25,12 +25,14 @@ _PASSING = ("08", _READ_ONLY, "25P03", "53", "57", "58")
 # SQLAlchemy passes these on unwrapped, as when a connection closes while it is being set up.
 _DRIVER_ERRORS = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-# A new table needs new room on the disk, as changing a row may not. This one takes 100 KB.
+# A new table needs disk space, which changing a row may not. This one takes 100 KB.
 _TRIAL_WRITE = "CREATE TEMP TABLE trial_write ON COMMIT DROP AS SELECT generate_series(1, 2500)"
 _MAY_MAKE_IT = "SELECT has_database_privilege(current_database(), 'TEMP')"
 
 
 class Postgres:
+    """Runs transactions on a pool of connections, and retries those that lose a race."""
+
     def __init__(self, url: URL, settings: DatabaseSettings) -> None:
         ssl_mode = url.query.get("sslmode", "prefer")
         if url.query.keys() - {"sslmode"} or ssl_mode not in _SSL_MODES:
@@ -45,7 +47,7 @@ class Postgres:
             "timeout": 5,
             # During a failover the name may lead to a standby, which the pool would stay on.
             "target_session_attrs": "read-write",
-            # So that a frozen replica can't keep a wallet locked for good.
+            # This stops a frozen replica from keeping a wallet locked for good.
             "server_settings": {"idle_in_transaction_session_timeout": "10s"},
         }
         url = url.set(drivername="postgresql+asyncpg", query={})
@@ -90,7 +92,8 @@ class Postgres:
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled():
-            task.exception()  # or asyncio logs it as an error when the caller has gone
+            # Otherwise asyncio logs the exception as an error when the caller has gone.
+            task.exception()
 
     async def _run_until_won(self, engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
         tries = 0
@@ -109,7 +112,8 @@ async def _run_once(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
             async with connection.begin():
                 return await connection.run_sync(work)
         except _DRIVER_ERRORS:
-            await connection.invalidate()  # or the pool would hand it out again
+            # Otherwise the pool would hand the broken connection out again.
+            await connection.invalidate()
             raise
 
 

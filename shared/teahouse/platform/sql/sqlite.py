@@ -64,7 +64,7 @@ class Sqlite:
         return await asyncio.wrap_future(done)
 
     def ping(self, sql: Connection) -> None:
-        """Its transaction has the write lock, so only room is in doubt."""
+        """The transaction already has the write lock, so only free disk space needs checking."""
         if shutil.disk_usage(self._folder).free < _MIN_FREE_BYTES:
             raise Unavailable("the database's disk is full")
 
@@ -80,7 +80,7 @@ class Sqlite:
         self._thread.shutdown()
 
     async def _read(self, work: Callable[[Connection], T]) -> T:
-        """Beside the writer, on a snapshot. It is broken off once nobody waits for it."""
+        """Reads a snapshot without blocking the writer. It stops once nobody waits for it."""
         abandoned = threading.Event()
 
         def read() -> T:

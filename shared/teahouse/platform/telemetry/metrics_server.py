@@ -40,7 +40,8 @@ class _Server(ThreadingWSGIServer):
         try:
             return super().get_request()
         except OSError:
-            time.sleep(_ACCEPT_RETRY_SECONDS)  # or it would spin while there is no file to be had
+            # Otherwise the server would spin while no file descriptor is free.
+            time.sleep(_ACCEPT_RETRY_SECONDS)
             raise
 
 

@@ -45,7 +45,7 @@ def span(
         return _UNTRACED
     from opentelemetry.propagate import extract
 
-    # With no exception recorded: a refusal's message can name cards.
+    # Exceptions are not recorded, since a refusal's message can name cards.
     return _tracer.start_as_current_span(
         name,
         extract(headers) if headers else None,
@@ -56,7 +56,7 @@ def span(
 
 
 def trace_headers() -> dict[str, str]:
-    """For a NATS message, so that its reader carries the trace on."""
+    """The headers that let a NATS message's reader continue the trace."""
     headers: dict[str, str] = {}
     if _tracer is not None:
         from opentelemetry.propagate import inject

@@ -27,7 +27,8 @@ players = Table(
     Column("password_hash", Text),
     Column("studio_account_id", Text),
     Column("seen_ms", BigInteger, nullable=False, server_default="0"),
-    Column("access_expires_ms", BigInteger, nullable=False, server_default="0"),  # the last to
+    # This is when the last of its access tokens expires.
+    Column("access_expires_ms", BigInteger, nullable=False, server_default="0"),
     Column("banned_until_ms", BigInteger, nullable=False, server_default="0"),
     Column("ban_reason", Text),
     Column("deleted", Boolean, nullable=False, server_default="0"),
@@ -45,7 +46,7 @@ devices = Table(
     Index("devices_by_player", "player_id"),
 )
 
-# A session lasts as long as it has one.
+# A session lasts as long as it has a refresh token.
 refresh_tokens = Table(
     "refresh_tokens",
     metadata,
@@ -59,7 +60,7 @@ refresh_tokens = Table(
     Index("refresh_tokens_by_expiry", "expires_ms"),
 )
 
-# Where each player's password has been given rightly.
+# These are the addresses from which each player has given its correct password.
 known_addresses = Table(
     "known_addresses",
     metadata,
@@ -98,5 +99,5 @@ revocations = Table(
     Index("revocations_by_expiry", "keep_until_ms"),
 )
 
-# One row, which its migration made. So every copy of the database can read the journal's logins.
+# The migration makes the one row, so every copy of the database can decrypt the journal's logins.
 journal_key = Table("journal_key", metadata, Column("key", LargeBinary, primary_key=True))

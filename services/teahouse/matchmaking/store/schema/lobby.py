@@ -36,16 +36,18 @@ open_tables = Table(
     Column("people", Integer, nullable=False, default=0),
     Column("free_chairs", Integer, nullable=False),  # for people: a bot gives its chair up
     Column("closed", Boolean, nullable=False),  # to newcomers
-    Column("answered", Boolean, nullable=False, default=False),  # so it has a log
+    # A table that has answered a seat request has a log.
+    Column("answered", Boolean, nullable=False, default=False),
     Column("state", Integer, nullable=False, default=TABLE_STATE_OPEN),  # a TableState
-    Column("order_due", Boolean, nullable=False, default=False),  # it has yet to hear its state
+    # The table has yet to be told of its `state`.
+    Column("order_due", Boolean, nullable=False, default=False),
     Index("open_tables_with_chairs", "room_id", "closed", "free_chairs"),
     Index("open_tables_by_room", "room_id", "number"),
     Index("open_tables_with_orders", "order_due"),
     sqlite_autoincrement=True,
 )
 
-# From its making until its table closes, so that the code stays its own.
+# A row lasts until its table closes, so that no other table gets the code.
 private_tables = Table(
     "private_tables",
     metadata,

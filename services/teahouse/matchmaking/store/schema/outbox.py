@@ -10,7 +10,7 @@ outbox = Table(
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     Column("news", LargeBinary, nullable=False),  # a News
-    sqlite_autoincrement=True,  # or a slow sender could delete a later row with a reused id
+    sqlite_autoincrement=True,  # Otherwise a slow sender could delete a later row with a reused id.
 )
 
 bookmark = bookmark_table("matchmaking", metadata)

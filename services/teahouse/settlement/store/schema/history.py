@@ -41,7 +41,7 @@ rounds = Table(
     Index("rounds_to_check", "number", sqlite_where=_UNCHECKED, postgresql_where=_UNCHECKED),
 )
 
-# Apart, so that listing or unsealing rounds touches none of these bytes.
+# Archives have their own table, so that listing or unsealing rounds reads none of their bytes.
 round_archives = Table(
     "round_archives",
     metadata,

@@ -27,7 +27,8 @@ accounts = Table(
     Column("table_id", Text),
     Column("gold", BigInteger, nullable=False),
     Column("closed", Boolean, nullable=False),  # a hold that has been released
-    Column("revision", BigInteger, nullable=False),  # a wallet's, which counts its hold's changes
+    # A wallet's revision counts the changes to it and to its player's hold.
+    Column("revision", BigInteger, nullable=False),
     CheckConstraint("kind = 'house' OR gold >= 0", name="no_debt"),
     Index("accounts_by_player", "player_id", "closed"),
     Index("accounts_by_kind", "kind", "closed", "table_id"),
@@ -118,7 +119,7 @@ pair_flows = Table(
     sqlite_with_rowid=False,
 )
 
-# Of the open tables. A closed one has an operation instead.
+# Only an open table has a row here. A closed one has an operation instead.
 table_progress = Table(
     "table_progress",
     metadata,
