@@ -15,7 +15,10 @@ from teahouse.cli.base.catalog import sdk_family
 from teahouse.platform.auth.tokens import PLAYER
 from teahouse.platform.base.settings import Settings
 from teahouse.platform.nats.streams import declare_streams
+from teahouse.table.adapters.nats_log_store import NatsLogStore
+from teahouse.table.adapters.system import SystemClock
 from teahouse.table.replica.follower import TableFollower
+from teahouse.table.replica.table_clock import TableClock
 from teahouse.table.replica.table_log import TableLog
 from teahouse.v1.table_pb2 import Join, TableAction
 from tests.bench.serving import quick_play
@@ -61,7 +64,7 @@ async def measure():
             bus = await hall.bus()
             await declare_streams(bus, Settings(**hall.settings))
             logs = [
-                (rounds, seed, TableLog(bus, family.name, f"{seed}-{rounds}"))
+                (rounds, seed, TableLog(NatsLogStore(bus, family.name), f"{seed}-{rounds}"))
                 for seed in range(TABLES)
                 for rounds in ROUNDS
             ]
@@ -69,7 +72,7 @@ async def measure():
                 await _write(log, _entries(rounds, seed))
             for rounds, _, log in logs * TIMES:
                 follower, started = (
-                    TableFollower(log, family, "bench", lambda *_: None),
+                    TableFollower(log, family, "bench", lambda *_: None, TableClock(SystemClock())),
                     time.perf_counter(),
                 )
                 await follower.refresh()

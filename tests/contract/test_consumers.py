@@ -24,6 +24,7 @@ from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.rules.records.reading import read_records
 from teahouse.rules.records.referee import referee
+from teahouse.table.adapters.nats_log_store import NatsLogStore
 from teahouse.table.replica.table_log import TableLog
 from teahouse.v1.lobby_pb2 import GetPlaceRequest
 from teahouse.v1.lobby_pb2_grpc import LobbyServiceStub
@@ -167,7 +168,7 @@ async def test_a_replica_takes_another_replicas_log(hall, traffic):
 
     entries = [not_overdue(data) for data in traffic.as_sent("entries")]
     end = next(number for number, entry in enumerate(entries, start=1) if entry.HasField("outcome"))
-    log = TableLog(hall.nc, "climbing", traffic.table_id)
+    log = TableLog(NatsLogStore(hall.nc, "climbing"), traffic.table_id)
     for entry in entries[: end - 5]:
         assert await log.append(entry)
     hands_left = traffic.recorded["hands_left"]

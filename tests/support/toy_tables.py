@@ -1,6 +1,7 @@
 """Players at a live table of the toy game, or of any other in the room "test"."""
 
 from teahouse.climbing.service import CONTRACT, ROOMS
+from teahouse.table.adapters.nats_log_store import NatsLogStore
 from teahouse.table.replica.table_log import TableLog
 from teahouse.table.service import game_service
 from tests.support.players import is_waited_for, seat_all
@@ -22,7 +23,7 @@ async def seat_guests(hall, count, via=None, **options):
 
 async def entries_of(hall, table):
     """Those of its current round."""
-    log = TableLog(await hall.bus(), "climbing", table.seat.table_id)
+    log = TableLog(NatsLogStore(await hall.bus(), "climbing"), table.seat.table_id)
     return [entry for _, entry in await log.since(0)]
 
 

@@ -11,11 +11,15 @@ from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.log_client import LogClient
 from teahouse.platform.nats.streams import declare_streams
+from teahouse.table.adapters.nats_log_store import NatsLogStore
+from teahouse.table.adapters.system import SystemClock
 from teahouse.table.model.savepoint import MOST_TO_REFOLD
 from teahouse.table.model.state import TableState
 from teahouse.table.replica.follower import FOLDED_AT_ONCE, TableFollower
 from teahouse.table.replica.registry import TableRegistry
+from teahouse.table.replica.table_clock import TableClock
 from teahouse.table.replica.table_log import MOST_READ_SINGLY, TableLog
+from teahouse.table.service import nats_ports
 from tests.support.halls import first_epoch
 from tests.support.waiting import eventually
 from tests.table.long_rounds import UNSYNCED, drop, long_jigsaw, write_among_others
@@ -53,7 +57,13 @@ def counting(monkeypatch):
 
 
 def new_copy(bus, replica_id="a"):
-    return TableFollower(TableLog(bus, FAMILY.name, "t"), FAMILY, replica_id, lambda *_: None)
+    return TableFollower(
+        TableLog(NatsLogStore(bus, FAMILY.name), "t"),
+        FAMILY,
+        replica_id,
+        lambda *_: None,
+        TableClock(SystemClock()),
+    )
 
 
 @pytest.mark.parametrize("as_released", [False, True])
@@ -78,18 +88,19 @@ async def test_a_long_round_is_read_singly_if_nats_gives_no_consumer(bus, monkey
 
     await write_among_others(bus, long_jigsaw(2 * MOST_READ_SINGLY), others=1)
     monkeypatch.setattr(bus.jetstream, "add_consumer", refuse)
-    assert len(await TableLog(bus, FAMILY.name, "t").since(0)) == 2 * MOST_READ_SINGLY + 1
+    table_log = TableLog(NatsLogStore(bus, FAMILY.name), "t")
+    assert len(await table_log.since(0)) == 2 * MOST_READ_SINGLY + 1
 
 
 async def test_a_load_outlives_its_caller(bus, counting):
     await write_among_others(bus, long_jigsaw(DROPS), others=0)
     tasks, counts = Tasks(), counting()
     bus.hall.push_async_callback(tasks.close)
-    registry = TableRegistry(bus, tasks, await first_epoch(bus), FAMILY)
+    registry = TableRegistry(nats_ports(bus, await first_epoch(bus), FAMILY.name), tasks, FAMILY)
 
     async def visit():
         async with registry.table("t") as table:
-            return len(table.follower.state.round.entries)
+            return await table.read(lambda state: len(state.round.entries))
 
     impatient = asyncio.create_task(visit())
     while not counts["read"]:

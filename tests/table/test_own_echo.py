@@ -15,6 +15,7 @@ from teahouse.platform.nats.streams import declare_streams
 from teahouse.table.model.requests import seat_entry
 from teahouse.table.replica.registry import TableRegistry
 from teahouse.table.rooms.parse import read_rooms
+from teahouse.table.service import nats_ports
 from teahouse.v1.accounts_pb2 import Player
 from tests.support.halls import first_epoch
 from tests.support.waiting import eventually
@@ -30,14 +31,13 @@ async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(
     [settings] = read_rooms(room_file().encode(), family)
     arrival = Arrival(number=1, player=Player(id="p"))
     request = SeatRequest(table_id="t", settings=settings, arrivals=[arrival])
+    ports = nats_ports(bus, await first_epoch(bus), family.name)
 
-    async with TableRegistry(bus, tasks, await first_epoch(bus), family).table("t") as table:
+    async with TableRegistry(ports, tasks, family).table("t") as table:
         echoes = await bus.client.subscribe(subjects.table_live(family.name, "t", "entry"))
         # It is never started, so it hears no answer.
         bus.log = LogClient(bus.client, tasks, 3600 if ending == "cancelled" else 0.05)
-        opening = asyncio.create_task(
-            table.follower.submit(lambda state: seat_entry(state, request))
-        )
+        opening = asyncio.create_task(table.submit(lambda state: seat_entry(state, request)))
         echo = await echoes.next_msg(timeout=60)
         if ending == "cancelled":  # as when the mover's stream breaks
             await bus.client.flush()
@@ -45,5 +45,7 @@ async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(
         with suppress(asyncio.CancelledError, Unavailable):
             await opening
 
-        await eventually(lambda: table.follower.sequence >= int(echo.headers["Nats-Sequence"]))
-        assert table.follower.state.seating.find("p")
+        await eventually(lambda: table.has_log)
+        found = await table.report()
+        assert found.sequence >= int(echo.headers["Nats-Sequence"])
+        assert [seat.player_id for seat in found.seats] == ["p"]

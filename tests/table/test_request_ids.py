@@ -1,6 +1,7 @@
 import pytest
 
 from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.platform.base.clock import now_ms
 from teahouse.platform.base.idle import IdleWatch
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.model.request_ids import KEPT_AT_A_DEAL
@@ -72,7 +73,7 @@ def test_a_repeat_is_known_in_a_log_that_kept_only_the_id():
 
 
 async def test_catching_up_with_the_first_request_does_not_acknowledge_another_with_its_id():
-    queue = SendQueue(1, IdleWatch(3, SendQueue.beat))
+    queue = SendQueue(1, IdleWatch(3, SendQueue.beat), 0, now_ms)
     queue.unanswered_request_id, queue.unanswered_digest = "x", 7
     assert queue.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=7))
     assert not queue.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=8))

@@ -1,11 +1,14 @@
 """The puzzle service's RPCs: Play, and the jigsaw's images."""
 
+from functools import partial
+
 from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.rpc.server import Context
 from teahouse.puzzle.jigsaw.round import JigsawRound
 from teahouse.puzzle.pictures.image_cache import ImageCache, ImageSpec
 from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.play.servicer import PlayServicer
 from teahouse.table.play.stream_policy import StreamPolicy
 from teahouse.table.replica.registry import TableRegistry
@@ -27,12 +30,15 @@ class PuzzleServicer(PlayServicer):
     async def GetJigsawImages(
         self, request: GetJigsawImagesRequest, context: Context
     ) -> GetJigsawImagesResponse:
-        async with self.round_at(request.table_id, context) as round_:
-            if not isinstance(round_.rules, JigsawRound):
-                raise invalid_field("table_id", "name a jigsaw table")
-            if not request.round_id:
-                raise invalid_field("round_id", "name the round")
-            if request.round_id != round_.id:
-                raise Refusal(Reason.REASON_ROUND_OVER, f"the table is at round {round_.id}")
-            spec = ImageSpec.of(round_.rules, round_.chance)
+        spec = await self.read_round(request.table_id, context, partial(_spec, request.round_id))
         return await self._image_cache.images(spec)
+
+
+def _spec(round_id: str, round_: DealtRound) -> ImageSpec:
+    if not isinstance(round_.rules, JigsawRound):
+        raise invalid_field("table_id", "name a jigsaw table")
+    if not round_id:
+        raise invalid_field("round_id", "name the round")
+    if round_id != round_.id:
+        raise Refusal(Reason.REASON_ROUND_OVER, f"the table is at round {round_.id}")
+    return ImageSpec.of(round_.rules, round_.chance)

@@ -11,12 +11,18 @@ from teahouse.internal.v1.replays_pb2 import ReplayRequest
 from teahouse.internal.v1.rooms_pb2 import RoomAnnouncement
 from teahouse.platform.base.tasks import patiently
 from teahouse.platform.nats import streams, subjects
-from teahouse.platform.nats.bus import reaching_nats
+from teahouse.platform.nats.bus import Bus, reaching_nats
 from teahouse.platform.nats.consumer import consume
 from teahouse.platform.process import Process, Service, Start
+from teahouse.platform.recovery.epoch import Epoch
 from teahouse.rules.game import Family
+from teahouse.table.adapters.nats_effects import NatsEffects, read_visit
+from teahouse.table.adapters.nats_log_store import NatsLogStore
+from teahouse.table.adapters.nats_peers import NatsPeers
+from teahouse.table.adapters.system import SystemClock, SystemRandomness
 from teahouse.table.play.servicer import PlayServicer
 from teahouse.table.play.stream_policy import StreamPolicy
+from teahouse.table.ports import Ports
 from teahouse.table.replay.pages import Replays
 from teahouse.table.replica.patrol import Patrol
 from teahouse.table.replica.registry import TableRegistry
@@ -52,6 +58,19 @@ def prepare_games(
     return lambda process: _start(process, own, family, contract, rooms, new_servicer)
 
 
+def nats_ports(bus: Bus, epoch: Epoch, family: str) -> Ports:
+    """The ports of a real replica: this machine's clock and randomness, and NATS for the rest."""
+    return Ports(
+        clock=SystemClock(),
+        randomness=SystemRandomness(),
+        log_store=NatsLogStore(bus, family),
+        peers=NatsPeers(bus, family),
+        effects=NatsEffects(bus, family),
+        connection=bus,
+        epoch=epoch,
+    )
+
+
 async def _start(
     process: Process,
     own: GameSettings,
@@ -61,11 +80,13 @@ async def _start(
     new_servicer: NewServicer,
 ) -> None:
     bus, settings, name = process.bus, process.settings, family.name
-    registry = TableRegistry(bus, process.tasks, process.epoch, family)
+    ports = nats_ports(bus, process.epoch, name)
+    registry = TableRegistry(ports, process.tasks, family)
     policy = StreamPolicy(
         own,
         process.words,
         name,
+        ports.clock,
         heartbeat_seconds=settings.heartbeat_seconds,
         traces_requests=settings.log_level == "debug" or bool(settings.otlp_endpoint),
     )
@@ -73,14 +94,20 @@ async def _start(
     process.sample(registry.measure)
     process.health.checks.append(process.epoch.check)
     process.on_stopping.append(registry.send_clients_away)
-    # Or its heartbeats would keep them here, where they hear nothing of their turns.
+    # An unready replica still sends heartbeats, so its clients would stay and miss their turns.
     process.health.on_unready.append(registry.send_clients_away)
 
     await patiently(
         lambda: streams.declare_consumer(bus, subjects.PATROL_STREAM, name, subjects.patrol(name))
     )
-    patrol = Patrol(bus, registry, settings.patrol_seconds)
-    await consume(bus, process.tasks, subjects.PATROL_STREAM, name, patrol.visit)
+    patrol = Patrol(ports, registry, settings.patrol_seconds)
+    await consume(
+        bus,
+        process.tasks,
+        subjects.PATROL_STREAM,
+        name,
+        lambda message: patrol.visit(read_visit(message)),
+    )
     await bus.answer(subjects.seat(name), SeatRequest, registry.seat)
     await bus.answer(subjects.table_command(name), TableCommand, registry.command)
     await bus.answer(subjects.table_report(name), TableReportRequest, registry.report)

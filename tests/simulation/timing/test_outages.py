@@ -9,6 +9,7 @@ from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.stream_reads import stream_info, taken_up_to
 from teahouse.platform.recovery.table_reports import tables_on_patrol
 from teahouse.sdk import Unreachable
+from teahouse.table.adapters.nats_log_store import NatsLogStore
 from teahouse.table.replica.table_log import TableLog
 from tests.support.players import (
     deal,
@@ -75,7 +76,7 @@ async def test_a_failed_log_request_restarts_the_turn_of_that_table_alone(
 
     with monkeypatch.context() as patch, pytest.raises(Unavailable):
         patch.setattr(bus.log, "read_last", time_out)
-        await TableLog(bus, "climbing", table_id).last()
+        await TableLog(NatsLogStore(bus, "climbing"), table_id).last()
     await eventually(lambda: tables[0].latest.table.HasField("result"))
     restarted = any(e.HasField("clocks_restarted") for e in await entries_of(hall, tables[0]))
     assert restarted == (whose == "its own")

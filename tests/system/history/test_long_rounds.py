@@ -16,6 +16,8 @@ from teahouse.platform.input.paging import page_token
 from teahouse.rules.records.reading import MAX_MEGABYTES
 from teahouse.sdk import Refused
 from teahouse.settlement.history import archive_reader
+from teahouse.table.adapters.nats_effects import NatsEffects
+from teahouse.table.adapters.system import SystemClock
 from teahouse.table.replay import archive_parts
 from teahouse.table.replay.archive import archive, at_once
 from teahouse.table.replay.pages import Replays
@@ -51,7 +53,7 @@ async def test_a_round_of_over_a_megabyte_is_replayed_exported_and_verified(
     whole = archive(table.state.round)
     bus = await hall.bus()
     assert whole.ByteSize() > bus.client.max_payload
-    await send_notices(bus, notices_to_send(table.state))
+    await send_notices(NatsEffects(bus, "puzzle"), SystemClock(), notices_to_send(table.state))
 
     async def listed():
         return [each async for each in client.rounds()]
@@ -123,7 +125,9 @@ async def test_other_tables_run_while_a_long_round_is_archived(void, monkeypatch
         sent.append(Notice.FromString(data))
 
     bus = SimpleNamespace(jetstream=SimpleNamespace(publish=publish))
-    sending = asyncio.create_task(send_notices(bus, notices_to_send(table.state)))
+    sending = asyncio.create_task(
+        send_notices(NatsEffects(bus, "puzzle"), SystemClock(), notices_to_send(table.state))
+    )
     while not sending.done():
         turns += 1
         await asyncio.sleep(0)

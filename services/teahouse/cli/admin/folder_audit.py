@@ -27,6 +27,7 @@ from teahouse.settlement import service as settlement
 from teahouse.settlement.ledger.audit import audit
 from teahouse.settlement.recovery.applier import LedgerApplier
 from teahouse.settlement.recovery.table_audit import TableAudit
+from teahouse.table.adapters.nats_log_store import NatsLogStore
 from teahouse.table.faults import fold
 from teahouse.table.model.state import TableState
 from teahouse.table.replica.table_log import LogLost, TableLog
@@ -99,7 +100,7 @@ class _StoppedAudit(TableAudit):
             raise Unavailable(f"this release has no family {last.family}")
         state = TableState(family)
         try:
-            for stored in await TableLog(self._bus, family.name, table_id).since(0):
+            for stored in await TableLog(NatsLogStore(self._bus, family.name), table_id).since(0):
                 fold(state, stored.entry, stored=True)
         except LogLost:
             return TableReport(log=checks_pb2.LOG_STATE_MISSING)

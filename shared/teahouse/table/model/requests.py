@@ -39,6 +39,19 @@ def check_playable(state: TableState) -> None:
         raise Unavailable(f"this release lacks the rules of table {state.seating.table_id}")
 
 
+def check_watchable(state: TableState, table_id: str) -> None:
+    if not state.seating.occupants:
+        message = f"no table {table_id} is open"
+        raise Refusal(Reason.REASON_TABLE_NOT_FOUND, message, table_id=table_id)
+
+
+def seated_arrival(state: TableState, player_id: str) -> int:
+    """Gives the number by which the table knows this player, or refuses one who is not there."""
+    if (occupant := state.seating.find(player_id)) is None:
+        raise not_seated(state.seating.lost)
+    return occupant.arrival
+
+
 def seat_entry(state: TableState, request: SeatRequest, epoch: int = 0) -> Entry | None:
     seating = state.seating
     new = [arrival for arrival in request.arrivals if arrival.number > seating.last_arrival]

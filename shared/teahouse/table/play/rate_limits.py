@@ -1,31 +1,36 @@
 """How fast a player may send on its Play streams."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.ports import Clock
 from teahouse.table.settings import GameSettings
 
 _BURST_SECONDS = 2
 # Past this many times the limit, even refusing costs too much, so the stream is read more slowly.
 _FLOOD_FACTOR = 5
-# Each is logged, and needs no prompt. At the rate of moves, they would in minutes make a round's
-# log too long to keep.
+# These requests need no prompt, and each adds an entry to the table's log. At the rate allowed for
+# moves, they would within minutes make a round's log too long to keep.
 _ASIDES = "set_auto_play", "set_muted", "vote_to_end", "leave"
 _MOVES_TO_AN_ASIDE = 20
 _ASIDE_BURST_SECONDS = 10
 
 
 class RateLimits:
-    def __init__(self, settings: GameSettings, heartbeat_seconds: float) -> None:
+    """Limits each player's requests, over all of its streams to this replica."""
+
+    def __init__(self, settings: GameSettings, heartbeat_seconds: float, clock: Clock) -> None:
+        new_limit = partial(RateLimit, clock=clock.steady_ns)
         moves = settings.moves_per_second
         messages = _FLOOD_FACTOR * moves + round(1 / heartbeat_seconds)
         self._limited = not settings.hurry or "moves_per_second" in settings.model_fields_set
-        self._moves = RateLimit("moves", moves, _BURST_SECONDS * moves)
+        self._moves = new_limit("moves", moves, _BURST_SECONDS * moves)
         asides = max(1, moves // _MOVES_TO_AN_ASIDE)
-        self._asides = RateLimit("moves", asides, _ASIDE_BURST_SECONDS * asides)
-        self._messages = RateLimit("messages", messages, _BURST_SECONDS * messages)
+        self._asides = new_limit("moves", asides, _ASIDE_BURST_SECONDS * asides)
+        self._messages = new_limit("messages", messages, _BURST_SECONDS * messages)
 
     async def take_request(self, player_id: str, request: Any, may_be_repeat: bool) -> None:
         """Refuses with RATE_LIMITED, but a repeat waits instead, since it may have been played."""

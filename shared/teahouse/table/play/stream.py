@@ -1,7 +1,6 @@
 """One open Play stream, and the requests that come in on it."""
 
 import asyncio
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +13,7 @@ from teahouse.platform.rpc.server import Context
 from teahouse.platform.telemetry import metrics
 from teahouse.platform.telemetry.tracing import span
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.table.model.request_ids import chat_id, digest
+from teahouse.table.model.request_ids import digest
 from teahouse.table.model.requests import check_playable, player_entry
 from teahouse.table.model.state import TableState
 from teahouse.table.play.stream_policy import StreamPolicy
@@ -30,6 +29,8 @@ log = structlog.get_logger()
 
 
 class PlayStream:
+    """Reads a client's requests and answers each in turn, while writing out its send queue."""
+
     def __init__(
         self,
         context: Context,
@@ -63,24 +64,24 @@ class PlayStream:
         try:
             silence.touch(queue)
             while (request := await self._context.read()) is not grpc.aio.EOF:
-                silence.forget(queue)  # the client's heartbeats wait behind this
+                silence.forget(queue)  # Its heartbeats go unread while this request is handled.
                 await self._policy.rate_limits.wait_to_read(self._player_id)
                 if not request.table.HasField("heartbeat"):
                     await self._handle(request)
                 silence.touch(queue)
-                del request  # a kilobyte or two, for as long as the seat is quiet
+                del request  # It would hold a kilobyte or two for as long as the seat is quiet.
         except (Refusal, grpc.aio.BaseError):
-            pass  # the request was unreadable or the client has gone, and either ends the call
+            pass  # The request was unreadable or the client has gone. Either ends the call.
         except Exception:
-            table_id = self._table.follower.state.seating.table_id
-            log.exception("a stream's reader failed", table=table_id, player=self._player_id)
+            log.exception("a stream's reader failed", table=self._table.id, player=self._player_id)
             queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
         finally:
             silence.forget(queue)
             queue.end_as_silent()
 
     async def _handle(self, request: Any) -> None:
-        queue, started = self._queue, time.monotonic()
+        queue, clock = self._queue, self._policy.clock
+        started_ns = clock.steady_ns()
         queue.unanswered_request_id = request.request_id[:64]
         queue.unanswered_digest = digest(request)
         try:
@@ -94,10 +95,10 @@ class PlayStream:
         except Refusal as refusal:
             queue.answer(refusal)
             metrics.REFUSALS.labels(refusal.reason_name).inc()
-            # Its reason alone, since its message can name cards.
+            # Only the reason is logged, since the message can name cards.
             log.info("refused a request", reason=refusal.reason_name, **self._ids(request))
         except Exception as error:
-            # It may yet be stored, so it is not refused: the client reconnects and asks again.
+            # The request may yet be stored, so it is not refused. The client will send it again.
             unexpected, ids = None if isinstance(error, Unavailable) else error, self._ids(request)
             log.warning(
                 "a request must be sent again", cause=str(error), exc_info=unexpected, **ids
@@ -107,14 +108,14 @@ class PlayStream:
         else:
             queue.answer()
             if request.HasField("move"):
-                self._policy.move_seconds.observe(time.monotonic() - started)
+                self._policy.move_seconds.observe((clock.steady_ns() - started_ns) / 1e9)
 
     async def _carry_out(self, request: Any) -> None:
         queue, table = self._queue, self._table
 
         def decide(state: TableState) -> Entry | None:
             check_playable(state)
-            if queue.ended:  # a replaced stream plays no more
+            if queue.ended:  # A stream that has been replaced may not move.
                 return None
             return player_entry(state, queue.arrival, request)
 
@@ -125,24 +126,16 @@ class PlayStream:
         if queue.arrival == SPECTATOR:
             raise Refusal(Reason.REASON_NOT_SEATED, "a spectator only watches")
         checked_id("request_id", request.request_id)
-        table.chat_requests.check(self._player_id, request)
+        table.check_id_against_chat(self._player_id, request)
         if request.table.HasField("say"):
-            await self._say(request)
+            await table.say(queue.arrival, request, self._policy.chat)
         else:
-            await table.follower.submit(decide)
-
-    async def _say(self, request: Any) -> None:
-        table, arrival, said_id = self._table, self._queue.arrival, chat_id(request)
-        async with table.follower.lock:
-            table.follower.state.requests.is_repeat(arrival, request)  # which refuses a logged id
-        await table.chat.say(arrival, said_id, request.table.say, self._policy.chat)
-        table.chat_requests.add(self._player_id, said_id)
+            await table.submit(decide)
 
     def _ids(self, request: Any) -> dict[str, str]:
-        state = self._table.follower.state
         return {
-            "table": state.seating.table_id,
-            "round": state.round.id if state.round else "",
+            "table": self._table.id,
+            "round": self._table.round_id,
             "player": self._player_id,
             "request": request.request_id[:64],
         }

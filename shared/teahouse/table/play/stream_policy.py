@@ -1,9 +1,10 @@
-"""What all the Play streams of a replica share: their timers, limits and measures."""
+"""What all the Play streams of a replica share."""
 
 from teahouse.platform.base.idle import IdleWatch
 from teahouse.platform.input.word_list import WordList
 from teahouse.platform.telemetry import metrics
 from teahouse.table.play.rate_limits import RateLimits
+from teahouse.table.ports import Clock
 from teahouse.table.replica.chat import ChatRules
 from teahouse.table.replica.send_queue import SendQueue
 from teahouse.table.settings import GameSettings
@@ -12,19 +13,23 @@ SILENT_INTERVALS = 2.5
 
 
 class StreamPolicy:
+    """The timers, limits and chat rules that a replica hands to each of its streams."""
+
     def __init__(
         self,
         settings: GameSettings,
         words: WordList,
         family: str,
+        clock: Clock,
         *,
         heartbeat_seconds: float,
         traces_requests: bool,
     ) -> None:
+        self.clock = clock
         self.heartbeats = IdleWatch(heartbeat_seconds, SendQueue.beat)
         self.silence = IdleWatch(SILENT_INTERVALS * heartbeat_seconds, SendQueue.end_as_silent)
-        self.rate_limits = RateLimits(settings, heartbeat_seconds)
-        self.chat = ChatRules(words)
+        self.rate_limits = RateLimits(settings, heartbeat_seconds, clock)
+        self.chat = ChatRules(words, clock)
         self.move_seconds = metrics.MOVE_SECONDS.labels(family)
-        # Seldom wanted, and gathering a request's ids for its span and log line takes time.
+        # Gathering a request's ids for a span and a log line takes time, so it is seldom done.
         self.traces_requests = traces_requests

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from teahouse.internal.v1.log_pb2 import RoundArchive
-from teahouse.internal.v1.notices_pb2 import ArchiveIndex
+from teahouse.internal.v1.notices_pb2 import ArchiveIndex, ArchivePart, Notice
 from teahouse.platform.nats.archives import INDEX_FORMAT_VERSION
+from teahouse.platform.nats.notices import part_notice
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.replay.archive import Pausing, without_entries
 
@@ -43,6 +44,17 @@ def pack(round_: DealtRound) -> Pausing[Packed]:
         record_parts=len(parts) - entry_parts,
     )
     return Packed(index.SerializeToString(), parts, index.digest)
+
+
+def attach(result: Notice, packed: Packed) -> list[Notice]:
+    """Puts the archive or its index in the result, and gives a notice for each of its parts."""
+    ended = result.round_ended
+    ended.archive = packed.archive
+    whose = ArchivePart(round_id=ended.round_id, digest=packed.digest, ended_ms=ended.ended_ms)
+    notices = [part_notice(whose) for _ in packed.parts]
+    for position, (notice, data) in enumerate(zip(notices, packed.parts, strict=True)):
+        notice.archive_part.position, notice.archive_part.archive = position, data
+    return notices
 
 
 def _entry_parts(round_: DealtRound) -> Pausing[list[bytes]]:

@@ -8,10 +8,10 @@ from teahouse.internal.v1.log_pb2 import Entry, Occupant
 from teahouse.platform.base.tasks import Tasks
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import Told
-from teahouse.table.clock.table_clock import TOLERANCE_MS
 from teahouse.table.model.state import TableState
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.send_queue import SendQueue
+from teahouse.table.replica.table_clock import TOLERANCE_MS
 from teahouse.table.views.table_view import KeptTableView, shuffle_proof
 from teahouse.table.views.updates import TICK_SECONDS, Drawing
 from teahouse.v1.errors_pb2 import Reason
@@ -21,17 +21,21 @@ KeyT = TypeVar("KeyT")
 
 
 class Broadcast:
-    """Call it under the table's lock."""
+    """Draws the table for each stream that is open on this replica, and queues what has changed.
+
+    The methods that draw read the follower's state, so call them only from its `read` or
+    `on_stored`.
+    """
 
     def __init__(self, tasks: Tasks, follower: TableFollower) -> None:
         self.queues: dict[int, SendQueue] = {}  # by arrival
         self._spectators: dict[str, SendQueue] = {}  # by player
         self._tasks = tasks
         self._follower = follower
-        self._gathered: list[Told] | None = None  # None when there is nothing new to draw
+        self._gathered: list[Told] | None = None  # events not yet sent; None if all is drawn
         self._ticking = False
         self._table_view = KeptTableView()
-        # Clients are told every time by the wall clock, as on their other streams.
+        # This is added to the table's times, since clients get all their times by the wall clock.
         self._wall_ahead_ms = 0
 
     @property
@@ -43,11 +47,11 @@ class Broadcast:
         return [*self.queues.values(), *self._spectators.values()]
 
     def server_ms(self) -> int:
-        """The time that goes with the deadlines that have been shown."""
+        """The present time, by the same clock as the deadlines that clients have been sent."""
         return self._follower.clock.now_ms() + self._wall_ahead_ms
 
     def follow_wall_clock(self) -> None:
-        """If it has been stepped, everybody is sent the new time and the deadlines by it."""
+        """If the wall clock has been stepped, sends everybody the new time and deadlines."""
         if self._note_wall_clock() and self.anybody and self._follower.state.game:
             self._draw(self._follower.state)
 
@@ -84,15 +88,16 @@ class Broadcast:
             for queue in self.everybody:
                 queue.end_as_lost(reason)
             return
-        if not self.anybody or entry.HasField("notified"):  # which changes nothing that is shown
+        if not self.anybody or entry.HasField("notified"):  # Sending notices changes no view.
             return
-        if state.game is None:  # dealt under rules that this release lacks
+        if state.game is None:  # This release lacks the rules that dealt the round.
             self.send_away()
             return
         self._note_wall_clock()
         self._gathered = self._gathered or []
         self._gathered += told
-        # A result never waits, or the next deal could overtake it.
+        # A crowded table draws only at its next tick. A result is drawn at once, since the next
+        # deal could come before that tick.
         if state.crowded and not entry.HasField("outcome"):
             self._answer_ahead(state, entry)
         else:
@@ -100,10 +105,12 @@ class Broadcast:
         self._tick_if_needed(state)
 
     def send_away(self) -> None:
+        """Ends every stream, and tells its client to connect again."""
         for queue in self.everybody:
             queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
 
     def _note_wall_clock(self) -> bool:
+        """Gives whether the wall clock has been stepped since it was last noted."""
         ahead_ms = self._follower.clock.wall_ahead_ms()
         if abs(ahead_ms - self._wall_ahead_ms) <= TOLERANCE_MS:
             return False
@@ -118,6 +125,7 @@ class Broadcast:
         self._tick_if_needed(state)
 
     def _answer_ahead(self, state: TableState, entry: Entry) -> None:
+        """Acknowledges a request at a crowded table, before the tick that will draw it."""
         queue = self.queues.get(entry.arrival)
         if queue and queue.is_waiting_for(entry):
             occupant = state.seating.occupants.get(entry.arrival)
@@ -154,11 +162,13 @@ class Broadcast:
 
     async def _tick(self) -> None:
         await asyncio.sleep(TICK_SECONDS)
-        async with self._follower.lock:
-            self._ticking = False
-            self._draw(self._follower.state)
-            if self.anybody:
-                self._tick_if_needed(self._follower.state)
+        await self._follower.read(self._draw_tick)
+
+    def _draw_tick(self, state: TableState) -> None:
+        self._ticking = False
+        self._draw(state)
+        if self.anybody:
+            self._tick_if_needed(state)
 
     def _frame(self, state: TableState) -> int | None:
         round_ = state.round

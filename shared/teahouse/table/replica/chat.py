@@ -1,15 +1,19 @@
 """Table talk. It goes from replica to replica, and is not in the log."""
 
+from typing import Any
+
 from teahouse.internal.v1.calls_pb2 import Said
-from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.platform.input.user_text import checked_text
 from teahouse.platform.input.word_list import WordList
-from teahouse.platform.nats import subjects
-from teahouse.platform.nats.bus import Bus, reaching_nats
+from teahouse.table.model.request_ids import ChatRequests, chat_id
 from teahouse.table.model.requests import not_seated
+from teahouse.table.model.state import TableState
+from teahouse.table.ports import Clock, Peers
 from teahouse.table.replica.broadcast import Broadcast
 from teahouse.table.replica.follower import TableFollower
+from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.table_pb2 import ChatMessage, Phrase, Say
 
 MOST_CHARACTERS = 200
@@ -21,9 +25,11 @@ _REQUESTS_REMEMBERED = 200
 class ChatRules:
     """What may be said, and how often, at any of a replica's tables."""
 
-    def __init__(self, words: WordList) -> None:
+    def __init__(self, words: WordList, clock: Clock) -> None:
         self._words = words
-        self._limit = RateLimit("chat messages", MESSAGES_PER_SECOND, MESSAGES_AT_ONCE)
+        self._limit = RateLimit(
+            "chat messages", MESSAGES_PER_SECOND, MESSAGES_AT_ONCE, clock=clock.steady_ns
+        )
 
     def checked(self, player_id: str, say: Say) -> Say:
         if say.HasField("text"):
@@ -37,30 +43,35 @@ class ChatRules:
 
 
 class Chat:
+    """Passes one table's chat to every replica, and shows each message once on this one."""
+
     def __init__(
-        self, bus: Bus, family: str, table_id: str, follower: TableFollower, broadcast: Broadcast
+        self, peers: Peers, table_id: str, follower: TableFollower, broadcast: Broadcast
     ) -> None:
-        self.subject = subjects.table_live(family, table_id, "chat")
-        self._bus = bus
+        self.requests = ChatRequests()
+        self._peers = peers
+        self._table_id = table_id
         self._follower = follower
         self._broadcast = broadcast
-        self._heard: list[tuple[str, str]] = []
+        self._heard: list[tuple[str, str]] = []  # each is a player's id and a chat id
 
-    async def say(self, arrival: int, request_id: str, say: Say, rules: ChatRules) -> None:
-        async with self._follower.lock:
-            if (occupant := self._follower.state.seating.occupants.get(arrival)) is None:
+    async def say(self, arrival: int, request: Any, rules: ChatRules) -> None:
+        """`request` is a family's PlayRequest. A repeat of one that has been heard does nothing."""
+
+        def find_speaker(state: TableState) -> Player:
+            state.requests.is_repeat(arrival, request)  # This refuses an id that is in the log.
+            if (occupant := state.seating.occupants.get(arrival)) is None:
                 raise not_seated()
-            player = occupant.player
-        if (player.id, checked_id("request_id", request_id)) in self._heard:
-            return
-        message = ChatMessage(player=player, said=rules.checked(player.id, say))
-        with reaching_nats("pass on a chat message"):
-            said = Said(request_id=request_id, message=message)
-            await self._bus.client.publish(self.subject, said.SerializeToString())
+            return occupant.player
 
-    async def hear(self, data: bytes) -> None:
-        said = Said.FromString(data)
+        player, said_id = await self._follower.read(find_speaker), chat_id(request)
+        if (player.id, said_id) not in self._heard:
+            message = ChatMessage(player=player, said=rules.checked(player.id, request.table.say))
+            await self._peers.tell_chat(self._table_id, Said(request_id=said_id, message=message))
+        self.requests.add(player.id, said_id)
+
+    async def hear(self, said: Said) -> None:
+        self.requests.add(said.message.player.id, said.request_id)
         if (request := (said.message.player.id, said.request_id)) not in self._heard:
             self._heard = [*self._heard[1 - _REQUESTS_REMEMBERED :], request]
-            async with self._follower.lock:
-                self._broadcast.pass_on(said.message)
+            await self._follower.read(lambda _: self._broadcast.pass_on(said.message))

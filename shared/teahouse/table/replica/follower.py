@@ -2,23 +2,23 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from teahouse.internal.v1.log_pb2 import Entry, Lost
-from teahouse.platform.base.clock import steady_ms
 from teahouse.platform.base.errors import Unavailable
 from teahouse.rules.game import Family
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import Told
-from teahouse.table.clock.table_clock import TableClock
 from teahouse.table.faults import fold, log_fault, log_noted_fault, next_job_or_void
 from teahouse.table.model import schedule
 from teahouse.table.model.savepoint import Savepoint
 from teahouse.table.model.state import TableState, UnknownFormat, is_checkpoint
+from teahouse.table.replica.table_clock import TableClock
 from teahouse.table.replica.table_log import LogLost, Stored, TableLog
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
 
+T = TypeVar("T")
 # Looks at the table, and gives the entry to append, or None for nothing. It may be called again.
 Decide = Callable[[TableState], Entry | None]
 _MOST_CONFLICTS = 50
@@ -26,71 +26,76 @@ _MOST_CONFLICTS = 50
 FOLDED_AT_ONCE = 200
 
 
-class Brake(Protocol):
-    @property
-    def is_on(self) -> bool: ...
+class PauseGuard(Protocol):
+    """Holds back a table's appends while its log is in doubt."""
 
-    async def end(self) -> None: ...
+    def is_on(self, state: TableState) -> bool: ...
+
+    async def end(self, follower: "TableFollower") -> None: ...
 
 
 class TableFollower:
-    """An entry is checked by folding it in, so while it is being appended the state is ahead of
-    the log. Read the state only under the lock, or from `on_stored`.
-    """
+    """Folds a table's log into a state, and appends to the log on behalf of this replica.
 
-    pause: Brake | None = None
+    An entry is checked by folding it in, so while it is being appended `state` is ahead of the
+    log. Whatever is shown or acted on must come from `read`, `submit` or `on_stored`, during which
+    no append is under way.
+    """
 
     def __init__(
         self,
-        log: TableLog,
+        table_log: TableLog,
         family: Family,
         replica_id: str,
         on_stored: Callable[[Entry, Sequence[Told]], None],
-        clock: TableClock | None = None,
+        clock: TableClock,
+        pause: PauseGuard | None = None,
     ) -> None:
-        self.clock = clock or TableClock()
-        self.lock = asyncio.Lock()
+        self.clock = clock
         self.state = TableState(family)
-        # These follow the log alone, so they may be read at any time.
+        # The attributes from here to `in_step_ms` follow only the log, and may be read at any time.
         self.sequence = 0
         self.checkpoint_sequence = 0
-        self.due_ms = 0  # as the last entry gives it
+        self.due_ms = 0  # when the table next needs a replica, as its last entry says
         self.job: schedule.Job | None = None
         self.wrote_last = False
-        self.in_step_ms = steady_ms()  # when the log was last heard from
-        self._log = log
+        self.in_step_ms = clock.machine.steady_ms()  # when the log was last heard from
+        self._lock = asyncio.Lock()
+        self._table_log = table_log
         self._replica_id = replica_id
         self._on_stored = on_stored
+        self._pause = pause
         self._savepoint = Savepoint(family)
         self._last: Stored | None = None
 
-    @property
-    def disturbed_ms(self) -> int:
-        return self._log.disturbed_ms
+    async def read(self, look: Callable[[TableState], T]) -> T:
+        """Calls `look` at a moment when the state is exactly the fold of what is stored."""
+        async with self._lock:
+            return look(self.state)
 
     async def submit(self, decide: Decide) -> None:
         """Returns once the entry is stored. A Refusal is always against the log's latest state."""
-        while not await self._submit(decide, self.pause):
-            assert self.pause
-            await self.pause.end()
+        while not await self._submit(decide, self._pause):
+            assert self._pause
+            await self._pause.end(self)
 
     async def submit_while_paused(self, decide: Decide) -> None:
         await self._submit(decide, None)
 
     async def verify(self) -> None:
-        """Catches up, with a log that may have gone back and then on past this copy."""
-        async with self.lock:
-            if self._last is None or await self._log.still_has(self._last):
+        """Catches up, having first checked that the log has not gone back and been rewritten."""
+        async with self._lock:
+            if self._last is None or await self._table_log.still_has(self._last):
                 await self._catch_up()
             else:
-                newest = await self._log.last()
+                newest = await self._table_log.last()
                 await self._end_as_lost(newest.sequence if newest else 0)
 
-    async def _submit(self, decide: Decide, pause: Brake | None) -> bool:
-        """False if the table is paused."""
-        async with self.lock:
+    async def _submit(self, decide: Decide, pause: PauseGuard | None) -> bool:
+        """Gives False, having appended nothing, if the table is paused."""
+        async with self._lock:
             for _ in range(_MOST_CONFLICTS):
-                if pause and pause.is_on:
+                if pause and pause.is_on(self.state):
                     return False
                 try:
                     checked = self._check(decide)
@@ -101,18 +106,18 @@ class TableFollower:
                 if checked is None or await self._append(*checked):
                     return True
                 if not await self._catch_up():
-                    await asyncio.sleep(0.02)  # the winner is still being replicated
+                    await asyncio.sleep(0.02)  # The entry that won can't be read yet.
         raise Unavailable("other replicas keep writing first")
 
     async def refresh(self) -> None:
-        async with self.lock:
+        async with self._lock:
             await self._catch_up()
 
     async def follow(self, sequence: int, data: bytes) -> None:
-        """Takes an entry that the stream has republished."""
-        if sequence <= self.sequence or self._log.take_own_echo(sequence, data):
+        """Takes an entry that the store has sent to the table's listeners."""
+        if sequence <= self.sequence or self._table_log.take_own_echo(sequence, data):
             return
-        async with self.lock:
+        async with self._lock:
             if sequence <= self.sequence:
                 return
             entry = Entry.FromString(data)
@@ -123,6 +128,7 @@ class TableFollower:
                 await self._catch_up()
 
     def _check(self, decide: Decide) -> tuple[Entry, list[Told], schedule.Job | None] | None:
+        """Makes the entry and folds it in, which puts the state ahead of the log."""
         try:
             if (entry := decide(self.state)) is None:
                 return None
@@ -147,10 +153,11 @@ class TableFollower:
     async def _append(self, entry: Entry, told: list[Told], job: schedule.Job | None) -> bool:
         sequence = None
         try:
-            sequence = await self._log.append(entry)
+            sequence = await self._table_log.append(entry)
         finally:
-            # An echo proves it stored even if the call is cancelled, and will not come again.
-            if (sequence := sequence or self._log.echoed_sequence) is None:
+            # An echo proves that the entry is stored, even if this call failed or was cancelled.
+            # `follow` passed over that echo, so the entry must be accepted here.
+            if (sequence := sequence or self._table_log.echoed_sequence) is None:
                 self._roll_back()
             else:
                 self._accept(Stored(sequence, entry), told, job)
@@ -158,12 +165,13 @@ class TableFollower:
         return sequence is not None
 
     async def _catch_up(self) -> bool:
+        """Folds in the entries that this copy lacks, and gives whether there were any."""
         loading = not self.sequence
         try:
-            missed = await self._log.since(self.sequence)
+            missed = await self._table_log.since(self.sequence)
         except LogLost as lost:
             return await self._end_as_lost(lost.last_sequence)
-        self.in_step_ms = steady_ms()
+        self.in_step_ms = self.clock.machine.steady_ms()
         if loading and missed:
             await self.clock.resume(missed[-1].entry)
         for start in range(0, len(missed), FOLDED_AT_ONCE):
@@ -171,7 +179,7 @@ class TableFollower:
                 await asyncio.sleep(0)
             *earlier, last = missed[start : start + FOLDED_AT_ONCE]
             for stored in earlier:
-                if loading:  # nobody is there yet to be shown each entry
+                if loading:  # No stream is open yet, so no entry need be shown.
                     self._fold(stored)
                     self._note(stored)
                 else:
@@ -182,10 +190,10 @@ class TableFollower:
 
     async def _end_as_lost(self, last_sequence: int) -> bool:
         """Players have seen what the log no longer has, so the table can't go on."""
-        if self.sequence and not self.due_ms:  # it has closed, and its log has been trimmed
+        if self.sequence and not self.due_ms:  # It closed, and its log was then trimmed.
             return False
-        await self._log.end_as_lost(last_sequence)
-        last = await self._log.last()
+        await self._table_log.end_as_lost(last_sequence)
+        last = await self._table_log.last()
         lost = Lost(reason=StandUpReason.STAND_UP_REASON_TABLE_LOST)
         ended = last.entry if last and last.entry.HasField("lost") else Entry(lost=lost)
         self._replay(Stored(last.sequence if last else self.sequence, ended))
@@ -205,7 +213,7 @@ class TableFollower:
         self._note(stored)
         self.due_ms, self.job = stored.entry.due_ms, job
         self.wrote_last = stored.entry.writer == self._replica_id
-        self.in_step_ms = steady_ms()
+        self.in_step_ms = self.clock.machine.steady_ms()
         self._on_stored(stored.entry, told)
 
     def _note(self, stored: Stored) -> None:

@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 import structlog
 
-from teahouse.internal.v1.calls_pb2 import HoldAnswer, HoldRequest
+from teahouse.internal.v1.calls_pb2 import HoldRequest
 from teahouse.internal.v1.log_pb2 import Entry, Held
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks
-from teahouse.platform.nats import subjects
-from teahouse.platform.nats.bus import Bus
 from teahouse.table.model.schedule import pending_holds
 from teahouse.table.model.state import TableState
+from teahouse.table.ports import Effects
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.scheduler import STEP_IN_MS
 
@@ -25,13 +24,16 @@ log = structlog.get_logger()
 
 
 class Holds:
-    """Apart from the other jobs, so that a table plays on while settlement is down."""
+    """Asks settlement for each pending hold until it answers, and logs the answer.
+
+    This runs beside the scheduler, so that a table plays on while settlement is down.
+    """
 
     def __init__(
-        self, bus: Bus, tasks: Tasks, follower: TableFollower, done: Callable[[], None]
+        self, effects: Effects, tasks: Tasks, follower: TableFollower, done: Callable[[], None]
     ) -> None:
-        self.asking: set[tuple[int, int]] = set()
-        self._bus = bus
+        self.asking: set[tuple[int, int]] = set()  # each is an arrival and its hold's number
+        self._effects = effects
         self._tasks = tasks
         self._follower = follower
         self._done = done
@@ -50,20 +52,19 @@ class Holds:
         try:
             while True:
                 await asyncio.sleep(wait_seconds)
-                async with self._follower.lock:
-                    if request not in pending_holds(self._follower.state):
-                        return
+                if not await self._follower.read(lambda state: request in pending_holds(state)):
+                    return
                 wait_seconds = await self._ask(request, again_seconds)
-                # Settlement is behind, and answering takes time from its catching up.
+                # Settlement puts a hold off when it is behind, and each question slows it further.
                 again_seconds = min(2 * again_seconds, _LONGEST_ASK_AGAIN_SECONDS)
         finally:
             self.asking.remove((request.arrival, request.number))
             self._done()
 
     async def _ask(self, request: HoldRequest, again_seconds: float) -> float:
-        """Gives the seconds to wait before looking again."""
+        """Asks once, and gives the seconds to wait before checking if the hold is still pending."""
         try:
-            answer = await self._bus.call(subjects.HOLD, request, HoldAnswer)
+            answer = await self._effects.hold(request)
             if answer.ask_again:
                 return again_seconds
             await self._follower.submit(
@@ -76,7 +77,8 @@ class Holds:
         except Unavailable as error:
             log.warning("a hold must wait", table=request.table_id, cause=str(error))
             return _RETRY_SECONDS
-        except Exception:  # the gold may have been taken, and only the answer gives it a seat
+        except Exception:
+            # The gold may have been held already, and only a logged answer puts it on the stack.
             log.exception("a hold failed, and will be asked for again", table=request.table_id)
             return _RETRY_AFTER_FAULT_SECONDS
         return 0

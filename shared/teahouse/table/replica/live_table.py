@@ -1,153 +1,259 @@
 """A table while it is loaded on this replica."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any, TypeVar
 
-import nats.errors
-from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
-
-from teahouse.internal.v1.calls_pb2 import Said
+from teahouse.internal.v1.checks_pb2 import TableReport
 from teahouse.internal.v1.log_pb2 import Entry
-from teahouse.platform.base.clock import steady_ms
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.gc_tuning import weakly
+from teahouse.platform.base.idle import IdleWatch
 from teahouse.platform.base.tasks import Tasks
-from teahouse.platform.nats import subjects
-from teahouse.platform.nats.bus import Bus, reaching_nats
-from teahouse.platform.recovery.epoch import Epoch
 from teahouse.rules.game import Family
 from teahouse.rules.round import Told
-from teahouse.table.clock.table_clock import TableClock
-from teahouse.table.model.request_ids import ChatRequests
+from teahouse.table.model.requests import check_playable, check_watchable, seated_arrival
+from teahouse.table.model.state import TableState
+from teahouse.table.ports import Ports, StopListening
 from teahouse.table.replica.broadcast import Broadcast
-from teahouse.table.replica.chat import Chat
-from teahouse.table.replica.follower import TableFollower
+from teahouse.table.replica.chat import Chat, ChatRules
+from teahouse.table.replica.follower import Decide, TableFollower
 from teahouse.table.replica.holds import Holds
+from teahouse.table.replica.listener import Listener
 from teahouse.table.replica.pause import Pause
 from teahouse.table.replica.presence import Presence
 from teahouse.table.replica.scheduler import Scheduler
+from teahouse.table.replica.send_queue import SendQueue
+from teahouse.table.replica.table_clock import TableClock
 from teahouse.table.replica.table_log import TableLog
+from teahouse.table.views.log_report import report
+from teahouse.table.views.updates import SPECTATOR
 
+T = TypeVar("T")
 _KEPT_FOR_A_RETRY_SECONDS = 10
 
 
 class LiveTable:
-    """It stays while anybody uses it, while it runs the table's clock, or while a job is late."""
+    """The only way in to a loaded table. It owns the table's parts, its pause and its life cycle.
+
+    A table stays loaded while somebody is using it, this replica runs its timers, or a timer is
+    overdue. Its parts call back to it only weakly, so it is freed without the cycle collector.
+    """
 
     def __init__(
         self,
-        bus: Bus,
+        ports: Ports,
         tasks: Tasks,
-        epoch: Epoch,
         family: Family,
         table_id: str,
         replica_id: str,
-        clock: TableClock,
-        forget: Callable[[], object],
+        on_unloaded: Callable[[], object],
     ) -> None:
-        self.users = 0
-        log, review = TableLog(bus, family.name, table_id), weakly(self.review)
-        self.follower = TableFollower(log, family, replica_id, weakly(self._stored), clock)
-        self.pause = self.follower.pause = Pause(bus, epoch, self.follower)
-        self.broadcast = Broadcast(tasks, self.follower)
-        self.presence = Presence(bus, family.name, table_id, self.broadcast)
-        self.chat = Chat(bus, family.name, table_id, self.follower, self.broadcast)
-        self.chat_requests = ChatRequests()
-        self.scheduler = Scheduler(bus, tasks, self.follower, self.broadcast, self.presence, review)
-        self._holds = Holds(bus, tasks, self.follower, review)
-        self._log = log
-        self._bus = bus
+        self.id = table_id
+        self._ports = ports
         self._tasks = tasks
-        self._subject = subjects.table_live(family.name, table_id, "*")
-        self._subscription: Subscription | None = None
+        self._on_unloaded = on_unloaded
+        self._users = 0
         self._loading: asyncio.Future[Exception | None] | None = None
-        self._forget = forget
+        self._stop_listening: StopListening | None = None
         self._unloaded = False
 
-    async def load(self) -> None:
+        peers, review = ports.peers, weakly(self._review)
+        table_log = TableLog(ports.log_store, table_id, weakly(self._note_log_failure))
+        clock = TableClock(ports.clock, partial(peers.ask_time, table_id))
+        self._pause = Pause(ports)
+        self._follower = follower = TableFollower(
+            table_log, family, replica_id, weakly(self._stored), clock, self._pause
+        )
+        self._broadcast = Broadcast(tasks, follower)
+        self._presence = Presence(peers, table_id, self._broadcast)
+        self._chat = Chat(peers, table_id, follower, self._broadcast)
+        self._scheduler = Scheduler(ports, tasks, follower, self._broadcast, self._presence, review)
+        self._holds = Holds(ports.effects, tasks, follower, review)
+
+    # These may be read at any time.
+
+    @property
+    def has_log(self) -> bool:
+        return self._follower.sequence > 0
+
+    @property
+    def time_ms(self) -> int | None:
+        """The table's own time, which is unknown until its log has been read."""
+        return self._follower.clock.now_ms() if self.has_log else None
+
+    @property
+    def is_on_time(self) -> bool:
+        """Whether the table's next job is still in the future."""
+        return self._follower.due_ms > self._follower.clock.now_ms()
+
+    @property
+    def runs_timers(self) -> bool:
+        return self._follower.wrote_last
+
+    @property
+    def player_streams(self) -> int:
+        return len(self._broadcast.queues)
+
+    @property
+    def round_id(self) -> str:
+        """This is only for log lines, since it may be that of a deal that is not yet stored."""
+        return round_.id if (round_ := self._follower.state.round) else ""
+
+    # These are for a caller that is inside `in_use`.
+
+    async def read(self, look: Callable[[TableState], T]) -> T:
+        """Calls `look` with the stored state. What it returns must not refer into that state."""
+        return await self._follower.read(look)
+
+    async def submit(self, decide: Decide) -> None:
+        """Appends the entry that `decide` makes, waiting first if the table is paused."""
+        await self._follower.submit(decide)
+
+    async def report(self) -> TableReport:
+        def look(state: TableState) -> TableReport:
+            found = report(state, self._follower.sequence)
+            found.paused = self._pause.is_on(state)
+            self.resume_soon()
+            return found
+
+        return await self._follower.read(look)
+
+    @asynccontextmanager
+    async def stream(
+        self, player_id: str, spectate: bool, heartbeats: IdleWatch[SendQueue]
+    ) -> AsyncIterator[SendQueue]:
+        """Connects a player or a spectator, and gives the queue of what it is to be sent."""
+        if self.has_log:
+            await self._pause.end(self._follower)  # Nobody may see a round that must be voided.
+        queue = await self._follower.read(partial(self._connect, player_id, spectate, heartbeats))
+        try:
+            self._review()
+            if not spectate:
+                await self._presence.announce(queue)
+            yield queue
+        finally:
+            self._broadcast.remove(player_id, queue)
+            heartbeats.forget(queue)
+
+    def check_id_against_chat(self, player_id: str, request: Any) -> None:
+        """Refuses a request whose id the player has used for a different chat message."""
+        self._chat.requests.check(player_id, request)
+
+    async def say(self, arrival: int, request: Any, rules: ChatRules) -> None:
+        await self._chat.say(arrival, request, rules)
+
+    # These are for the registry.
+
+    @asynccontextmanager
+    async def in_use(self) -> AsyncIterator[None]:
+        """Brings the table up to date with its log, and keeps it loaded until the block ends."""
+        self._users += 1
+        try:
+            await self._load()
+            yield
+        finally:
+            self._release()
+
+    def resume_soon(self) -> None:
+        """Starts to end any pause, which would otherwise last until a move or a deadline."""
+        if self._pause.is_on(self._follower.state) and not self._pause.is_ending:
+            self._users += 1  # The table must not be unloaded before the task starts.
+            self._tasks.spawn(self._resume())
+
+    def suspect_gap(self) -> None:
+        self._scheduler.suspect_gap()
+
+    def send_clients_away(self) -> None:
+        self._broadcast.send_away()
+
+    def _connect(
+        self, player_id: str, spectate: bool, heartbeats: IdleWatch[SendQueue], state: TableState
+    ) -> SendQueue:
+        if spectate:
+            check_watchable(state, self.id)
+        arrival = SPECTATOR if spectate else seated_arrival(state, player_id)
+        check_playable(state)
+        self._broadcast.follow_wall_clock()
+        opened_ns = self._follower.clock.now_ns()
+        queue = SendQueue(arrival, heartbeats, opened_ns, self._broadcast.server_ms)
+        if spectate:
+            self._broadcast.add_spectator(player_id, queue)
+        else:
+            self._broadcast.add(queue)
+        return queue
+
+    async def _resume(self) -> None:
+        try:
+            with suppress(Unavailable):
+                await self._load()
+                await self._pause.end(self._follower)
+        finally:
+            self._release()
+
+    async def _load(self) -> None:
         """The work outlives a caller that gives up, so that its next try need not start again."""
-        if self._loading:  # which may have read the log before this call
-            await self._wait_for(self._loading)
+        if self._loading:  # That load may have read the log before this call, so another follows.
+            await _wait_for(self._loading)
         if not self._loading:
             self._loading = asyncio.Future()
-            self.users += 1
+            self._users += 1
             self._tasks.spawn(self._see_load_through(self._loading))
-        await self._wait_for(self._loading)
-
-    async def _wait_for(self, loading: asyncio.Future[Exception | None]) -> None:
-        if failure := await asyncio.shield(loading):
-            raise failure
+        await _wait_for(self._loading)
 
     async def _see_load_through(self, loading: asyncio.Future[Exception | None]) -> None:
         failure: Exception | None = Unavailable("this replica is stopping")
         try:
-            await self._load()
+            # It listens before it reads, so that no entry falls between the two.
+            if self._stop_listening is None:
+                listener = Listener(self._follower, self._scheduler, self._chat, self._presence)
+                self._stop_listening = await self._ports.peers.listen(self.id, listener)
+            await self._follower.refresh()
             failure = None
         except Exception as error:
             failure = error
         finally:
             self._loading = None
             loading.set_result(failure)
-        if self.users == 1 and self.follower.sequence:  # every caller has given up
+        if self._users == 1 and self.has_log:  # Every caller has given up.
             await asyncio.sleep(_KEPT_FOR_A_RETRY_SECONDS)
-        self.users -= 1
-        self.review()
+        self._release()
 
-    async def _load(self) -> None:
-        """Subscribes before it reads, so that no entry falls between the two."""
-        async with self.follower.lock:
-            if self._subscription is None:
-                with reaching_nats("follow a table"):
-                    client = self._bus.client
-                    self._subscription = await client.subscribe(self._subject, cb=self._hear)
-        await self.follower.refresh()
+    def _release(self) -> None:
+        self._users -= 1
+        self._review()
 
-    def review(self) -> None:
+    def _review(self) -> None:
+        """Sets the table's timer if it is to stay loaded, and otherwise unloads it."""
         if self._unloaded:
             return
-        if self.users or self._has_work():
-            self.scheduler.set_timer()
+        if self._users or self._has_work():
+            self._scheduler.set_timer()
         else:
-            self.unload()
-
-    def unload(self) -> None:
-        self._unloaded = True
-        self.scheduler.stop_timer()
-        self._forget()
-        self._tasks.spawn(self._unsubscribe())
+            self._unloaded = True
+            self._scheduler.stop_timer()
+            self._on_unloaded()
+            if self._stop_listening:
+                self._tasks.spawn(self._stop_listening())
 
     def _has_work(self) -> bool:
-        due = self.scheduler.job_due_ms
-        runs_clock = self.follower.wrote_last or self.follower.clock.kept_only_here
-        has_job = due is not None and (runs_clock or due <= steady_ms())
-        return has_job or self.scheduler.busy or bool(self._holds.asking)
+        due_ms = self._scheduler.job_due_ms
+        keeps_time = self._follower.wrote_last or self._follower.clock.kept_only_here
+        has_job = due_ms is not None and (keeps_time or due_ms <= self._ports.clock.steady_ms())
+        return has_job or self._scheduler.busy or bool(self._holds.asking)
 
     def _stored(self, entry: Entry, told: Sequence[Told]) -> None:
         if not self._unloaded:
-            self.broadcast.show(entry, told)
-            self._holds.ask_for_new(self.follower.state)
-            self.review()
+            self._broadcast.show(entry, told)
+            self._holds.ask_for_new(self._follower.state)
+            self._review()
 
-    async def _hear(self, message: Msg) -> None:
-        if message.subject.endswith(".entry"):
-            assert message.headers
-            try:
-                await self.follower.follow(int(message.headers["Nats-Sequence"]), message.data)
-            except Unavailable:
-                self.scheduler.suspect_gap()
-        elif message.subject == self.chat.subject:
-            said = Said.FromString(message.data)
-            self.chat_requests.add(said.message.player.id, said.request_id)
-            await self.chat.hear(message.data)
-        elif message.subject == self._log.disturbed_subject:
-            self._log.note_disturbance()
-        else:
-            await self.presence.hear(message)
+    def _note_log_failure(self) -> None:
+        self._scheduler.note_log_failure()
 
-    async def _unsubscribe(self) -> None:
-        subscription, self._subscription = self._subscription, None
-        if subscription:
-            with suppress(nats.errors.Error):
-                await subscription.unsubscribe()
+
+async def _wait_for(loading: asyncio.Future[Exception | None]) -> None:
+    if failure := await asyncio.shield(loading):
+        raise failure

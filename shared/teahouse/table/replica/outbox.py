@@ -1,18 +1,14 @@
 """Sends a table's notices: its results, its freed seats and its closing."""
 
 import asyncio
-import time
 from typing import TypeVar
 
-from teahouse.internal.v1.notices_pb2 import ArchivePart, Notice
-from teahouse.platform.nats import subjects
-from teahouse.platform.nats.bus import Bus, reaching_nats
-from teahouse.platform.nats.notices import message_id, part_notice
-from teahouse.platform.telemetry.tracing import span, trace_headers
+from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState
+from teahouse.table.ports import Clock, Effects
 from teahouse.table.replay.archive import Pausing, at_once
-from teahouse.table.replay.archive_parts import Packed, pack
+from teahouse.table.replay.archive_parts import attach, pack
 
 T = TypeVar("T")
 # A round of more entries is archived a slice at a time, between other tables' moves.
@@ -27,7 +23,7 @@ class Unsent(list[Notice]):
 
 
 def notices_to_send(state: TableState) -> list[Notice]:
-    """A result gets its archive only here, so that following a table does not pay for it."""
+    """Copies the unsent notices. Only their sender pays for archiving a result's round."""
     notices = Unsent(Notice.FromString(each.SerializeToString()) for each in state.seating.outbox)
     if result := _result_among(notices):
         # No round is dealt until the last one's notice has gone.
@@ -35,43 +31,29 @@ def notices_to_send(state: TableState) -> list[Notice]:
         if len(state.round.entries) > MAX_ENTRIES_AT_ONCE:
             notices.long_round = state.round
         else:
-            notices[:0] = _attach(result, at_once(pack(state.round)))
+            notices[:0] = attach(result, at_once(pack(state.round)))
     return notices
 
 
-async def send_notices(bus: Bus, notices: list[Notice]) -> None:
-    """Parts go before their result. The log says that any has gone only once all have."""
+async def send_notices(effects: Effects, clock: Clock, notices: list[Notice]) -> None:
+    """Sends them in order, an archive's parts first. After a failure, all are sent again."""
     parts: list[Notice] = []
     if isinstance(notices, Unsent) and notices.long_round and (result := _result_among(notices)):
-        parts = _attach(result, await _in_slices(pack(notices.long_round)))
+        parts = attach(result, await _in_slices(pack(notices.long_round), clock))
     for notice in *parts, *notices:
-        with span("send a notice", table=notices[-1].table_id), reaching_nats("send a notice"):
-            headers = {"Nats-Msg-Id": message_id(notice), **trace_headers()}
-            data = notice.SerializeToString()
-            await bus.jetstream.publish(subjects.NOTICES, data, headers=headers)
+        await effects.send_notice(notices[-1].table_id, notice)
 
 
 def _result_among(notices: list[Notice]) -> Notice | None:
     return next((notice for notice in notices if notice.HasField("round_ended")), None)
 
 
-def _attach(result: Notice, packed: Packed) -> list[Notice]:
-    """Gives the notices that carry the rest of the archive."""
-    ended = result.round_ended
-    ended.archive = packed.archive
-    whose = ArchivePart(round_id=ended.round_id, digest=packed.digest, ended_ms=ended.ended_ms)
-    notices = [part_notice(whose) for _ in packed.parts]
-    for position, (notice, data) in enumerate(zip(notices, packed.parts, strict=True)):
-        notice.archive_part.position, notice.archive_part.archive = position, data
-    return notices
-
-
-async def _in_slices(work: Pausing[T]) -> T:
+async def _in_slices(work: Pausing[T], clock: Clock) -> T:
     while True:
-        until = time.monotonic() + SLICE_SECONDS
+        until_ns = clock.steady_ns() + SLICE_SECONDS * 1e9
         try:
             next(work)
-            while time.monotonic() < until:
+            while clock.steady_ns() < until_ns:
                 next(work)
         except StopIteration as done:
             result: T = done.value

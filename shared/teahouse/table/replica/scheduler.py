@@ -1,24 +1,24 @@
 """Does a table's jobs as they fall due."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
 
 import structlog
 
-from teahouse.platform.base.clock import steady_ms
+from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks
-from teahouse.platform.nats.bus import Bus
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.model import scheduled_entries
 from teahouse.table.model.schedule import Job, JobKind
+from teahouse.table.model.state import TableState
+from teahouse.table.ports import Ports
 from teahouse.table.replica.broadcast import Broadcast
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.outbox import notices_to_send, send_notices
 from teahouse.table.replica.presence import Presence
 
-# The replica that wrote the last entry runs the clock. The others step in this much later.
+# The replica that wrote the last entry does the next job. The others step in this much later.
 STEP_IN_MS = 2000
 _STALL_MS = 1000
 _RETRY_MS = 500
@@ -27,11 +27,14 @@ log = structlog.get_logger()
 
 
 class Scheduler:
-    """Its own times are by the steady clock, and a job's by the table's."""
+    """Runs one timer for a table, to do its next job or to read its log after a silence.
+
+    The scheduler's own times are by the steady clock, and a job's are by the table's clock.
+    """
 
     def __init__(
         self,
-        bus: Bus,
+        ports: Ports,
         tasks: Tasks,
         follower: TableFollower,
         broadcast: Broadcast,
@@ -39,7 +42,8 @@ class Scheduler:
         done: Callable[[], None],
     ) -> None:
         self.busy = False
-        self._bus = bus
+        self._ports = ports
+        self._clock = ports.clock
         self._tasks = tasks
         self._follower = follower
         self._broadcast = broadcast
@@ -47,7 +51,9 @@ class Scheduler:
         self._done = done
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = 0
-        self._stalled_ms = steady_ms()  # nothing is known of the time before the table was loaded
+        # When the timer last woke far too late. Loading counts, as nothing is known before it.
+        self._stalled_ms = self._clock.steady_ms()
+        self._log_failed_ms = 0
         self._retry_ms = 0
         self._stale = False
 
@@ -59,22 +65,26 @@ class Scheduler:
         # Closing needs no rules, so an operator can close a table whose game is gone.
         if job is None or (state.game is None and (state.playing or not state.seating.closing)):
             return None
-        return self._follower.clock.as_steady(job.due_ms) + (
-            0 if self._follower.wrote_last else STEP_IN_MS
-        )
+        step_in_ms = 0 if self._follower.wrote_last else STEP_IN_MS
+        return self._follower.clock.as_steady(job.due_ms) + step_in_ms
+
+    def note_log_failure(self) -> None:
+        """A request for the table's log failed on some replica, which may have delayed a move."""
+        self._log_failed_ms = self._clock.steady_ms()
 
     def suspect_gap(self) -> None:
+        """An entry may have been missed, so the log will be read again at once."""
         self._stale = True
         self.set_timer()
 
     def set_timer(self) -> None:
-        """One that is set for too early is left, since setting it anew at each move costs more."""
+        """A timer that is too early is kept, as one idle waking costs less than many resets."""
         if self.busy or (due := self._wanted_ms()) is None:
             return
         if self._timer is None or due < self._timer_ms:
             self.stop_timer()
-            now, self._timer_ms = steady_ms(), due
-            # A millisecond over, since the loop's clock rounds differently.
+            now, self._timer_ms = self._clock.steady_ms(), due
+            # It waits a millisecond more, since the event loop's clock rounds differently.
             delay_seconds = (due - now + 1) / 1000 if due > now else 0
             self._timer = asyncio.get_running_loop().call_later(delay_seconds, self._wake)
 
@@ -84,11 +94,11 @@ class Scheduler:
             self._timer = None
 
     def _wanted_ms(self) -> int | None:
-        due = steady_ms() if self._stale else None
+        due = self._clock.steady_ms() if self._stale else None
         if (job_ms := self.job_due_ms) is not None and (due is None or job_ms < due):
             due = job_ms
         if self._broadcast.anybody or self._runs_a_deadline():
-            silent_ms = max(steady_ms(), self._follower.in_step_ms + self._silence_ms())
+            silent_ms = max(self._clock.steady_ms(), self._follower.in_step_ms + self._silence_ms())
             due = silent_ms if due is None else min(due, silent_ms)
         return None if due is None else max(due, self._retry_ms)
 
@@ -97,7 +107,7 @@ class Scheduler:
         return self._follower.wrote_last and job is not None and job.clock_started_ms is not None
 
     def _silence_ms(self) -> int:
-        """A sixth of a turn, after which a lost republish or an outage is suspected."""
+        """How long the log may be silent before it is read again: about a sixth of a turn."""
         job = self._follower.job
         if job is None or job.clock_started_ms is None:
             return STEP_IN_MS
@@ -105,9 +115,9 @@ class Scheduler:
 
     def _wake(self) -> None:
         self._timer = None
-        if steady_ms() > self._timer_ms + _STALL_MS:
-            self._stalled_ms = steady_ms()
-        if (due := self._wanted_ms()) is None or due > steady_ms():
+        if self._clock.steady_ms() > self._timer_ms + _STALL_MS:
+            self._stalled_ms = self._clock.steady_ms()
+        if (due := self._wanted_ms()) is None or due > self._clock.steady_ms():
             self._done()
         else:
             self.busy = True
@@ -119,44 +129,49 @@ class Scheduler:
             await self._do_what_is_due()
         except Unavailable as error:
             log.warning("a table must wait", table=table_id, cause=str(error))
-            self._retry_ms = steady_ms() + _RETRY_MS
+            self._retry_ms = self._clock.steady_ms() + _RETRY_MS
         except Exception:
             log.exception("a table's job failed", table=table_id)
-            self._retry_ms = steady_ms() + 10 * _RETRY_MS
+            self._retry_ms = self._clock.steady_ms() + 10 * _RETRY_MS
         self.busy = False
         self._done()
 
     async def _do_what_is_due(self) -> None:
         follower = self._follower
         job, sequence, due = follower.job, follower.sequence, self.job_due_ms
-        if job is None or due is None or due > steady_ms() or self._stale:
+        if job is None or due is None or due > self._clock.steady_ms() or self._stale:
             await follower.refresh()
             self._stale = False
-            async with follower.lock:
-                self._broadcast.follow_wall_clock()
+            await follower.read(lambda _: self._broadcast.follow_wall_clock())
             return
         stepping_in = not follower.wrote_last
 
         def is_wanted() -> bool:
-            """An entry that leaves the job due does not put it off, or a flood of them could."""
+            """Whether the job is still to be done. A flood of other entries can't put it off."""
             if stepping_in:
                 return follower.sequence == sequence
             next_, now = follower.job, follower.clock.now_ms()
             return next_ is not None and next_[1:] == job[1:] and next_.due_ms <= now
 
+        def needs_of_job(state: TableState) -> tuple[list[int], list[Notice]] | None:
+            """Whose connections must be checked, and which notices must first be sent."""
+            if not is_wanted():
+                return None
+            notices = notices_to_send(state) if job.kind is JobKind.NOTIFY else []
+            return scheduled_entries.called_for(job, state), notices
+
         if job.clock_started_ms is not None or stepping_in:
             await follower.refresh()
-        async with follower.lock:
-            if not is_wanted():
-                return
-            called_for = scheduled_entries.called_for(job, follower.state)
-            notices = notices_to_send(follower.state) if job.kind is JobKind.NOTIFY else []
-        await send_notices(self._bus, notices)
-        absent = await self._presence.absent_among(called_for)
+        if (needs := await follower.read(needs_of_job)) is None:
+            return
+        to_check, notices = needs
+        await send_notices(self._ports.effects, self._clock, notices)
+        absent = await self._presence.absent_among(to_check)
         if self._lost_time(job, stepping_in):
             ways: list[scheduled_entries.MakeEntry] = [scheduled_entries.restart_clocks]
         else:
-            ways = scheduled_entries.ways_to_do(job, absent, notices, secrets.token_bytes)
+            draw_bytes = self._ports.randomness.secret_bytes
+            ways = scheduled_entries.ways_to_do(job, absent, notices, draw_bytes)
         await self._try_each(ways, is_wanted)
 
     def _lost_time(self, job: Job, stepping_in: bool) -> bool:
@@ -165,8 +180,8 @@ class Scheduler:
             return False
         follower = self._follower
         disturbed_ms = max(
-            self._bus.disturbed_ms,
-            follower.disturbed_ms,
+            self._ports.connection.disturbed_ms,
+            self._log_failed_ms,
             follower.clock.jumped_ms,
             self._stalled_ms,
         )

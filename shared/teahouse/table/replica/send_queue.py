@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.internal.v1.play_pb2 import EncodedResponse
-from teahouse.platform.base.clock import heartbeat, now_ms
+from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.idle import IdleWatch
 from teahouse.platform.rpc.server import Context
 from teahouse.rules.parsing.errors import Refusal
@@ -29,14 +29,14 @@ _FINAL = (
 
 
 class SendQueue:
-    """Queues without ever waiting, so a client that doesn't read delays nobody."""
+    """What one client has yet to be sent. Adding never waits, so a slow client delays nobody."""
 
     def __init__(
         self,
         arrival: int,
         heartbeats: IdleWatch["SendQueue"],
-        opened_ns: int = 0,
-        server_ms: Callable[[], int] = now_ms,
+        opened_ns: int,
+        server_ms: Callable[[], int],
     ) -> None:
         self.arrival = arrival
         self.opened_ns = opened_ns  # by the table's clock, so that replicas can compare them
@@ -47,20 +47,20 @@ class SendQueue:
         self._feed = Feed(arrival)
         self._heartbeats = heartbeats
         self._waiting: list[bytes] = []
-        self._has_more: asyncio.Future[None] | None = None  # while the writer has nothing to write
+        self._has_more: asyncio.Future[None] | None = None  # what an idle writer waits on
         self._server_ms = server_ms
-        self._owes_heartbeat = (
-            True  # the first message has one, since the client needs the interval
-        )
+        # The first message carries a heartbeat, from which the client learns the interval.
+        self._owes_heartbeat = True
 
     def is_waiting_for(self, entry: Entry) -> bool:
+        """Whether the entry is that of the request which this stream has yet to answer."""
         waiting_id = self.unanswered_request_id
         if not waiting_id or entry.request_id != waiting_id or entry.arrival != self.arrival:
             return False
         return entry.request_digest in (self.unanswered_digest, 0)
 
     def show(self, drawing: Drawing, acknowledge: bool = False) -> None:
-        """A mover gets its update and its reply in one message."""
+        """Queues the update, if anything has changed. A mover's reply goes in the same message."""
         update = self._feed.next_update(drawing)
         reply = self._take_reply() if acknowledge else None
         if update is not None or reply is not None:
@@ -73,6 +73,7 @@ class SendQueue:
             self.end(closed, seating.last_person_left, seating.score_sheet())
 
     def acknowledge_ahead(self, prompt_id: int) -> None:
+        """Replies before the update is drawn, with the prompt that the next move must answer."""
         reply = self._take_reply()
         reply.prompt_id = prompt_id
         self._send(EncodedResponse(reply=reply))

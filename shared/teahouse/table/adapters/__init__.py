@@ -1,0 +1,1 @@
+"""The real implementations of `ports`: the machine's clock and randomness, and NATS."""

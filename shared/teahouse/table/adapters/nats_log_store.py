@@ -1,0 +1,60 @@
+"""The tables' logs in JetStream."""
+
+import structlog
+
+from teahouse.internal.v1.checks_pb2 import TableReport
+from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.nats import subjects
+from teahouse.platform.nats.bus import NATS_ERRORS, Bus, unreachable
+from teahouse.platform.nats.log_scan import scan
+from teahouse.platform.recovery.table_reports import end_log_after
+from teahouse.table.ports import RawEntry
+
+log = structlog.get_logger()
+
+
+class NatsLogStore:
+    """Keeps each table's log as one subject of a stream that all tables share."""
+
+    def __init__(self, bus: Bus, family: str) -> None:
+        self._bus = bus
+        self._family = family
+
+    async def append(self, table_id: str, data: bytes, previous: int) -> int | None:
+        try:
+            return await self._bus.log.append(self._subject(table_id), data, previous)
+        except NATS_ERRORS as error:
+            raise await self._report_failure("append to", table_id, error) from error
+
+    async def read(self, table_id: str, sequence: int) -> RawEntry | None:
+        try:
+            return await self._bus.log.read(sequence)
+        except NATS_ERRORS as error:
+            raise await self._report_failure("read", table_id, error) from error
+
+    async def read_last(self, table_id: str) -> RawEntry | None:
+        try:
+            return await self._bus.log.read_last(self._subject(table_id))
+        except NATS_ERRORS as error:
+            raise await self._report_failure("read", table_id, error) from error
+
+    async def scan(self, table_id: str, first: int, last: int) -> dict[int, bytes]:
+        subject = self._subject(table_id)
+        try:
+            return await scan(self._bus, subject, first, last)
+        except NATS_ERRORS as error:
+            log.warning("a long log is being read slowly", subject=subject, cause=repr(error))
+            return {}
+
+    async def end_as_lost(self, table_id: str, last_sequence: int) -> None:
+        report = TableReport(family=self._family, sequence=last_sequence)
+        if not await end_log_after(self._bus, table_id, report):
+            raise Unavailable(f"{self._subject(table_id)} seemed to have lost entries")
+
+    def _subject(self, table_id: str) -> str:
+        return subjects.table_log(self._family, table_id)
+
+    async def _report_failure(self, action: str, table_id: str, error: Exception) -> Unavailable:
+        """Tells the other replicas, since one of them may be running the table's deadline."""
+        await self._bus.hint(subjects.table_live(self._family, table_id, "disturbed"))
+        return unreachable(f"{action} {self._subject(table_id)}", error)
