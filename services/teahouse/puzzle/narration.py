@@ -1,7 +1,7 @@
 """Puzzle events as sentences."""
 
 from teahouse.puzzle.grid import write_cell
-from teahouse.puzzle.lianliankan.letters import write_tiles
+from teahouse.puzzle.letters import write_tiles
 from teahouse.rules.payments import narrate_transfer
 from teahouse.v1.puzzle_pb2 import PieceDropped, PuzzleEvent, PuzzleSolved, TilesLinked
 

@@ -11,10 +11,10 @@ from textual.widgets import OptionList, Static
 
 from teahouse.terminal.action import Action
 from teahouse.terminal.boards.by_game import GAMES
-from teahouse.terminal.navigation import Navigation
 from teahouse.terminal.screens.account import AccountScreen
 from teahouse.terminal.screens.history import HistoryScreen
 from teahouse.terminal.screens.leaderboard import LeaderboardScreen
+from teahouse.terminal.screens.navigation import Navigation
 from teahouse.terminal.screens.page import Page
 from teahouse.terminal.screens.rules import RulesScreen
 from teahouse.terminal.screens.wallet import WalletScreen

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import ClassVar
 
+from teahouse.puzzle import letters
 from teahouse.puzzle.grid import Grid
-from teahouse.puzzle.lianliankan import letters
 from teahouse.puzzle.lianliankan.layout import Layout, lay_out
 from teahouse.puzzle.lianliankan.round import LianliankanRound
 from teahouse.puzzle.puzzle import Puzzle

@@ -1,4 +1,4 @@
-"""Boards as records write them: a letter for each tile."""
+"""Lianliankan's boards as records write them: a letter for each tile."""
 
 import string
 from collections import Counter
