@@ -165,11 +165,11 @@ async def test_a_player_cannot_guess_codes_at_speed_even_through_both_replicas(h
     [guesser] = await guests(hall, 1)
     own = (await guesser.create_private_table("doudizhu")).code
     devices = guesser, await hall.guest("matchmaking 2", secret=guesser.secret)
-    for _ in range(FOR_A_PLAYER.most + 1):
+    for _ in range(FOR_A_PLAYER.max_attempts + 1):
         await guesser.private_table(code)  # right codes are free
 
-    tries = [d.private_table(wrong) for d in devices for _ in range(FOR_A_PLAYER.most)]
-    most = FOR_A_PLAYER.most
+    tries = [d.private_table(wrong) for d in devices for _ in range(FOR_A_PLAYER.max_attempts)]
+    most = FOR_A_PLAYER.max_attempts
     assert Counter(await outcomes(tries)) == {"WRONG_CODE": most, "RATE_LIMITED": most}
     assert await reason_for(guesser.join_private_table(code)) == "RATE_LIMITED"
     assert (await guesser.join_private_table(own)).private_table.code == own
@@ -177,8 +177,10 @@ async def test_a_player_cannot_guess_codes_at_speed_even_through_both_replicas(h
 
 async def test_new_accounts_do_not_buy_an_address_more_guesses(hall):
     wrong = await unused_code(hall)
-    accounts = await guests(hall, FOR_AN_ADDRESS.most // FOR_A_PLAYER.most + 1, "192.0.2.9")
-    tries = [a.join_private_table(wrong) for a in accounts for _ in range(FOR_A_PLAYER.most)]
-    assert Counter(await outcomes(tries))["WRONG_CODE"] == FOR_AN_ADDRESS.most
+    accounts = await guests(hall, FOR_AN_ADDRESS.max_attempts // FOR_A_PLAYER.most + 1, "192.0.2.9")
+    tries = [
+        a.join_private_table(wrong) for a in accounts for _ in range(FOR_A_PLAYER.max_attempts)
+    ]
+    assert Counter(await outcomes(tries))["WRONG_CODE"] == FOR_AN_ADDRESS.max_attempts
     [neighbour] = await guests(hall, 1, "192.0.2.10")
     assert await reason_for(neighbour.join_private_table(wrong)) == "WRONG_CODE"

@@ -138,7 +138,7 @@ async def test_deleting_an_account_ends_its_play_and_frees_its_names(hall):
 
 async def test_a_studio_account_cannot_farm_starting_gold_by_deleting_its_players(hall):
     client, token = await hall.client(), hall.studio.token("farms")
-    for _ in range(STUDIO_LINKS.most):
+    for _ in range(STUDIO_LINKS.max_attempts):
         await client.sign_in_studio(token)
         await client.sign_in_studio(token)  # which is not counted
         await client.delete_account()
