@@ -177,7 +177,9 @@ async def test_a_player_cannot_guess_codes_at_speed_even_through_both_replicas(h
 
 async def test_new_accounts_do_not_buy_an_address_more_guesses(hall):
     wrong = await unused_code(hall)
-    accounts = await guests(hall, FOR_AN_ADDRESS.max_attempts // FOR_A_PLAYER.most + 1, "192.0.2.9")
+    accounts = await guests(
+        hall, FOR_AN_ADDRESS.max_attempts // FOR_A_PLAYER.max_attempts + 1, "192.0.2.9"
+    )
     tries = [
         a.join_private_table(wrong) for a in accounts for _ in range(FOR_A_PLAYER.max_attempts)
     ]
