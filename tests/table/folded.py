@@ -10,10 +10,10 @@ from teahouse.table.faults import fold, next_job_or_void
 from teahouse.table.model import schedule
 from teahouse.table.model.requests import command_entry, player_entry, seat_entry
 from teahouse.table.model.schedule import JobKind
-from teahouse.table.model.scheduled_entries import called_for, ways_to_do
+from teahouse.table.model.scheduled_entries import arrivals_to_check, ways_to_do
 from teahouse.table.model.state import TableState
 from teahouse.table.replica.outbox import notices_to_send
-from teahouse.table.views.table_view import KeptTableView, table_view
+from teahouse.table.views.table_view import TableViewCache, table_view
 from teahouse.table.views.updates import SPECTATOR, Drawing, Feed
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.table_pb2 import Leave, Ready, SetAutoPlay, TableAction, VoteToEnd
@@ -38,7 +38,7 @@ class FoldedTable:
         self.watched = watched  # the players whose updates are drawn; all people if None
         self.house_has_gold = True  # for bots, whose holds are answered at once
         self._feeds = {}
-        self._table_view = KeptTableView()
+        self._table_view = TableViewCache()
 
     @property
     def rules(self):
@@ -134,7 +134,7 @@ class FoldedTable:
             secret, apart = self.rng.randbytes(32), f"{self.seed} {self.now_ms}".encode()
             self.write(Entry(committed=Committed(secret=secret, seed_apart=apart)))
         else:
-            away = called_for(job, self.state)[:1] if absent else []
+            away = arrivals_to_check(job, self.state)[:1] if absent else []
             self.write(ways_to_do(job, away, self.notices, self.rng.randbytes)[0](self.state))
         for hold in schedule.pending_holds(self.state):
             if hold.bot:

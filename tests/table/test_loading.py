@@ -13,12 +13,12 @@ from teahouse.platform.nats.log_client import LogClient
 from teahouse.platform.nats.streams import declare_streams
 from teahouse.table.adapters.nats_log_store import NatsLogStore
 from teahouse.table.adapters.system import SystemClock
-from teahouse.table.model.savepoint import MOST_TO_REFOLD
+from teahouse.table.model.savepoint import MAX_TO_REFOLD
 from teahouse.table.model.state import TableState
 from teahouse.table.replica.follower import FOLDED_AT_ONCE, TableFollower
 from teahouse.table.replica.registry import TableRegistry
 from teahouse.table.replica.table_clock import TableClock
-from teahouse.table.replica.table_log import MOST_READ_SINGLY, TableLog
+from teahouse.table.replica.table_log import MAX_READ_SINGLY, TableLog
 from teahouse.table.service import nats_ports
 from tests.support.halls import first_epoch
 from tests.support.waiting import eventually
@@ -78,7 +78,7 @@ async def test_a_long_round_is_read_in_bulk_and_folded_in_turns(bus, counting, a
             assert counts["apply"] - seen[-1] <= FOLDED_AT_ONCE
             seen.append(counts["apply"])
     assert list(follower.state.round.entries) == entries[-DROPS - 1 :]
-    assert counts == {"apply": DROPS + 1, "read": MOST_READ_SINGLY - 1}
+    assert counts == {"apply": DROPS + 1, "read": MAX_READ_SINGLY - 1}
     assert await bus.jetstream.consumers_info(subjects.LOG_STREAM) == []
 
 
@@ -86,10 +86,10 @@ async def test_a_long_round_is_read_singly_if_nats_gives_no_consumer(bus, monkey
     async def refuse(*_):
         raise ServiceUnavailableError
 
-    await write_among_others(bus, long_jigsaw(2 * MOST_READ_SINGLY), others=1)
+    await write_among_others(bus, long_jigsaw(2 * MAX_READ_SINGLY), others=1)
     monkeypatch.setattr(bus.jetstream, "add_consumer", refuse)
     table_log = TableLog(NatsLogStore(bus, FAMILY.name), "t")
-    assert len(await table_log.since(0)) == 2 * MOST_READ_SINGLY + 1
+    assert len(await table_log.since(0)) == 2 * MAX_READ_SINGLY + 1
 
 
 async def test_a_load_outlives_its_caller(bus, counting):
@@ -120,12 +120,12 @@ async def test_losing_a_race_to_append_does_not_fold_the_round_again(bus, counti
     for number in range(DROPS, DROPS + 4):
         await copies[number % 2].submit(lambda state, n=number: drop(state, 1 + n % 2, n))
     assert counts["apply"] < 20
-    for number in range(2 * DROPS, 2 * DROPS + 2 * MOST_TO_REFOLD):
+    for number in range(2 * DROPS, 2 * DROPS + 2 * MAX_TO_REFOLD):
         await copies[1].submit(lambda state, n=number: drop(state, 1, n))
     await copies[0].submit(lambda state: drop(state, 1, 8 * DROPS))
     counts.clear()
     await copies[1].submit(lambda state: drop(state, 1, 9 * DROPS))
-    assert counts["apply"] < MOST_TO_REFOLD
+    assert counts["apply"] < MAX_TO_REFOLD
 
     fresh = new_copy(bus)
     await fresh.refresh()

@@ -51,12 +51,14 @@ class Step:
 
 
 class Told(NamedTuple):
+    """An event, and the seats that may see it."""
+
     event: Message
     audience: frozenset[int] | None  # None for everybody
 
 
 class Outcome(NamedTuple):
-    """By seat. What the gold lacks of summing to 0 is the house's."""
+    """A round's result, by seat. If the gold does not sum to 0, the house has the difference."""
 
     gold: tuple[int, ...]
     points: tuple[int, ...]
@@ -64,7 +66,10 @@ class Outcome(NamedTuple):
 
 
 class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
-    """Its constructor deals and opens the first step. `seat=None` stands for a spectator."""
+    """One round's rules and state. Its constructor opens the first step.
+
+    Wherever a seat may be None, that stands for a spectator.
+    """
 
     def __init__(self, setup: Setup[Any]) -> None:
         self.rate_gold = setup.rate_gold
@@ -72,7 +77,7 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
         self.step = Step(0, "", [])
         self.outcome: Outcome | None = None
         self.next_first: int | None = None  # who goes first next round, if the rules carry it over
-        # Or else whoever then sits next after this seat's chair, newcomers included.
+        # Failing that, whoever then sits next after this seat's chair goes first, even a newcomer.
         self.next_first_after: int | None = None
         self._told: list[Told] = []
         self._overtaken: set[int] = set()
@@ -95,7 +100,7 @@ class Round(ABC, Generic[MoveT, EventT, ViewT, ChoicesT]):
 
     @abstractmethod
     def default_move(self, seat: int, stream: RandomStream | None) -> MoveT:
-        """For a seat that is being waited for; asked again if it still is afterwards.
+        """The move of a seat whose time has run out. It repeats while the seat is waited for.
 
         A record gives no stream, so a random default must then raise `random_default()`.
         """

@@ -7,7 +7,10 @@ from teahouse.rules.round import ChoicesT, EventT, MoveT, Round, ViewT
 
 
 class TwoPartRound(Round[MoveT, EventT, ViewT, ChoicesT]):
-    """No field is in both parts, so a seat's own facts can't go inside a public list."""
+    """Draws the public part of its views once for all seats, and adds each seat's own part.
+
+    No field may be in both parts, so a seat's own facts can't go inside a public list.
+    """
 
     @abstractmethod
     def public_view(self) -> ViewT:

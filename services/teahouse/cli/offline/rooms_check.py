@@ -15,7 +15,7 @@ from teahouse.rules.game import Family
 from teahouse.rules.parsing.errors import Unreadable
 from teahouse.rules.parsing.text import nearest
 from teahouse.table.rooms.locate import fault_in_name, file_name, files_in
-from teahouse.table.rooms.parse import MOST_MEGABYTES, check_rooms, load_rooms, room_tables
+from teahouse.table.rooms.parse import MAX_MEGABYTES, check_rooms, load_rooms, room_tables
 from teahouse.table.settings import GameSettings
 
 
@@ -64,7 +64,7 @@ def _read(path: Path) -> _Report:
     # A service goes by the file's name alone, whatever games are in it.
     family = next((each for each in families() if path.name == file_name(each.name)), None)
     try:
-        tables = room_tables(read_file(path, MOST_MEGABYTES))
+        tables = room_tables(read_file(path, MAX_MEGABYTES))
         family = family or _family_of_most(tables)
     except Unreadable as error:
         return _Report(path, family, faults=[str(error)])

@@ -1,3 +1,3 @@
 """A table's state, as the fold of its log, and what it must do next. It is pure: it has no clock,
-I/O, logs or metrics.
+I/O, logs, metrics or randomness of its own.
 """

@@ -21,12 +21,12 @@ def due_ms(seating: Seating, has_dealt: bool) -> int | None:
     if len(seating.bots) >= _wanted(seating):
         return None
     if all(p.HasField("pending_hold") and not p.stack_gold for p in seating.people):
-        return None  # their stacks, which the bots' are to match, are not known yet
+        return None  # The bots' stacks must match the people's, which are not known yet.
     allowed_ms = seating.bot_refused_ms and seating.bot_refused_ms + REFUSED_MS
     if seating.waited_for_bots or not seating.expects_people:
         return allowed_ms
     if not has_dealt and len(seating.people) >= seating.room.min_seats:
-        return None  # those who were matched play their first round by themselves
+        return None  # People who were matched together play their first round without bots.
     return max(allowed_ms, seating.short_since_ms + seating.settings.bot_wait_ms)
 
 
@@ -45,7 +45,7 @@ def newcomers(seating: Seating) -> list[Arrival]:
 
 
 def giving_way(seating: Seating) -> list[int]:
-    """Those in a person's chair, and the latest of any more than are wanted."""
+    """The bots that must leave: those in a person's chair, and the newest of any extra ones."""
     claimed = {person.chair for person in seating.people}
     bots = sorted(seating.bots, key=lambda bot: bot.arrival)
     staying = [bot.arrival for bot in bots if bot.chair not in claimed][: _wanted(seating)]
@@ -53,7 +53,7 @@ def giving_way(seating: Seating) -> list[int]:
 
 
 def get_ready(seating: Seating, bot: Occupant, time_ms: int) -> None:
-    """It gives no bytes, and fills its stack when that has run short."""
+    """A bot adds no bytes to the shuffle, and tops up if its stack has run short."""
     if seating.can_afford(bot) or bot.HasField("pending_hold"):
         bot.ready = True
     else:
@@ -62,7 +62,7 @@ def get_ready(seating: Seating, bot: Occupant, time_ms: int) -> None:
 
 
 def move_due_ms(round_: DealtRound, seat: int, usual_pause_ms: int) -> int:
-    """For a bot or auto-play: after half to two and a half times the usual pause, mostly short.
+    """When a bot or auto-play moves: after half to two and a half times the usual pause.
 
     The pause comes from a time that everybody knows, so it says nothing of the hand or the secret.
     There is none in a secret step, where it would show that somebody is being asked.
@@ -81,7 +81,7 @@ def _wanted(seating: Seating) -> int:
 
 
 def _stack_gold(seating: Seating) -> int:
-    """With more than the people's, they could win more from a bot than they can lose to it."""
+    """No more than the richest person's, or people could win more from a bot than they risk."""
     richest_gold = max((person.stack_gold for person in seating.people), default=0)
     return min(max(richest_gold, seating.room.min_stack_gold), seating.room.max_stack_gold)
 

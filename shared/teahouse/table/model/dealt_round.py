@@ -13,12 +13,14 @@ from teahouse.v1.table_pb2 import DealPlan
 
 
 class DealtRound:
+    """Adds seats, entries and a deadline to the game's Round, and outlives a fault in it."""
+
     setup: Setup[Any]
     carry: Carry
     position: Position
 
     def __init__(self, entry: Entry, game: AnyGame | None) -> None:
-        """With no game, this release lacks the round's rules version."""
+        """`game` is None if this release lacks the version of the rules that dealt the round."""
         dealt, table = entry.dealt, entry.dealt.snapshot
         by_arrival = {occupant.arrival: occupant for occupant in table.occupants}
         occupants = [by_arrival[arrival] for arrival in dealt.arrivals]
@@ -85,7 +87,7 @@ class DealtRound:
         return self.crowd.open_plan(self.rules) if self.crowd and self.rules else None
 
     def advance(self, entry: Entry) -> set[int]:
-        """Plays a move or ends a stage. Gives the seats whose prompt is now another."""
+        """Plays a move or ends a stage. Gives the seats that must get a new prompt."""
         assert self.game and self.rules
         number, waited_for = self.rules.step.number, set(self.rules.step.waiting)
         at_ms = entry.time_ms - self.dealt_ms
@@ -114,7 +116,7 @@ class DealtRound:
         return [(seat, move) for seat in seats if (move := self.rules.leave_move(seat)) is not None]
 
     def frame_at(self, now_ms: int) -> int | None:
-        """None unless the round is in a stage with frames. The last frame is the next step's."""
+        """The frame to show now, if the stage has frames. The next step shows the final one."""
         if not ((frames := self.frames) and self.playing):
             return None
         elapsed_ms = max(0, now_ms - self.step_started_ms)
@@ -138,7 +140,7 @@ class DealtRound:
                 self.chance = self.setup.chance
 
     def reached_outcome(self) -> Outcome | None:
-        """What the rules say, which counts only once it is in the log."""
+        """The outcome according to the rules. It counts only once it is in the log."""
         if self.rules is None or self.rules.outcome is None:
             return None
         gold, points, void = self.rules.outcome
@@ -151,7 +153,7 @@ class DealtRound:
 
     @contextmanager
     def surviving_faults(self) -> Iterator[None]:
-        """For work that can't be refused. If it fails, the table goes on to void the round."""
+        """Guards a call to the rules that can't be refused. If it fails, the round is voided."""
         try:
             yield
         except Exception as error:

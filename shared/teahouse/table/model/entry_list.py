@@ -6,7 +6,7 @@ from teahouse.internal.v1.log_pb2 import Entry
 
 
 class EntryList:
-    """Kept as bytes, in a tenth of the room; but for the last, which may still be filled in."""
+    """Keeps entries as bytes, in a tenth of the memory, except the last, which may change."""
 
     def __init__(self) -> None:
         self._earlier: list[bytes] = []

@@ -11,19 +11,19 @@ from teahouse.internal.v1.log_pb2 import Occupant, PastRequest
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
-# Of each player's requests before the round's deal.
+# A deal's entry remembers this many of each player's earlier requests.
 KEPT_AT_A_DEAL = 16
 _CHAT_KEPT = 200
 _ID_HASH_DIGITS = 16
 
 
 def digest(request: Any) -> int:
-    """Of a whole PlayRequest. It is never 0, which in a log stands for unknown contents."""
+    """A checksum of a whole PlayRequest. It is never 0, which in a log means unknown contents."""
     return zlib.crc32(request.SerializeToString()) or 1
 
 
 class LoggedRequests:
-    """The requests that a table has taken."""
+    """Remembers the id and digest of each request that is in a table's log."""
 
     def __init__(self, occupants: Iterable[Occupant]) -> None:
         # By arrival, and then by the id's hash, oldest first.
@@ -37,7 +37,7 @@ class LoggedRequests:
         self._digests[arrival][_id_hash(request_id)] = request_digest
 
     def is_repeat(self, arrival: int, request: Any) -> bool:
-        """Refuses a request whose id was another's."""
+        """Whether this request is in the log. It refuses one that reuses a different one's id."""
         first = self._digests[arrival].get(_id_hash(request.request_id))
         if first and first != digest(request):
             raise _reused(request)
@@ -49,7 +49,7 @@ class LoggedRequests:
 
 
 class ChatRequests:
-    """The latest chat at a table, which is not in the log. Replicas pass it on by `chat_id`."""
+    """Remembers the ids of a table's latest chat requests, which are not in its log."""
 
     def __init__(self) -> None:
         self._chat_ids: dict[tuple[str, str], str] = {}  # by player and the id's hash
@@ -60,7 +60,7 @@ class ChatRequests:
             del self._chat_ids[next(iter(self._chat_ids))]
 
     def check(self, player_id: str, request: Any) -> None:
-        """Refuses a request whose id was another's."""
+        """Refuses a request that reuses the id of a different chat message."""
         if self._chat_ids:
             own = chat_id(request)
             if self._chat_ids.get((player_id, own[:_ID_HASH_DIGITS]), own) != own:
@@ -68,7 +68,7 @@ class ChatRequests:
 
 
 def chat_id(request: Any) -> str:
-    """It covers the words too, so that no replica drops other words as a repeat."""
+    """Names a chat request by its id and its words, so new words never pass for a repeat."""
     return f"{_id_hash(request.request_id):0{_ID_HASH_DIGITS}x}{digest(request):08x}"
 
 

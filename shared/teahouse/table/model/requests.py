@@ -22,7 +22,7 @@ from teahouse.table.model.state import LOG_FORMAT_VERSION, TableState
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import Leave, Muted, Ready, SetAutoPlay, StandUpReason, VoteToEnd
 
-MOST_MUTED = 100
+MAX_MUTED = 100
 
 
 def not_seated(
@@ -53,6 +53,7 @@ def seated_arrival(state: TableState, player_id: str) -> int:
 
 
 def seat_entry(state: TableState, request: SeatRequest, epoch: int = 0) -> Entry | None:
+    """Gives None if there is nobody new to seat, or the table takes nobody more."""
     seating = state.seating
     new = [arrival for arrival in request.arrivals if arrival.number > seating.last_arrival]
     waited = request.waited_for_bots
@@ -60,7 +61,7 @@ def seat_entry(state: TableState, request: SeatRequest, epoch: int = 0) -> Entry
         return None
     if state.opened:
         return Entry(arrived=Arrived(arrivals=new, waited_for_bots=waited))
-    if new[0].number != 1:  # the table has closed and its log is gone, or it was lost
+    if new[0].number != 1:  # The table was open once, and its log has since been trimmed or lost.
         return None
     snapshot = Snapshot(
         format_version=LOG_FORMAT_VERSION,
@@ -82,18 +83,18 @@ def command_entry(state: TableState, command: TableCommand) -> Entry | None:
 
 
 def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
-    """`request` is a family's PlayRequest. Gives None for a repeat."""
+    """`request` is a family's PlayRequest. A repeat of one in the log gives None."""
     checked_id("request_id", request.request_id)
     if state.requests.is_repeat(arrival, request):
         return None
     if (occupant := state.seating.occupants.get(arrival)) is None:
         raise not_seated()
     entry = Entry(arrival=arrival, request_id=request.request_id, request_digest=digest(request))
-    # Each is copied field by field, so that nothing unknown reaches the log.
+    # Each action is copied field by field, so that nothing unknown reaches the log.
     match "move" if request.HasField("move") else request.table.WhichOneof("action"):
         case "move":
             _check_move(state, occupant, request)
-            move = deepcopy(request.move)  # the request must keep its digest
+            move = deepcopy(request.move)  # Changing the request would change its digest.
             move.DiscardUnknownFields()
             entry.moved.move, entry.moved.mover = move.SerializeToString(), MOVER_PLAYER
         case "ready":
@@ -123,8 +124,8 @@ def _check_vote(state: TableState, agree: bool) -> None:
 
 
 def _checked_muted(state: TableState, occupant: Occupant, asked: Muted) -> Muted:
-    if len(asked.player_ids) > MOST_MUTED:
-        raise invalid_field("player_ids", f"name at most {MOST_MUTED} players")
+    if len(asked.player_ids) > MAX_MUTED:
+        raise invalid_field("player_ids", f"name at most {MAX_MUTED} players")
     others = {person.player.id for person in state.seating.people} - {occupant.player.id}
     known = others.union(occupant.muted.player_ids).intersection(asked.player_ids)
     return Muted(player_ids=sorted(known), everybody=asked.everybody)

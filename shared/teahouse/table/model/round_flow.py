@@ -15,11 +15,12 @@ from teahouse.table.model.seating import Seating, take_seat_back
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StandUpReason
 
+# A player who misses this many deadlines in a row goes on auto-play.
 DEADLINES_TO_DROP = 2
-# Where rounds follow the clock: how long a player may be idle, in units of the time to get ready.
+# Where rounds follow the clock, a player may be idle for this many times the time to get ready.
 IDLE_LIMIT = 10
 IDLE_LIMIT_IF_ABSENT = 2
-# Moves are taken this long after a timed stage's deadline, so a flood can't keep it from ending.
+# Moves are refused this long after a timed stage's deadline, so that a flood can't keep it open.
 STAGE_GRACE_MS = 1000
 
 
@@ -47,7 +48,8 @@ def advance(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) ->
     elif in_roll_call:
         for arrival in round_.arrivals:
             seating.occupants[arrival].absent = arrival in entry.stage_ended.absent_arrivals
-    # Dropping or coming back in a secret step is shown only at the seat's next open one.
+    # Going on or off auto-play in a secret step would show that the seat was asked, so the others
+    # are shown it only at that seat's next open step.
     in_the_open = set() if step.secret else {seat}
     if not round_.rules.step.secret:
         in_the_open.update(round_.rules.step.waiting)
@@ -59,7 +61,7 @@ def advance(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) ->
 
 
 def let_join(round_: DealtRound, occupant: Occupant, entry: Entry, stored: bool) -> None:
-    """Whether it joins is logged, so that the seats are known even where the rules fail."""
+    """Offers a latecomer a seat. The answer is logged, so it is known even if the rules fail."""
     joined = False
     if round_.crowd and round_.rules:
         with round_.surviving_faults():
@@ -72,6 +74,7 @@ def let_join(round_: DealtRound, occupant: Occupant, entry: Entry, stored: bool)
 
 
 def end_if_over(seating: Seating, round_: DealtRound, entry: Entry, stored: bool) -> None:
+    """Writes the outcome into a new entry, or takes it from a stored one, and pays it out."""
     if not stored:
         nothing = [0] * len(round_.arrivals)
         void = Outcome(void=True, gold=nothing, points=nothing)
@@ -84,7 +87,7 @@ def end_if_over(seating: Seating, round_: DealtRound, entry: Entry, stored: bool
                 raise ValueError("the replay and the log differ in their outcome")
     if logged is not None:
         round_.end(logged)
-        ended_ms = entry.time_ms + entry.wall_ahead_ms  # days and weeks go by the wall clock
+        ended_ms = entry.time_ms + entry.wall_ahead_ms  # Days and weeks go by the wall clock.
         seating.notify(round_ended=pay_out(seating, round_, logged, ended_ms))
         _stand_up_after(seating, round_, entry.time_ms)
 
@@ -99,7 +102,8 @@ def _check_stage_is_open(seating: Seating, round_: DealtRound, entry: Entry) -> 
 
 def _note_mover(occupant: Occupant, moved: Moved, missed_already: bool, in_secret: bool) -> None:
     if moved.mover == MOVER_PLAYER:
-        # A leaver's return shows at once in `leaving`, so it must look like any other return.
+        # The others see at once that a player is no longer leaving. Hiding the end of its
+        # auto-play would then give away that it moved in a secret step.
         still_shown = in_secret and occupant.auto_play_shown and not occupant.leaving
         take_seat_back(occupant)
         occupant.auto_play_shown = still_shown

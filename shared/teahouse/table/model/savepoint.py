@@ -7,8 +7,8 @@ from teahouse.rules.game import Family
 from teahouse.table.model.entry_list import EntryList
 from teahouse.table.model.state import TableState, is_checkpoint
 
-# More than an ordinary round has, so that only a long one pays for being saved.
-MOST_TO_REFOLD = 300
+# The state is saved after this many entries. An ordinary round has fewer, and so is never saved.
+MAX_TO_REFOLD = 300
 
 
 class Savepoint:
@@ -18,21 +18,21 @@ class Savepoint:
         self._family = family
         self._saved: bytes | None = None  # None while the entries start at a checkpoint
         self._entries = EntryList()
-        self._save_at = MOST_TO_REFOLD
+        self._save_at = MAX_TO_REFOLD
 
     def add(self, entry: Entry) -> None:
         if is_checkpoint(entry):
-            self._saved, self._entries, self._save_at = None, EntryList(), MOST_TO_REFOLD
+            self._saved, self._entries, self._save_at = None, EntryList(), MAX_TO_REFOLD
         self._entries.append(entry)
 
     def move_up(self, state: TableState) -> None:
-        """`state` is the fold of all that has been added."""
+        """Saves `state` if enough entries have gathered. It must be the fold of all of them."""
         if len(self._entries) < self._save_at:
             return
         try:
             self._saved, self._entries = pickle.dumps(state), EntryList()
         except (pickle.PicklingError, AttributeError, TypeError):
-            self._save_at *= 2  # rules that are not plain data can still be folded again
+            self._save_at *= 2  # Rules that can't be pickled are folded from further back.
 
     def restored(self) -> TableState:
         state: TableState = pickle.loads(self._saved) if self._saved else TableState(self._family)

@@ -16,7 +16,7 @@ HOLD_PATIENCE_MS = 3000
 
 
 class JobKind(IntEnum):
-    """Of two that are due at once, the earlier here is done first."""
+    """Of two jobs that are due at once, the one whose kind is listed first is done first."""
 
     VOID = auto()
     NOTIFY = auto()
@@ -39,10 +39,12 @@ class JobKind(IntEnum):
 
 
 class Job(NamedTuple):
+    """Something that a table must do by itself when it is due, such as a deal or a timeout."""
+
     due_ms: int
     kind: JobKind
     arrival: int = 0
-    # Set for a deadline: when it began to run. An outage since then starts it afresh.
+    # If the job is a deadline, this is when it began to run. An outage since then restarts it.
     clock_started_ms: int | None = None
 
 
@@ -57,14 +59,15 @@ _ORDER = itemgetter(0, 1, 2)
 
 
 def next_job(state: TableState) -> Job | None:
-    """It leaves the state as it is, even when it raises RulesFailed."""
+    """Gives the job that is due first. It changes nothing, even when it raises RulesFailed."""
     now = state.time_ms
     jobs = [job._replace(due_ms=now) if job.due_ms < now else job for job in _jobs(state)]
     return min(jobs, key=_ORDER, default=None)
 
 
 def pending_holds(state: TableState) -> list[HoldRequest]:
-    return [s.pending_hold for s in state.seating.occupants.values() if s.HasField("pending_hold")]
+    occupants = state.seating.occupants.values()
+    return [occupant.pending_hold for occupant in occupants if occupant.HasField("pending_hold")]
 
 
 def due_ms(state: TableState, job: Job | None) -> int:
@@ -78,9 +81,9 @@ def due_ms(state: TableState, job: Job | None) -> int:
 def to_be_dealt(state: TableState) -> list[Occupant]:
     seating = state.seating
     return [
-        s
-        for s in seating.by_chair()
-        if seating.can_afford(s) and (s.ready or seating.settings.by_the_clock)
+        occupant
+        for occupant in seating.by_chair()
+        if seating.can_afford(occupant) and (occupant.ready or seating.settings.by_the_clock)
     ]
 
 
@@ -123,9 +126,9 @@ def _round_jobs(state: TableState, round_: DealtRound) -> Iterator[Job]:
             yield Job(deadline, JobKind.TIME_OUT, occupant.arrival, started)
     if rules.step.waiting:
         return
-    # Nobody loses anything if an outage eats into a stage that is only watched.
+    # A stage that is only watched is not restarted after an outage, since nobody lost a move.
     yield Job(deadline, JobKind.END_STAGE, 0, None if round_.frames else started)
-    if state.seating.settings.by_the_clock:  # where nobody is ever asked to move
+    if state.seating.settings.by_the_clock:  # No seat is asked, so bots move unprompted.
         for arrival, seat in round_.seats.items():
             idle_bot = occupants[arrival].player.bot and seat not in round_.bots_waiting
             if idle_bot and rules.choices(seat) is not None:
@@ -172,7 +175,8 @@ def _deal_ms(state: TableState) -> int:
     if seating.settings.by_the_clock:
         return state.committed_ms + gather_ms
     occupants = seating.occupants.values()
-    waits = [s.clock_started_ms + HOLD_PATIENCE_MS for s in occupants if s.HasField("pending_hold")]
+    holding = [occupant for occupant in occupants if occupant.HasField("pending_hold")]
+    waits = [occupant.clock_started_ms + HOLD_PATIENCE_MS for occupant in holding]
     has_empty_chair = len(occupants) < seating.room.max_seats
     if has_empty_chair and seating.expects_people and not seating.waited_for_bots:
         waits.append(seating.last_arrival_ms + gather_ms)

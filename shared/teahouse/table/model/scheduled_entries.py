@@ -1,4 +1,4 @@
-"""The entry that does each job."""
+"""Makes the entry that carries out each kind of job."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -21,7 +21,7 @@ _SEED_APART_BYTES = 16
 def ways_to_do(
     job: Job, absent: Collection[int], notices_sent: Sequence[Notice], draw_bytes: DrawBytes
 ) -> list[MakeEntry]:
-    """To be tried in order: if a bot fails the default is played, and if that fails, a void."""
+    """Gives the ways to try, in order: a bot's move, say, then the default move, then a void."""
     arrival = job.arrival
     match job.kind:
         case JobKind.VOID:
@@ -67,13 +67,14 @@ def ways_to_do(
             return [lambda _: Entry(closing=log_pb2.Closing(reason=abandoned))]
 
 
-def called_for(job: Job, state: TableState) -> list[int]:
-    """The players of whom the job needs to know whether they are connected."""
+def arrivals_to_check(job: Job, state: TableState) -> list[int]:
+    """The arrivals whose connections must be checked before the job is done."""
     if job.kind is JobKind.TIME_OUT:
         return [job.arrival]
     round_ = state.round
     if job.kind is JobKind.END_STAGE and round_ and round_.in_roll_call:
-        return [a for a in round_.arrivals if not state.seating.occupants[a].player.bot]
+        occupants = state.seating.occupants
+        return [arrival for arrival in round_.arrivals if not occupants[arrival].player.bot]
     return []
 
 
@@ -111,7 +112,8 @@ def _deal(state: TableState) -> Entry:
         if first is not None and last.arrivals[first] in arrivals:
             dealt.carried_first = arrivals.index(last.arrivals[first])
         elif last.rules and (after := last.rules.next_first_after) is not None:
-            later = (seat for seat, s in enumerate(occupants) if s.chair > last.chairs[after])
+            chair = last.chairs[after]
+            later = (seat for seat, each in enumerate(occupants) if each.chair > chair)
             dealt.carried_first = next(later, 0)
     return Entry(dealt=dealt)
 

@@ -27,12 +27,12 @@ class Seating:
         self.epoch = snapshot.epoch
         self.round_suffix = snapshot.round_suffix
         self.stakes, self.admission, self.ending = policies
-        self.occupants: dict[int, Occupant] = {}
+        self.occupants: dict[int, Occupant] = {}  # by arrival
         for occupant in snapshot.occupants:
-            # A copy, since the entry is folded again after a rollback.
+            # It is copied because the entry that holds it may have to be folded again.
             self.occupants.setdefault(occupant.arrival, Occupant()).CopyFrom(occupant)
-        self.departed: dict[int, StandUpReason.ValueType] = {}
-        self.outbox: list[Notice] = []
+        self.departed: dict[int, StandUpReason.ValueType] = {}  # by arrival, since the last deal
+        self.outbox: list[Notice] = []  # the notices that have yet to be sent
         self.changed_ms = 0
         self.last_arrival_ms = 0
         self.waited_for_bots = False
@@ -70,16 +70,16 @@ class Seating:
 
     @property
     def expects_people(self) -> bool:
-        """Whether matchmaking may send more."""
+        """Whether matchmaking may send more people."""
         most = self.settings.max_people or self.room.max_seats
         return self.admission.takes_newcomers and len(self.people) < most
 
     def by_chair(self) -> list[Occupant]:
-        """A bot comes before the person who waits for its chair."""
-        return sorted(self.occupants.values(), key=lambda s: (s.chair, not s.player.bot))
+        """In order of chair, with a bot before the person who is waiting for its chair."""
+        return sorted(self.occupants.values(), key=lambda each: (each.chair, not each.player.bot))
 
     def find(self, player_id: str) -> Occupant | None:
-        return next((s for s in self.occupants.values() if s.player.id == player_id), None)
+        return next((each for each in self.occupants.values() if each.player.id == player_id), None)
 
     def score_sheet(self) -> ScoreSheet | None:
         return self.stakes.ranked_sheet(final=self._is_over)
@@ -105,7 +105,7 @@ class Seating:
         )
 
     def ready_deadline_ms(self, occupant: Occupant) -> int | None:
-        """Where rounds follow the clock, only a player who must top up has one."""
+        """Where rounds follow the clock, only a player who must top up has a deadline."""
         settings, started_ms = self.settings, occupant.clock_started_ms
         if settings.by_the_clock:
             return None if self.can_afford(occupant) else started_ms + settings.gather_ms
@@ -115,7 +115,7 @@ class Seating:
 
     @property
     def resting(self) -> bool:
-        """Friends may take a break: their time to get ready runs from when the first one is."""
+        """Whether friends are on a break. Their time to get ready starts when one is ready."""
         by_readiness = self.admission.keeps_idle_seats and not self.settings.by_the_clock
         return by_readiness and not any(person.ready for person in self.people)
 
@@ -185,7 +185,7 @@ class Seating:
         return occupant
 
     def _next_chair(self) -> int:
-        """An empty one, or else one whose bot will have to give way."""
+        """Gives an empty chair, or else one whose bot will have to give way."""
         unclaimed = set(range(self.room.max_seats)) - {person.chair for person in self.people}
         return min(unclaimed - {bot.chair for bot in self.bots} or unclaimed)
 
@@ -206,10 +206,12 @@ class Seating:
 
 
 def take_seat_back(occupant: Occupant) -> None:
+    """The player is back, so auto-play stops and any wish to leave is forgotten."""
     occupant.auto_play = occupant.auto_play_shown = occupant.leaving = occupant.absent = False
     occupant.missed_deadlines = 0
 
 
 def keep_seat(occupant: Occupant) -> None:
+    """Deals in a player who did not get ready in time, on auto-play."""
     occupant.ready = occupant.absent = occupant.auto_play = occupant.auto_play_shown = True
     occupant.prompt_id += 1

@@ -1,4 +1,4 @@
-"""A table's state: the fold of its log. Nothing here reads a clock or does I/O."""
+"""A table's state, which is the fold of its log."""
 
 from teahouse.internal.v1.log_pb2 import Entry, Occupant, Snapshot
 from teahouse.rules.game import AnyGame, Family
@@ -11,7 +11,8 @@ from teahouse.table.model.seating import Seating, keep_seat, take_seat_back
 from teahouse.v1.table_pb2 import StandUpReason
 
 LOG_FORMAT_VERSION = 1
-# As a table resumes, so that an answer to a prompt from the lost part of its log is late.
+# Prompt ids jump by this much when a table resumes after a rollback, so that an answer to a prompt
+# from the lost part of its log is refused as late.
 _PROMPTS_SKIPPED = 100_000
 
 
@@ -20,11 +21,13 @@ class UnknownFormat(Exception):
 
 
 def is_checkpoint(entry: Entry) -> bool:
-    """Whether the fold can start here."""
+    """Whether the entry holds the whole table, so that a fold can start from it."""
     return entry.WhichOneof("input") in ("opened", "dealt", "lost")
 
 
 class TableState:
+    """A table after some entry of its log: its seating, its round and its next secret."""
+
     def __init__(self, family: Family) -> None:
         self.family = family
         self.time_ms = 0
@@ -42,7 +45,8 @@ class TableState:
     def game(self) -> AnyGame | None:
         """The rules that the table needs next, if this release has them.
 
-        Without a finished round's rules, its record and its players' prompts are unknown too.
+        It is None too if this release lacks those of the round that has just ended, whose
+        record and its players' prompts then can't be worked out.
         """
         round_ = self.round
         if round_ and (round_.playing or (round_.game is None and not round_.voided)):
@@ -73,8 +77,9 @@ class TableState:
     def apply(self, entry: Entry, *, stored: bool) -> list[Told]:
         """Folds the entry in, and gives the game's events.
 
-        One that is not yet stored is being checked: it gets its outcome here. A Refusal then leaves
-        the state as it was, and after any other exception the state must be folded again.
+        An entry that is not yet stored is being checked, and any outcome is written into it here.
+        A Refusal then leaves the state as it was. After any other exception, the state must be
+        folded again. A fault in the rules that the table survives is left in `round.fault`.
         """
         kind = entry.WhichOneof("input")
         if kind in ("moved", "stage_ended"):
@@ -94,7 +99,7 @@ class TableState:
         if self.round.playing:
             self.round.entries.append(entry)
             round_flow.end_if_over(self.seating, self.round, entry, stored)
-            self._count_votes(expired=False)  # voters may have left with the round's end
+            self._count_votes(expired=False)  # Voters may have left as the round ended.
         return self.round.take_events()
 
     def _restore(self, snapshot: Snapshot) -> None:
@@ -105,7 +110,7 @@ class TableState:
         self.seating = Seating(snapshot, policies)
         self.round: DealtRound | None = None
         self.secret = b""  # the next round's, once it is committed
-        self.seed_apart = b""
+        self.seed_apart = b""  # for what the next round draws in the open, apart from its secret
         self.committed_ms = 0
         self._newest_game = self.family.game(self.seating.room.game_id)
         self.requests = LoggedRequests(snapshot.occupants)
@@ -175,6 +180,7 @@ class TableState:
                 raise UnknownFormat("an entry of an unknown kind")
 
     def _resume(self, epoch: int, now: int) -> None:
+        """Goes on after a rollback. Players may have seen lost entries, so no secret is kept."""
         self.seating.epoch, self.seating.round_suffix = epoch, f"-{epoch:x}"
         if self.round and self.playing:
             self.round.void()

@@ -14,7 +14,7 @@ def cast(seating: Seating, occupant: Occupant, agree: bool, time_ms: int) -> Non
 
 
 def count(seating: Seating, expired: bool) -> bool:
-    """Whether it has passed. A vote that is decided either way is put away."""
+    """Gives whether the vote has passed, and closes a vote that is decided either way."""
     people = seating.people
     agreed, refused = len(saying(seating, True)), len(saying(seating, False))
     passed = agreed > refused if expired else 2 * agreed > len(people)

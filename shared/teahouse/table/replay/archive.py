@@ -22,6 +22,7 @@ Pausing = Generator[None, None, T]
 
 
 def at_once(work: Pausing[T]) -> T:
+    """Runs the work to its end, with no pause."""
     try:
         while True:
             next(work)
@@ -37,12 +38,13 @@ def archive(round_: DealtRound) -> RoundArchive:
 
 
 def without_entries(round_: DealtRound) -> Pausing[RoundArchive]:
+    """Makes the rest of the round's archive: its players, its record and its proof."""
     kept = RoundArchive(format_version=ARCHIVE_FORMAT_VERSION, players=round_.players)
     try:
         if record := (yield from _record(round_)):
             kept.record, chance = write_record(record), record.setup.chance
             kept.proof.CopyFrom(ShuffleProof(secret=chance.secret, seat_bytes=chance.seat_bytes))
-    except Exception as error:  # the gold must be settled all the same
+    except Exception as error:  # The round must be paid even if it has no record.
         log_fault("could not write a round's record", round_.id, error)
     return kept
 

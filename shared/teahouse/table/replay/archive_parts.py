@@ -13,11 +13,13 @@ from teahouse.table.replay.archive import Pausing, without_entries
 
 # NATS takes a megabyte in a message, and a result that it refused would never be paid.
 MAX_ARCHIVE_BYTES = 900_000
-# Far less, since settlement takes up to a hundred notices in a transaction.
+# A part is far smaller, since settlement takes up to a hundred notices in a transaction.
 PART_BYTES = 250_000
 
 
 class Packed(NamedTuple):
+    """A round's archive, ready to be sent."""
+
     archive: bytes  # for the result: the whole archive, or the index of its parts
     parts: list[bytes]
     digest: str
@@ -70,6 +72,6 @@ def _entry_parts(round_: DealtRound) -> Pausing[list[bytes]]:
 
 
 def _record_parts(record: str) -> Iterator[bytes]:
-    """Cut by characters. A record is ASCII but for a few words, so they are about as many bytes."""
+    """Cuts by characters, which are about as many as bytes, since a record is mostly ASCII."""
     for start in range(0, len(record), PART_BYTES):
         yield RoundArchive(record=record[start : start + PART_BYTES]).SerializeToString()

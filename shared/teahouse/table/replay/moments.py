@@ -37,7 +37,7 @@ class Moment:
     next_ms: int | None = None  # the time of the entry after; None at a frame, and at the end
     told: Sequence[Told] = ()
     moves: list[MoveMark] = field(default_factory=list)
-    # Of the step in which the moves were made.
+    # These two describe the step in which the moves were made.
     asked: Sequence[int] = ()
     secret: bool = False
     shown_answers: Sequence[int] | None = None  # set as a secret step ends

@@ -23,11 +23,11 @@ from teahouse.table.replay.moments import CannotReplay
 from teahouse.table.replay.steps import all_hands_steps, seat_steps
 from teahouse.v1.errors_pb2 import Reason
 
-# A page ends at either, so that it fits one NATS message and is back before the call times out.
+# A page ends at either limit, so that it fits one message and is back before the call times out.
 PAGE_BYTES = 600_000
 PAGE_SECONDS = 0.7
 PAUSED_SECONDS = 120
-_MOST_PAUSED = 32
+_MAX_PAUSED = 32
 
 
 class _Reading:
@@ -54,7 +54,7 @@ class _Reading:
 
     @property
     def wanted_part(self) -> int | None:
-        """Drawing a step takes an entry, and looks at the one after."""
+        """The part that is needed before the next step, which reads two entries, can be drawn."""
         return self._parts_left[0] if self._parts_left and len(self._entries) < 2 else None
 
     def add_part(self, data: bytes) -> None:
@@ -63,9 +63,11 @@ class _Reading:
 
 
 class Replays:
+    """Draws a finished round's steps a page at a time, or gives its record."""
+
     def __init__(self, family: Family) -> None:
         self._family = family
-        # Only a cache, so that the next page need not be drawn from the deal. The oldest is first.
+        # A cache, oldest first, so that the next page need not be drawn again from the deal.
         self._paused: dict[_Reading, asyncio.TimerHandle] = {}
         self._turn = asyncio.Lock()
 
@@ -108,17 +110,17 @@ class Replays:
                 reading.position, reading.step = reading.position + 1, None
             if time.monotonic() > until:
                 break
-            async with self._turn:  # however many are reading, live tables wait for one step
+            async with self._turn:  # Readers take turns, so live tables wait for just one step.
                 await asyncio.sleep(0)
         self._pause(reading)
         answer.more = True
         return answer
 
     def _resume(self, request: ReplayRequest) -> _Reading | None:
-        """The nearest before the page, so that two readers of one replay don't undo each other."""
+        """Takes the paused reading that is nearest before the page, and leaves the others."""
         usable, deleted = [], set(request.new_names)
         for reading in [each for each in self._paused if each.round_id == request.round_id]:
-            if reading.deleted != deleted:  # it was drawn with a name that has been erased since
+            if reading.deleted != deleted:  # It shows a name that has since been erased.
                 self._forget(reading)
             elif reading.arrival == _arrival(request) and reading.position <= request.steps.start:
                 usable.append(reading)
@@ -129,7 +131,7 @@ class Replays:
     def _pause(self, reading: _Reading) -> None:
         loop = asyncio.get_running_loop()
         self._paused[reading] = loop.call_later(PAUSED_SECONDS, self._forget, reading)
-        if len(self._paused) > _MOST_PAUSED:
+        if len(self._paused) > _MAX_PAUSED:
             self._forget(next(iter(self._paused)))
 
     def _forget(self, reading: _Reading) -> None:

@@ -22,7 +22,7 @@ def seat_steps(
     feed, marks = Feed(arrival), SeatMarks()
     draw_ms = None
     for moment in moments(family, entries):
-        if (seat := moment.round.seats.get(arrival)) is None:  # it joined later
+        if (seat := moment.round.seats.get(arrival)) is None:  # The player has yet to join.
             yield None
             continue
         moved = any(move.seat == seat for move in moment.moves)
@@ -92,6 +92,6 @@ def _step(
     if encoded is not None:
         update = getattr(step, family.name)
         update.MergeFromString(encoded.SerializeToString())
-        if not moment.round.playing:  # a crowded table sent it just before
+        if not moment.round.playing:  # A live crowded table sends the proof apart.
             update.table.result.proof.CopyFrom(shuffle_proof(moment.round))
     return step

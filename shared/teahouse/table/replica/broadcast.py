@@ -12,7 +12,7 @@ from teahouse.table.model.state import TableState
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.send_queue import SendQueue
 from teahouse.table.replica.table_clock import TOLERANCE_MS
-from teahouse.table.views.table_view import KeptTableView, shuffle_proof
+from teahouse.table.views.table_view import TableViewCache, shuffle_proof
 from teahouse.table.views.updates import TICK_SECONDS, Drawing
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import ChatMessage, StreamEndReason
@@ -34,7 +34,7 @@ class Broadcast:
         self._follower = follower
         self._gathered: list[Told] | None = None  # events not yet sent; None if all is drawn
         self._ticking = False
-        self._table_view = KeptTableView()
+        self._table_view = TableViewCache()
         # This is added to the table's times, since clients get all their times by the wall clock.
         self._wall_ahead_ms = 0
 

@@ -16,7 +16,7 @@ from teahouse.table.replica.follower import TableFollower
 from teahouse.v1.accounts_pb2 import Player
 from teahouse.v1.table_pb2 import ChatMessage, Phrase, Say
 
-MOST_CHARACTERS = 200
+MAX_CHARACTERS = 200
 MESSAGES_PER_SECOND = 0.5
 MESSAGES_AT_ONCE = 5
 _REQUESTS_REMEMBERED = 200
@@ -33,7 +33,7 @@ class ChatRules:
 
     def checked(self, player_id: str, say: Say) -> Say:
         if say.HasField("text"):
-            said = Say(text=self._words.masked(checked_text("text", say.text, MOST_CHARACTERS)))
+            said = Say(text=self._words.masked(checked_text("text", say.text, MAX_CHARACTERS)))
         elif say.phrase and say.phrase in Phrase.values():
             said = Say(phrase=say.phrase)
         else:

@@ -21,7 +21,7 @@ from teahouse.v1.table_pb2 import StandUpReason
 T = TypeVar("T")
 # Looks at the table, and gives the entry to append, or None for nothing. It may be called again.
 Decide = Callable[[TableState], Entry | None]
-_MOST_CONFLICTS = 50
+_MAX_CONFLICTS = 50
 # The replica's other tables wait while this many entries are folded.
 FOLDED_AT_ONCE = 200
 
@@ -94,7 +94,7 @@ class TableFollower:
     async def _submit(self, decide: Decide, pause: PauseGuard | None) -> bool:
         """Gives False, having appended nothing, if the table is paused."""
         async with self._lock:
-            for _ in range(_MOST_CONFLICTS):
+            for _ in range(_MAX_CONFLICTS):
                 if pause and pause.is_on(self.state):
                     return False
                 try:

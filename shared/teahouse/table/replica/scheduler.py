@@ -158,7 +158,7 @@ class Scheduler:
             if not is_wanted():
                 return None
             notices = notices_to_send(state) if job.kind is JobKind.NOTIFY else []
-            return scheduled_entries.called_for(job, state), notices
+            return scheduled_entries.arrivals_to_check(job, state), notices
 
         if job.clock_started_ms is not None or stepping_in:
             await follower.refresh()

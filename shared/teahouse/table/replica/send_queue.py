@@ -20,7 +20,7 @@ from teahouse.v1.table_pb2 import (
     StreamEndReason,
 )
 
-MOST_QUEUED = 256
+MAX_QUEUED = 256
 _FINAL = (
     StreamEndReason.STREAM_END_REASON_STOOD_UP,
     StreamEndReason.STREAM_END_REASON_REPLACED,
@@ -137,7 +137,7 @@ class SendQueue:
     def _send(self, response: EncodedResponse) -> None:
         if self.ended:
             return
-        if len(self._waiting) >= MOST_QUEUED:
+        if len(self._waiting) >= MAX_QUEUED:
             self._waiting.clear()
             self.end(StreamEndReason.STREAM_END_REASON_TOO_SLOW)
             return

@@ -14,7 +14,7 @@ from teahouse.table.ports import LogStore, RawEntry
 
 _APPEND_TRIES = 3
 # A scan reads far faster, but costs a round of agreement in a cluster, and most rounds are short.
-MOST_READ_SINGLY = 150
+MAX_READ_SINGLY = 150
 
 log = structlog.get_logger()
 
@@ -93,7 +93,7 @@ class TableLog:
             starts_here = stored.entry.HasField("lost") if sequence else is_checkpoint(stored.entry)
             if starts_here or previous == sequence:
                 return found[::-1]
-            if len(found) % MOST_READ_SINGLY == 0:
+            if len(found) % MAX_READ_SINGLY == 0:
                 await asyncio.sleep(0)  # Other tables get a turn.
                 first = sequence + 1 if sequence else stored.entry.checkpoint_sequence or 1
                 scanned = scanned or await self._store.scan(self._table_id, first, previous)

@@ -17,7 +17,7 @@ def file_name(family: str) -> str:
 
 
 def room_file(folder: Path | None, family: str, shipped: Path) -> Path:
-    """The operator's own, if the folder has one. A file that no service would read is refused."""
+    """Gives the operator's file if there is one. A file that no service reads is refused."""
     if folder is None:
         return shipped
     paths = files_in(folder)

@@ -20,14 +20,14 @@ from teahouse.rules.payments import MAX_GOLD
 from teahouse.v1.lobby_pb2 import Room
 
 FORMAT_VERSION = 1
-MOST_MEGABYTES = 1
+MAX_MEGABYTES = 1
 # The waits that every table has, beside its game's own steps.
 TABLE_DEADLINES = {
     "ready": Deadline(30),
     "gather": Deadline(5, hurried_seconds=0.5),
     "too_few": Deadline(30),
     "auto_play": Deadline(1, hurried_seconds=0),
-    # Hurried, it is still long enough for programs that arrive together on a busy machine.
+    # Even when hurried, this wait lets programs that arrive together on a busy machine meet.
     "bot_wait": Deadline(8, hurried_seconds=5),
     "widen": Deadline(6, hurried_seconds=2),
     "vote": Deadline(60),
@@ -35,9 +35,9 @@ TABLE_DEADLINES = {
 }
 _MAY_BE_ZERO = ("gather", "auto_play", "bot_wait", "widen")
 _USUAL_SPECTATORS = 20
-_MOST_SPECTATORS = 1000
+_MAX_SPECTATORS = 1000
 _MAX_SECONDS = 3600
-# Those that any room may have.
+# These are the keys that any room may have.
 _KEYS = (
     *("id", "game", "name", "name_zh", "options", "seconds"),
     *("rate", "min_stack", "max_stack", "min_entry", "max_entry", "fee"),
@@ -53,7 +53,7 @@ class CheckedRooms(NamedTuple):
 
 def load_rooms(path: Path, family: Family, *, hurry: bool) -> list[RoomSettings]:
     try:
-        return read_rooms(read_file(path, MOST_MEGABYTES), family, hurry=hurry)
+        return read_rooms(read_file(path, MAX_MEGABYTES), family, hurry=hurry)
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from error
 
@@ -148,7 +148,7 @@ def _read_room(fields: Fields, family: Family, hurry: bool) -> RoomSettings:
         by_the_clock=game.crowd is not None,
         fill_to_seats=fill_to_seats,
         max_people=fields.number("max_people", fewest_people, room.max_seats, room.max_seats),
-        max_spectators=fields.number("spectators", 0, _MOST_SPECTATORS, _USUAL_SPECTATORS),
+        max_spectators=fields.number("spectators", 0, _MAX_SPECTATORS, _USUAL_SPECTATORS),
         apart_by_address=fields.get("apart_by_address", bool, False),
         apart_after_times=fields.number("apart_after_times", 0, 1_000_000, default=0),
         rating_gap=fields.number("rating_gap", 0, 1_000_000, default=0),

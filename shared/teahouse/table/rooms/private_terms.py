@@ -13,10 +13,12 @@ from teahouse.rules.payments import MAX_GOLD
 from teahouse.table.rooms.parse import options_as_text
 from teahouse.v1.errors_pb2 import Reason
 
-_MOST_CHARACTERS = 1000
+_MAX_CHARACTERS = 1000
 
 
 class PrivateRooms:
+    """Answers matchmaking's requests for the settings of a new private table."""
+
     def __init__(self, family: Family, rooms: RoomAnnouncement) -> None:
         self._family = family
         self._rooms = {settings.room.id: settings for settings in rooms.rooms}
@@ -62,8 +64,8 @@ def _checked_options(game: AnyGame, usual: Mapping[str, str], chosen: Mapping[st
             raise Refusal(Reason.REASON_UNKNOWN_OPTION, str(cause), option=typed_name[:64])
         if name in changed:
             raise _invalid(name, f"the option {name} is given twice")
-        if len(text) > _MOST_CHARACTERS:
-            raise _invalid(name, f"the option {name} must be at most {_MOST_CHARACTERS} characters")
+        if len(text) > _MAX_CHARACTERS:
+            raise _invalid(name, f"the option {name} must be at most {_MAX_CHARACTERS} characters")
         changed[name] = text
     try:
         return _read(game, {**usual, **changed})
@@ -74,7 +76,7 @@ def _checked_options(game: AnyGame, usual: Mapping[str, str], chosen: Mapping[st
 def _to_blame(
     game: AnyGame, usual: Mapping[str, str], changed: Mapping[str, str], fault: Unreadable
 ) -> str:
-    """The first option without which the fault is gone, or is another."""
+    """Gives the first option whose usual value would remove or change the fault."""
     for name in changed:
         try:
             _read(game, {**usual, **changed, name: usual[name]})

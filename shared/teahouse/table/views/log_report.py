@@ -1,4 +1,4 @@
-"""What the databases should say of a table."""
+"""Reports what a table's log says, for the other services to check their databases by."""
 
 from teahouse.internal.v1 import checks_pb2
 from teahouse.internal.v1.checks_pb2 import ReportedSeat, TableReport

@@ -13,8 +13,8 @@ from teahouse.v1 import table_pb2
 from teahouse.v1.table_pb2 import TableView
 
 
-class KeptTableView:
-    """`table_view`, encoded. Most moves change nothing in it, so it is kept until one does."""
+class TableViewCache:
+    """Keeps the encoded `table_view` between entries, since most moves change nothing in it."""
 
     def __init__(self) -> None:
         self._encoded = b""
@@ -33,7 +33,7 @@ class KeptTableView:
 
 
 def _what_moves_change(state: TableState) -> object:
-    """None where that could be anything."""
+    """The parts of the view that a move can change, or None if it could change any part."""
     round_, seating = state.round, state.seating
     if not (round_ and round_.playing and round_.rules) or seating.vote_called_ms:
         return None
@@ -44,7 +44,7 @@ def _what_moves_change(state: TableState) -> object:
 
 
 def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
-    """The part that is the same for everybody, but for the deadline."""
+    """The part of the view that is the same for everybody. `Drawing` adds the deadline."""
     seating, round_ = state.seating, state.round
     view = TableView(
         table_id=seating.table_id,
@@ -56,7 +56,7 @@ def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
         closing=bool(seating.closing),
     )
     crowded = state.crowded
-    if seating.settings.HasField("private"):  # the host's terms
+    if seating.settings.HasField("private"):  # Only such a table has a host and a code.
         with_sheet = not (crowded or state.playing)
         view.private_table.CopyFrom(_private_view(seating, with_sheet, wall_ahead_ms))
     if not crowded:
@@ -98,7 +98,7 @@ def add_own_part(
     if state.crowded:
         view.players.append(table_player(occupant, state))
     [own] = (player for player in view.players if player.player.id == occupant.player.id)
-    own.auto_play = occupant.auto_play  # its own is never kept from it
+    own.auto_play = occupant.auto_play  # A player always sees its own auto-play.
     if occupant.muted.ByteSize():
         view.muted.CopyFrom(occupant.muted)
 

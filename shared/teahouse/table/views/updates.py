@@ -18,13 +18,16 @@ from teahouse.v1.table_pb2 import Prompt, TableView
 
 # How often a crowded table, or one in a stage with frames, draws its views.
 TICK_SECONDS = 0.25
-SPECTATOR = 0  # in place of an arrival
+SPECTATOR = 0  # A spectator has this in place of an arrival's number.
 # An update's table, view, prompt and choices.
 Content = tuple[bytes, bytes | None, bytes | None, bytes | None]
 
 
 class Drawing:
-    """The table at one moment, for these arrivals. `table` is `table_view`, if that is at hand."""
+    """The table at one moment, encoded for each of these arrivals.
+
+    `table` is the encoded `table_view`, if the caller already has it.
+    """
 
     def __init__(
         self,
@@ -82,11 +85,11 @@ class Drawing:
             for seat in seats:
                 if seat is not None and (choices := rules.choices(seat)) is not None:
                     self._choices[seat] = choices.SerializeToString()
-        except Exception as error:  # the round goes on by its deadlines, so nobody gains a void
+        except Exception as error:  # The round goes on, so that nobody can force a void this way.
             if len(seats) <= 1:
                 log_fault("could not draw a view", round_.id, error)
                 return
-            for seat in seats:  # so that only the seat with the fault goes without
+            for seat in seats:  # Drawn one by one, only the seat with the fault has no view.
                 self._draw_game(round_, [seat], frame)
 
     def _prompt(self, occupant: Occupant, seat: int | None) -> Prompt:
@@ -102,7 +105,7 @@ class Drawing:
 
 
 class Feed:
-    """One player's updates. It gets one only when something that it may see has changed."""
+    """Numbers one player's updates, and makes one only when what it may see has changed."""
 
     def __init__(self, arrival: int) -> None:
         self.arrival = arrival
