@@ -65,7 +65,8 @@ def template_database(request, tmp_path_factory):
 @pytest.fixture
 def database_url(template_database, tmp_path):
     """Of a new database that has its tables."""
-    return template_database.copy(tmp_path)
+    with template_database.copy(tmp_path) as url:
+        yield url
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from teahouse.matchmaking import service as matchmaking
 from teahouse.platform.sql.database import Database
@@ -15,25 +16,33 @@ class SqliteTemplate:
         self._folder = folder
         _migrate(sqlite_url(folder))
 
+    @contextmanager
     def copy(self, folder):
         for path in self._folder.iterdir():
             shutil.copy(path, folder)
-        return sqlite_url(folder)
+        yield sqlite_url(folder)
 
 
 class PostgresTemplate:
     def __init__(self, server):
         self._server = server
-        url = server.new_database()
-        self._name = url.rpartition("/")[2]
-        _migrate(url)
+        self._url = server.new_database()
+        _migrate(self._url)
 
+    @contextmanager
     def copy(self, _):
-        return self._server.new_database(self._name)
+        url = self._server.new_database(_name_in(self._url))
+        yield url
+        # Its 300 files are quick to delete now, and slow once they have reached the disk.
+        self._server.run(f"DROP DATABASE {_name_in(url)} WITH (FORCE)")
 
 
 def sqlite_url(folder):
     return f"sqlite:///{folder}/{{service}}.db"
+
+
+def _name_in(url):
+    return url.rpartition("/")[2]
 
 
 def _migrate(url):

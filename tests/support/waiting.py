@@ -6,9 +6,11 @@ import reprlib
 import textwrap
 
 PATIENCE_SECONDS = 60
+_PAUSE_SECONDS = 0.005
+_MAX_PAUSE_STEPS = 20
 
 
-async def eventually(probe, patience_seconds=PATIENCE_SECONDS, pause_seconds=0.005):
+async def eventually(probe, patience_seconds=PATIENCE_SECONDS, pause_seconds=None):
     """Gives the probe's first true answer. The probe may give an awaitable."""
     answers, answer = 0, None
     try:
@@ -18,12 +20,18 @@ async def eventually(probe, patience_seconds=PATIENCE_SECONDS, pause_seconds=0.0
                 if answer := await asked if inspect.isawaitable(asked) else asked:
                     return answer
                 answers += 1
-                await asyncio.sleep(pause_seconds)
+                await asyncio.sleep(pause_seconds or _pause_seconds(asked, answers))
     except TimeoutError as error:
         if not patience.expired():
             raise
         last = f"answer {answers}, the last, was {answer!r}" if answers else "it never answered"
         raise TimeoutError(f"waited {patience_seconds} s for {_describe(probe)}\n{last}") from error
+
+
+def _pause_seconds(asked, answers):
+    """A probe that calls a service asks less and less often, or it would keep a core busy."""
+    steps = min(answers, _MAX_PAUSE_STEPS) if inspect.isawaitable(asked) else 1
+    return steps * _PAUSE_SECONDS
 
 
 def _describe(probe):
