@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 STUBS := .venv/stubs
 PROTOS := $(shell find protos -name '*.proto')
 
-.PHONY: install run demo test lint format test-load test-postgres test-package test-current-nats playthroughs contract-bytes constraints
+.PHONY: install run demo test lint format test-slow test-load test-postgres test-package test-current-nats playthroughs contract-bytes constraints
 
 install: $(STUBS)
 
@@ -14,10 +14,13 @@ run: install
 demo: install
 	@$(BIN)/teahouse demo
 
-# Three workers even on two cores, since many tests mostly wait.
+# Four workers even on two cores, since many tests mostly wait.
 test: install
-	$(BIN)/pytest -q -n 3 --dist worksteal \
-		-m 'not (chaos or deploy or load or package or postgres_only or search or simulation or terminal)'
+	$(BIN)/pytest -q -n 4 --dist worksteal \
+		-m 'not (chaos or deploy or load or package or postgres_only or search or simulation or slow or terminal)'
+
+test-slow: install
+	$(BIN)/pytest -q -n 3 --dist worksteal -m slow
 
 test-load: install
 	$(BIN)/pytest -q -n 2 -m load
@@ -25,7 +28,7 @@ test-load: install
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 2 --postgres -m 'sql or postgres_only'
+	$(BIN)/pytest -q -n 3 --postgres -m '(sql and not slow) or postgres_only'
 
 # Builds the wheel and installs from git, so it needs a package index.
 test-package: install

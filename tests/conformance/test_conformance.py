@@ -110,8 +110,13 @@ def check_shuffle(table):
 
 
 @each_game_and_the_toy
-def test_a_round_ends_conserves_gold_and_replays(entrant):
-    for seed in range(20):
+@pytest.mark.parametrize(
+    "seeds",
+    [range(6), pytest.param(range(6, 20), marks=pytest.mark.slow)],
+    ids=["first seeds", "more seeds"],
+)
+def test_a_round_ends_conserves_gold_and_replays(entrant, seeds):
+    for seed in seeds:
         table = dealt_table(entrant, seed)
 
         def no_stack_is_negative(table=table):

@@ -3,6 +3,8 @@ from collections import Counter
 from fractions import Fraction
 from itertools import islice, pairwise, permutations
 
+import pytest
+
 from teahouse.dice.dog_race import odds, track
 from teahouse.dice.dog_race.odds import DOGS, PAIRS
 from teahouse.rules.shuffle import RandomStream
@@ -34,6 +36,7 @@ def test_odds_that_come_out_even_are_not_rounded_down_by_a_floats_error():
     assert set(odds.odds_hundredths([20] * 6, 0.58).values()) == {870}
 
 
+@pytest.mark.slow
 def test_a_million_races_return_95_percent_within_sampling_error():
     """One coin on every pair, drawn as live races draw their first two places."""
     stream, returned, variance, rounding = RandomStream(b"", "deal"), 0, 0, 0

@@ -21,6 +21,7 @@ moves = ["0 stay", "1 drop", "2 stay"]
 """
 
 
+@pytest.mark.slow
 async def test_a_new_game_conforms_is_refereed_and_is_played_and_settled(tmp_path):
     """In one test, since building the copy is a good part of its time."""
     copy = SourceCopy(tmp_path / "source")

@@ -191,6 +191,7 @@ def clears_without_a_reshuffle(layout, rng):
     return False
 
 
+@pytest.mark.slow
 def test_a_solver_clears_a_thousand_new_boards_with_no_reshuffle():
     rng, boards = random.Random(0), set()
     for seed in range(1000):

@@ -47,6 +47,7 @@ async def command(*arguments):
     return done.stdout
 
 
+@pytest.mark.slow
 async def test_a_backup_of_up_in_mid_round_opens_with_every_coin(tmp_path):
     data, copy = tmp_path / "hall", tmp_path / "copy"
     secrets = [new_device_secret() for _ in range(3)]

@@ -50,6 +50,7 @@ def released_folder(path):
     return Signer(hall["signing_key"])
 
 
+@pytest.mark.slow
 async def test_up_changes_its_key_in_mid_round_and_drops_a_leaked_one_at_once(tmp_path):
     async def command(*arguments):
         done = await asyncio.to_thread(teahouse, *arguments, "--data", tmp_path)

@@ -104,6 +104,7 @@ async def test_after_sigkill_the_round_goes_on_from_the_last_acknowledged_move(h
     await check_settled_once(hall, tables, await play_to_the_end(tables))
 
 
+@pytest.mark.slow
 async def test_a_move_made_while_nats_is_down_is_played_once_when_it_is_back(hall):
     tables = await start_round(hall)
     await play_some(tables)
@@ -120,6 +121,7 @@ async def test_a_move_made_while_nats_is_down_is_played_once_when_it_is_back(hal
     await check_settled_once(hall, tables, await play_to_the_end(tables))
 
 
+@pytest.mark.slow
 async def test_a_table_plays_on_while_settlement_is_down_and_it_catches_up(hall):
     tables = await start_round(hall)
     hall.kill("settlement")
@@ -131,6 +133,7 @@ async def test_a_table_plays_on_while_settlement_is_down_and_it_catches_up(hall)
     await check_settled_once(hall, tables, result)
 
 
+@pytest.mark.slow
 async def test_seats_on_two_replicas_play_one_round_through_a_freeze(hall):
     await hall.spawn("climbing 2")
     tables = await start_round(hall, via=(None, "climbing 2", "climbing 2"))

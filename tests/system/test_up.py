@@ -115,6 +115,7 @@ def test_demo_narrates_a_round_and_shows_the_wallets(tmp_path):
     assert not list(tmp_path.glob("teahouse-*"))
 
 
+@pytest.mark.slow
 def test_load_replaces_guests_who_go_broke(tmp_path):
     rooms = '[[room]]\nid = "x"\ngame = "doudizhu"\nrate = 100\nmin_stack = 100\nmax_stack = 100'
     (tmp_path / "climbing.toml").write_text(rooms)

@@ -33,7 +33,15 @@ async def seated_at(tables):
     ]
 
 
-@pytest.mark.parametrize("how", ["both", "settlement", "matchmaking", "while serving"])
+@pytest.mark.parametrize(
+    "how",
+    [
+        "both",
+        pytest.param("settlement", marks=pytest.mark.slow),
+        pytest.param("matchmaking", marks=pytest.mark.slow),
+        "while serving",
+    ],
+)
 async def test_it_catches_up_and_every_table_plays_on(scene, how):
     hall = scene.hall
     played_on, closed, changed = [await scene.table() for _ in range(3)]

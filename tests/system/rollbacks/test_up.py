@@ -34,6 +34,7 @@ def put_back(copy, data, pattern):
 
 
 @pytest.mark.parametrize("store", STORES)
+@pytest.mark.slow
 async def test_the_audit_fails_until_it_has_been_started_and_has_mended_itself(tmp_path, store):
     data, copy = tmp_path / "hall", tmp_path / "copy"
     async with AsyncExitStack() as stack:
