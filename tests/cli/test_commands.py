@@ -93,9 +93,9 @@ SERVE = {
             SERVE | {"TEAHOUSE_VERIFYING_KEY": "x"},
             "TEAHOUSE_VERIFYING_KEY is not a key",
         ),
-        ("serve climbing", SERVE | {"TEAHOUSE_STARTING_GOLD": "-1"}, "TEAHOUSE_STARTING_GOLD"),
+        ("serve settlement", SERVE | {"TEAHOUSE_STARTING_GOLD": "-1"}, "TEAHOUSE_STARTING_GOLD"),
         (
-            "serve climbing",
+            "serve matchmaking",
             SERVE | {"TEAHOUSE_MIN_BUILDS": "ios"},
             "TEAHOUSE_MIN_BUILDS must be JSON",
         ),

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.sql
 @pytest.mark.parametrize("name", ["matchmaking", "settlement"])
 async def test_the_migrations_make_the_schema_and_refuse_a_later_one(empty_database_url, name):
     migrations = import_module(f"teahouse.{name}.service").MIGRATIONS
-    metadata = import_module(f"teahouse.{name}.schema").metadata
+    metadata = import_module(f"teahouse.{name}.store.schema").metadata
     versions = f"{name}_schema_version"
     database = Database(DatabaseSettings(database_url=empty_database_url), name)
     await database.migrate(migrations)

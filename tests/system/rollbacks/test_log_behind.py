@@ -4,6 +4,7 @@ import pytest
 
 from teahouse.platform.auth.tokens import READ
 from teahouse.platform.nats import subjects
+from teahouse.table.replica.live_table import LiveTable
 from teahouse.v1.table_pb2 import STAND_UP_REASON_TABLE_LOST
 from tests.support.halls import health_of
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, open_table
@@ -119,7 +120,11 @@ async def test_no_table_moves_on_a_restarted_nats_until_settlement_has_seen_it(s
     await eventually(lambda: health_of(hall.addresses["climbing"], ""))
 
 
-async def test_a_table_whose_replica_outlives_a_shorter_log_ends_without_settlement(scene):
+async def test_a_table_whose_replica_outlives_a_shorter_log_ends_without_settlement(
+    scene, monkeypatch
+):
+    # A health check during the restart would end the streams, and new ones wait for settlement.
+    monkeypatch.setattr(LiveTable, "send_clients_away", lambda _: None)
     hall = scene.hall
     tables = await scene.table()
     await deal(tables)
