@@ -13,7 +13,6 @@ from multiprocessing import get_context
 
 from tests.simulation.planted import PLANTED, simulate_with
 
-AIM_FAULTS = 20_000
 # With no number of seeds, it starts none after this long.
 MAX_SECONDS = 540
 _BREACHES_SHOWN = 3

@@ -172,6 +172,7 @@ async def inflict(patrons, count, kinds=KINDS):
         await _let_players_back(patrons, target)
         busy[target] = False
 
+    hall.nats.trouble.everywhere = True
     async with asyncio.TaskGroup() as group:
         while done.total() < count:
             await asyncio.sleep(random.uniform(0, _APART_SECONDS))
@@ -181,6 +182,7 @@ async def inflict(patrons, count, kinds=KINDS):
                 busy[target] = True
                 done[name] += 1
                 group.create_task(inflict_one(name, target))
+    hall.nats.trouble.everywhere = False
     return done
 
 

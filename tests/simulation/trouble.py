@@ -7,15 +7,19 @@ from collections import Counter
 LOST, LATE, REPEATED = "message lost", "message late", "message repeated"
 # Longer than a caller waits for an answer.
 _MAX_DELAY_SECONDS = 3
+_ANY_MESSAGES = (LOST, 0.01), (LATE, 0.03), (REPEATED, 0.03)
 
 
 class Trouble:
     def __init__(self):
         self.counts = Counter()
+        self.everywhere = False  # whether any message may meet with trouble, now and then
         self.spells = {}  # by replica's name: what befalls its messages, and what share of them
 
     def __call__(self, client, message, pass_on):
         kind, share = self.spells.get(client.transport.get_extra_info("machine").name, (None, 0))
+        if kind is None and self.everywhere:
+            kind, share = random.choice(_ANY_MESSAGES)
         if not share or random.random() >= share:
             pass_on()
             return

@@ -1,0 +1,8 @@
+.PHONY: simulate test-simulation
+
+# docs/simulator.md says what these do.
+simulate: install
+	$(BIN)/python -u -m tests.simulation $(if $(SEED),--seed $(SEED)) $(if $(SEEDS),--seeds $(SEEDS)) $(FLAGS)
+
+test-simulation: install
+	$(BIN)/pytest -q -n 2 --timeout 900 -m simulation
