@@ -2,16 +2,13 @@
 
 import argparse
 import json
-import os
 import secrets
 import sys
-import time
 from collections import Counter
-from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
-from itertools import count, islice
-from multiprocessing import get_context
+from itertools import count
 
-from tests.simulation.planted import PLANTED, simulate_with
+from tests.simulation.planted import PLANTED
+from tests.simulation.workers import outcomes
 
 # With no number of seeds, it starts none after this long.
 MAX_SECONDS = 540
@@ -22,28 +19,16 @@ def read_flags():
     parser = argparse.ArgumentParser(prog="make simulate", description=__doc__)
     parser.add_argument("--seed", type=int, help="the first; by default, a fresh one")
     parser.add_argument("--seeds", type=int, help="how many; by default, 1 with --seed")
-    parser.add_argument("--planted", choices=PLANTED, help="a bug that it must catch")
+    parser.add_argument("--planted", choices=PLANTED, help="a bug to run with, until it is caught")
     parser.add_argument("--logs", action="store_true", help="print all that the services log")
     return parser.parse_args()
 
 
-def outcomes(flags):
-    """A seed to a core. Strings hash alike in every worker, or sets would keep other orders."""
-    os.environ["PYTHONHASHSEED"] = "0"
+def run(flags):
     first = secrets.randbelow(10**9) if flags.seed is None else flags.seed
-    wanted = flags.seeds or (None if flags.seed is None else 1)
-    seeds, give_up = islice(count(first), wanted), time.monotonic() + MAX_SECONDS
-    workers = min(os.cpu_count() or 1, wanted or sys.maxsize)
-    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        running = set()
-        while True:
-            for seed in islice(seeds, workers - len(running)):
-                if wanted or time.monotonic() < give_up:
-                    running.add(pool.submit(simulate_with, flags.planted, seed, flags.logs))
-            if not running:
-                return
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (each.result() for each in done)
+    if flags.seed is None and flags.seeds is None:
+        return outcomes(count(first), flags.planted, flags.logs, MAX_SECONDS)
+    return outcomes(range(first, first + (flags.seeds or 1)), flags.planted, flags.logs)
 
 
 def report(outcome):
@@ -62,10 +47,12 @@ def report(outcome):
 
 def main():
     flags, faults, rounds, seeds, breaches = read_flags(), Counter(), Counter(), 0, 0
-    for outcome in outcomes(flags):
+    for outcome in run(flags):
         report(outcome)
         faults, rounds, seeds = faults + outcome.faults, rounds + outcome.rounds, seeds + 1
         breaches += sum(map(len, outcome.breaches.values()))
+        if breaches and flags.planted:
+            break
     by_kind = Counter()
     for (_, kind), number in rounds.items():
         by_kind[kind] += number

@@ -102,7 +102,7 @@ class Replica(Program):
         self._loop.spawn_on(machine, lambda: self._serve(machine))
 
     async def serving(self):
-        await eventually(lambda: self.server and self.server.listening)
+        await eventually(lambda: self.server and self.server.listening, pause_seconds=0.1)
 
     def kill(self):
         self.machine.alive = False
@@ -116,7 +116,7 @@ class Replica(Program):
         machine = self.machine
         machine.is_wanted = False
         self._loop.send(machine, self._loop.now_ns, machine.stopping.set)
-        await eventually(lambda: not machine.alive)
+        await eventually(lambda: not machine.alive, pause_seconds=0.1)
 
     async def _serve(self, machine):
         configuration = configure({self.name.split()[0]: self.service}, **self.settings)

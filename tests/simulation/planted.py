@@ -1,8 +1,59 @@
-from tests.simulation.scenario import simulate
+"""Guards to take out of the product, to show that the simulator notices."""
 
-PLANTED = {}
+from collections.abc import Callable
+from typing import NamedTuple
+from unittest.mock import patch
+
+from teahouse.platform.nats import subjects
+from teahouse.platform.recovery.redo import Redo
+from teahouse.table.clock.table_clock import TableClock
+from teahouse.table.model.request_ids import LoggedRequests
+from teahouse.table.replica import pause, scheduler
+from tests.chaos import builds
+from tests.simulation.faults import KINDS
 
 
-def simulate_with(planted, seed, with_logs=False):
-    outcome = simulate(seed)
-    return outcome if with_logs else outcome._replace(logs=[])
+class Bug(NamedTuple):
+    plant: Callable  # for the life of the process
+    exposed_by: tuple = tuple(KINDS)  # the only faults in its runs, so that it is caught sooner
+    log_rollback: bool | None = False  # with None, the seed decides
+
+
+def _replacing(owner, name, stand_in):
+    return lambda: patch.object(owner, name, stand_in).start()
+
+
+async def _send_without_waiting(bus, notices):
+    for notice in notices:
+        await bus.hint(subjects.NOTICES, notice.SerializeToString())
+
+
+async def _redo_nothing(*_):
+    return set()
+
+
+def _run_tables_by_the_wall_clock():
+    TableClock._ahead_ms = property(TableClock._wall_ahead_of_steady_ms, lambda *_: None)
+
+
+NONE = Bug(lambda: None, log_rollback=None)
+PLANTED = {
+    "no-sequence-check": Bug(
+        builds.without_the_sequence_check, ("clients cut", "spell of late messages", "freeze")
+    ),
+    "no-unique-id": Bug(builds.without_unique_ids, ("spell of repeated messages", "kill")),
+    "no-request-ids": Bug(
+        _replacing(LoggedRequests, "is_repeat", lambda *_: False),
+        ("clients cut", "kill", "spell of lost messages"),
+    ),
+    "no-clock-restart": Bug(
+        _replacing(scheduler.Scheduler, "_lost_time", lambda *_: False),
+        ("kill of every replica", "kill of NATS"),
+    ),
+    "no-steady-clock": Bug(_run_tables_by_the_wall_clock, ("clock step",)),
+    "no-wait-for-notices": Bug(
+        _replacing(scheduler, "send_notices", _send_without_waiting), ("spell of lost messages",)
+    ),
+    "no-catching-up": Bug(_replacing(Redo, "after", _redo_nothing), ("database rollback",)),
+    "no-pause": Bug(_replacing(pause, "is_in_doubt", lambda *_: False), ("clients cut",), True),
+}

@@ -31,11 +31,11 @@ class Outcome(NamedTuple):
     logs: list
 
 
-def simulate(seed, count=FAULTS, kinds=faults.KINDS, with_log_rollback=None):
+def simulate(seed, kinds=faults.KINDS, with_log_rollback=None):
     if with_log_rollback is None:
         with_log_rollback = seed % LOG_ROLLBACK_EVERY == 0
     sql.prepare()
-    return loop.run(lambda: _play(seed, count, kinds, with_log_rollback), seed)
+    return loop.run(lambda: _play(seed, kinds, with_log_rollback), seed)
 
 
 def _games(seed):
@@ -45,13 +45,13 @@ def _games(seed):
     return [game_id, random.choice([each for each in family.game_ids if each != game_id])]
 
 
-async def _play(seed, count, kinds, with_log_rollback):
+async def _play(seed, kinds, with_log_rollback):
     done, rounds, breaches = Counter(), Counter(), {}
     async with SimulatedHall(_games(seed)) as hall, Patrons(hall, seed, _THINK_SECONDS) as patrons:
         try:
             await patrons.come(varied=True, short_every=2)
             await asyncio.sleep(5)  # sessions are not journaled, so let no copy lack the first
-            done = await faults.inflict(patrons, count, kinds)
+            done = await faults.inflict(patrons, FAULTS, kinds)
             evidence = await gather_evidence(patrons)
             rounds = Counter(map(_kind_of, evidence.rounds))
             breaches = check(evidence)

@@ -7,7 +7,7 @@ from collections import Counter
 LOST, LATE, REPEATED = "message lost", "message late", "message repeated"
 # Longer than a caller waits for an answer.
 _MAX_DELAY_SECONDS = 3
-_ANY_MESSAGES = (LOST, 0.01), (LATE, 0.03), (REPEATED, 0.03)
+_ANY_MESSAGES = (LOST, 0.015), (LATE, 0.08), (REPEATED, 0.08)
 
 
 class Trouble:

@@ -1,0 +1,48 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.simulation.planted import PLANTED
+from tests.simulation.workers import outcomes
+
+# The rules that each bug breaks. Being caught by any other would say nothing of its guard.
+BROKEN_BY = {
+    "no-sequence-check": {"each_log_is_one_chain"},
+    "no-unique-id": {"rounds_are_settled_once_as_the_referee_says"},
+    "no-request-ids": {"refused_requests_are_not_logged", "acknowledged_requests_are_logged_once"},
+    "no-clock-restart": {"no_turn_is_lost"},
+    "no-steady-clock": {"no_turn_is_lost"},
+    "no-wait-for-notices": {"rounds_are_settled_once_as_the_referee_says"},
+    "no-catching-up": {"rounds_are_settled_once_as_the_referee_says"},
+    "no-pause": {"x"},
+}
+
+
+def test_a_seed_keeps_every_guarantee_and_gives_the_same_run_after_another():
+    first, other, again = outcomes([3, 4, 3], workers=1)
+    assert first.breaches == other.breaches == {}
+    assert first.faults["log rollback"] == 1 and first.rounds and other.rounds
+    assert first == again
+    assert first.digest != other.digest
+
+
+@pytest.mark.simulation
+def test_sixteen_seeds_play_every_game_and_kind_of_table_with_no_breach():
+    command = [sys.executable, "-m", "tests.simulation", "--seed", "16", "--seeds", "16"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    *_, rounds, last = done.stdout.splitlines()
+    assert rounds.startswith("rounds of 16 games")
+    assert all(kind in rounds for kind in ["public", "private", "with bots"])
+    totals = json.loads(last)
+    assert list(totals) == ["seeds", "faults", "rounds", "breaches"]
+    assert (totals["seeds"], totals["breaches"]) == (16, 0)
+
+
+@pytest.mark.simulation
+@pytest.mark.parametrize("bug", PLANTED)
+def test_a_planted_bug_is_caught(bug):
+    searched = outcomes(range(24), bug, workers=1)
+    assert any(BROKEN_BY[bug] & outcome.breaches.keys() for outcome in searched)
