@@ -36,7 +36,7 @@ def archive():
     kept = RoundArchive(format_version=1, players=[ANN, BO], record="moves")
     table = kept.entries.add().dealt.snapshot
     for player in ANN, BO:
-        table.occupants.add(player=player)
+        table.sitters.add(player=player)
     for player in ANN, BO, CY:
         table.score_sheet.lines.add(player=player)
     return kept.SerializeToString()

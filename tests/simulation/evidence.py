@@ -9,13 +9,16 @@ from teahouse.table.replica.table_log import Stored
 from tests.chaos.evidence import ARCHIVES, LEFT_OVER, QUEUES, Evidence
 from tests.chaos.waits import until
 
+# A table that never opened stays on patrol for ten minutes.
+_FINISHING_SECONDS = 900
+
 
 async def gather_evidence(patrons):
     """Sends the clients home, and gives the hall time to finish."""
     hall = patrons.stack
     await patrons.go_home()
     with suppress(TimeoutError):
-        await until(lambda: not _left_over(hall), pause_seconds=1)
+        await until(lambda: not _left_over(hall), _FINISHING_SECONDS, pause_seconds=1)
     await patrons.read_wallets()
     logs = defaultdict(list)
     for stored in hall.nats.streams[subjects.LOG_STREAM].stored.values():

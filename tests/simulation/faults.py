@@ -12,6 +12,8 @@ from tests.simulation import trouble
 NATS, SQL = "nats", "sql"
 _APART_SECONDS = 0.7
 _RECONNECT_SECONDS = 60
+# Without a rest, one store or the other would be down most of the time, and little played.
+_STORE_REST_SECONDS = 15
 
 
 def _one(hall, target):
@@ -170,6 +172,7 @@ async def inflict(patrons, count, kinds=KINDS):
         hall.say(f"{name}: {target}, {seconds:.1f} s")
         await KINDS[name].inflict(hall, target, seconds)
         await _let_players_back(patrons, target)
+        await asyncio.sleep(random.uniform(0, _STORE_REST_SECONDS) if target in (NATS, SQL) else 0)
         busy[target] = False
 
     hall.nats.trouble.everywhere = True

@@ -17,6 +17,7 @@ from teahouse.platform.process import configure, serving
 from teahouse.sdk import Client, Operator
 from tests.chaos.rooms import write_rooms
 from tests.chaos.stack import STARTING_GOLD
+from tests.chaos.waits import until
 from tests.simulation import grpc_model
 from tests.simulation.loop import Machine, WallClock
 from tests.simulation.nats_model.jetstream import JetStream
@@ -25,7 +26,6 @@ from tests.simulation.network import Socket
 from tests.simulation.sql import SqlClient, SqlServer
 from tests.simulation.trouble import Trouble
 from tests.support.settings import known
-from tests.support.waiting import eventually
 
 NATS_PORT = 4222
 _SIGNING_KEY = base64.b64encode(bytes(32)).decode()
@@ -102,7 +102,7 @@ class Replica(Program):
         self._loop.spawn_on(machine, lambda: self._serve(machine))
 
     async def serving(self):
-        await eventually(lambda: self.server and self.server.listening, pause_seconds=0.1)
+        await until(lambda: self.server and self.server.listening, pause_seconds=0.1)
 
     def kill(self):
         self.machine.alive = False
@@ -116,7 +116,7 @@ class Replica(Program):
         machine = self.machine
         machine.is_wanted = False
         self._loop.send(machine, self._loop.now_ns, machine.stopping.set)
-        await eventually(lambda: not machine.alive, pause_seconds=0.1)
+        await until(lambda: not machine.alive, pause_seconds=0.1)
 
     async def _serve(self, machine):
         configuration = configure({self.name.split()[0]: self.service}, **self.settings)

@@ -6,9 +6,10 @@ from unittest.mock import patch
 
 from teahouse.platform.nats import subjects
 from teahouse.platform.recovery.redo import Redo
-from teahouse.table.clock.table_clock import TableClock
+from teahouse.table.adapters.nats_effects import NatsEffects
 from teahouse.table.model.request_ids import LoggedRequests
 from teahouse.table.replica import pause, scheduler
+from teahouse.table.replica.table_clock import TableClock
 from tests.chaos import builds
 from tests.simulation.faults import KINDS
 
@@ -23,9 +24,8 @@ def _replacing(owner, name, stand_in):
     return lambda: patch.object(owner, name, stand_in).start()
 
 
-async def _send_without_waiting(bus, notices):
-    for notice in notices:
-        await bus.hint(subjects.NOTICES, notice.SerializeToString())
+async def _send_without_waiting(effects, _, notice):
+    await effects._bus.hint(subjects.NOTICES, notice.SerializeToString())
 
 
 async def _redo_nothing(*_):
@@ -52,7 +52,7 @@ PLANTED = {
     ),
     "no-steady-clock": Bug(_run_tables_by_the_wall_clock, ("clock step",)),
     "no-wait-for-notices": Bug(
-        _replacing(scheduler, "send_notices", _send_without_waiting), ("spell of lost messages",)
+        _replacing(NatsEffects, "send_notice", _send_without_waiting), ("spell of lost messages",)
     ),
     "no-catching-up": Bug(_replacing(Redo, "after", _redo_nothing), ("database rollback",)),
     "no-pause": Bug(_replacing(pause, "is_in_doubt", lambda *_: False), ("clients cut",), True),

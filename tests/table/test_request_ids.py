@@ -56,15 +56,15 @@ def test_an_id_that_has_been_forgotten_is_carried_out_as_new():
     for _ in range(KEPT_AT_A_DEAL):
         table.set_auto_play(1, False)
     deal_again_and_reload(table)
-    assert len(table.state.snapshot().occupants[0].past_requests) == KEPT_AT_A_DEAL
+    assert len(table.state.snapshot().sitters[0].past_requests) == KEPT_AT_A_DEAL
     table.request(1, request_id="x", **LEAVE)
     assert table.entries[-1].HasField("leave")
 
 
 def test_a_repeat_is_known_in_a_log_that_kept_only_the_id():
     def as_released(dealt):
-        dealt.snapshot.occupants[0].ClearField("past_requests")
-        dealt.snapshot.occupants[0].last_request_id = "x"
+        dealt.snapshot.sitters[0].ClearField("past_requests")
+        dealt.snapshot.sitters[0].last_request_id = "x"
 
     table, first = after_a_bid()
     deal_again_and_reload(table, as_released)

@@ -82,6 +82,21 @@ async def test_no_replica_matches_until_the_seats_are_mended(scene):
         waiting.cancel()
 
 
+async def test_a_replica_that_starts_before_the_seats_are_mended_waits_too(scene):
+    hall = scene.hall
+    copy = await scene.copy()
+    await scene.table()
+    await scene.noted()
+    await stop_all(hall)
+    await copy.put_back_sql(["matchmaking"])
+    first, second = await replica(hall), await replica(hall)
+    assert first.heard == second.heard == [True]
+
+    second.catch_up.note_mended()
+    await second.catch_up.check()
+    assert (await replica(hall)).heard == [False]
+
+
 async def test_a_seat_that_another_replica_has_just_taken_back_is_no_fault(scene, monkeypatch):
     table_id = (await scene.table())[0].seat.table_id
     report = await table_report(await scene.hall.bus(), table_id)

@@ -28,7 +28,7 @@ def players_in(archive: RoundArchive) -> Iterator[Player]:
         kind = entry.WhichOneof("input")
         if kind == "dealt":
             table = entry.dealt.snapshot
-            yield from (occupant.player for occupant in table.occupants)
+            yield from (occupant.player for occupant in table.sitters)
             yield from (line.player for line in table.score_sheet.lines)
         elif kind == "arrived":
             yield from (arrival.player for arrival in entry.arrived.arrivals)

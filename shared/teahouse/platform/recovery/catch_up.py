@@ -52,6 +52,7 @@ class CatchUp:
         self._bookmarked_at = 0.0
         self._revision = 0
         self._rollback_count: int | None = None
+        self._mended_count = 0
         database.writer = JournalWriter(bus, applier.name, applier.seal)
         database.catch_up = self.check
 
@@ -84,6 +85,10 @@ class CatchUp:
         if self._database.in_doubt:
             await self.check()
 
+    def note_mended(self) -> None:
+        """Every open table has been checked since the last rollback that this replica knows of."""
+        self._mended_count = self._rollback_count or 0
+
     async def take_all_notices(self) -> set[str]:
         """Applies every notice sent so far. Returns the tables that have one that can't be."""
         own = await self._database.transact(bookmarks.read, self._applier.bookmark_table)
@@ -112,8 +117,8 @@ class CatchUp:
         failure_count, connection = database.failure_count, bus.connection_number
         copy = await bookmarks.read_copy(bus, applier.name)
         own = await database.transact_in_doubt(bookmarks.read, applier.bookmark_table)
-        if self._rollback_count is None:
-            self._rollback_count = own.revision // _REVISIONS_TO_A_ROLLBACK
+        if self._rollback_count is None:  # Whoever saw the last may have died before mending it.
+            self._rollback_count = own.mended_count
         log_stream, notice_stream = await self._streams()
         rollback = await find_rollback(
             bus, self._has_data_before, own, copy, log_stream, notice_stream
@@ -174,6 +179,7 @@ class CatchUp:
         new = Bookmark(
             revision=own.revision, log_id=log_stream.config.description or "", epoch=epoch
         )
+        new.mended_count = max(own.mended_count, self._mended_count)
         new.log_sequence, new.log_digest = own.log_sequence, own.log_digest
         if rollback.log or log_stream.state.last_seq > own.log_sequence:
             new.log_sequence = log_stream.state.last_seq

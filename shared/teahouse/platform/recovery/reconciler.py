@@ -37,7 +37,8 @@ Faults = list[str] | None
 _MAX_AT_ONCE = 4
 _MAX_ATTEMPTS = 3
 _RETRY_SECONDS = 1
-_MENDING_SECONDS = 20
+# After this, one family that is down no longer keeps everybody else from a seat.
+_MENDING_SECONDS = 120
 _FIRST_PASS_SECONDS = 5
 # Comparing loads a table, so with no sign of a fault only this many are compared in a pass.
 _MAX_COMPARED_IN_A_PASS = 50
@@ -198,6 +199,8 @@ class Reconciler(ABC, Generic[ViewT]):
         await for_each(list(self._doubted), self._resolve_doubt)
         if not (self._list_all or self._doubted):
             self._mending_until = 0
+        if time.monotonic() >= self._mending_until:
+            self._catch_up.note_mended()
         rest_seconds = self._next_pass_at - time.monotonic()
         await wait_at_most(self._woken, _RETRY_SECONDS if self._doubted else rest_seconds)
 

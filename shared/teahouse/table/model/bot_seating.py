@@ -3,7 +3,7 @@
 import hashlib
 
 from teahouse.internal.v1.calls_pb2 import Arrival
-from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.seating import Seating
 from teahouse.v1.accounts_pb2 import Player

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from teahouse.internal.v1.log_pb2 import Entry, Occupant, Outcome
+from teahouse.internal.v1.log_pb2 import Entry, Outcome
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.rules.game import AnyGame, Carry
 from teahouse.rules.round import AnyRound, Position, Setup, Told
 from teahouse.rules.shuffle import Chance
@@ -22,7 +23,7 @@ class DealtRound:
     def __init__(self, entry: Entry, game: AnyGame | None) -> None:
         """`game` is None if this release lacks the version of the rules that dealt the round."""
         dealt, table = entry.dealt, entry.dealt.snapshot
-        by_arrival = {occupant.arrival: occupant for occupant in table.occupants}
+        by_arrival = {occupant.arrival: occupant for occupant in table.sitters}
         occupants = [by_arrival[arrival] for arrival in dealt.arrivals]
         self.number = table.last_round + 1
         self.id = f"{table.table_id}-{self.number}{table.round_suffix}"

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from teahouse.internal.v1.log_pb2 import Occupant, PastRequest
+from teahouse.internal.v1.log_pb2 import PastRequest
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 

@@ -9,10 +9,10 @@ from teahouse.internal.v1.log_pb2 import (
     Arrived,
     Closing,
     Entry,
-    Occupant,
     Opened,
     Snapshot,
 )
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.platform.base.errors import Unavailable, checked_id, invalid_field
 from teahouse.rules.parsing.errors import Refusal, check_amount, move_not_allowed
 from teahouse.rules.round import out_of_turn, round_over

@@ -5,9 +5,9 @@ from teahouse.internal.v1.log_pb2 import (
     MOVER_TIMEOUT,
     Entry,
     Moved,
-    Occupant,
     Outcome,
 )
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.payout import pay_out

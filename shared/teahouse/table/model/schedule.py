@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from teahouse.internal.v1.calls_pb2 import HoldRequest
-from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.table.model import bot_seating, vote
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from teahouse.internal.v1.calls_pb2 import Arrival, HoldRequest
-from teahouse.internal.v1.log_pb2 import Occupant, Snapshot
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
+from teahouse.internal.v1.log_pb2 import Snapshot
 from teahouse.internal.v1.notices_pb2 import Notice, SeatFreed, TableClosed
 from teahouse.platform.nats.notices import NOTICE_FORMAT_VERSION
 from teahouse.table.model.policies import Policies
@@ -28,7 +29,7 @@ class Seating:
         self.round_suffix = snapshot.round_suffix
         self.stakes, self.admission, self.ending = policies
         self.occupants: dict[int, Occupant] = {}  # by arrival
-        for occupant in snapshot.occupants:
+        for occupant in snapshot.sitters:
             # It is copied because the entry that holds it may have to be folded again.
             self.occupants.setdefault(occupant.arrival, Occupant()).CopyFrom(occupant)
         self.departed: dict[int, StandUpReason.ValueType] = {}  # by arrival, since the last deal
@@ -44,7 +45,7 @@ class Seating:
         return Snapshot(
             table_id=self.table_id,
             settings=self.settings,
-            occupants=self.by_chair(),
+            sitters=self.by_chair(),
             last_arrival=self.last_arrival,
             last_notice=self.last_notice,
             bot_count=self.bot_count,

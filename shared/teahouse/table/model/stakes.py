@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
 from teahouse.internal.v1.calls_pb2 import Arrival
-from teahouse.internal.v1.log_pb2 import Occupant, Snapshot
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
+from teahouse.internal.v1.log_pb2 import Snapshot
 from teahouse.internal.v1.notices_pb2 import SeatShare
 from teahouse.v1.table_pb2 import ScoreLine, ScoreSheet
 

@@ -1,6 +1,7 @@
 """A table's state, which is the fold of its log."""
 
-from teahouse.internal.v1.log_pb2 import Entry, Occupant, Snapshot
+from teahouse.internal.v1.log_pb2 import Entry, Snapshot
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.rules.game import AnyGame, Family
 from teahouse.rules.round import Told
 from teahouse.table.model import bot_seating, round_flow, vote
@@ -69,7 +70,7 @@ class TableState:
         snapshot = self.seating.snapshot()
         snapshot.format_version = LOG_FORMAT_VERSION
         snapshot.last_round = self.round.number if self.round else 0
-        for occupant in snapshot.occupants:
+        for occupant in snapshot.sitters:
             occupant.ClearField("past_requests")
             occupant.past_requests.extend(self.requests.latest(occupant.arrival))
         return snapshot
@@ -113,7 +114,7 @@ class TableState:
         self.seed_apart = b""  # for what the next round draws in the open, apart from its secret
         self.committed_ms = 0
         self._newest_game = self.family.game(self.seating.room.game_id)
-        self.requests = LoggedRequests(snapshot.occupants)
+        self.requests = LoggedRequests(snapshot.sitters)
 
     def _apply_to_table(self, kind: str | None, entry: Entry, stored: bool) -> None:
         now, occupants = entry.time_ms, self.seating.occupants

@@ -1,6 +1,6 @@
 """A private table's vote to end early."""
 
-from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.table.model.seating import Seating
 
 

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from typing import TypeVar
 
-from teahouse.internal.v1.log_pb2 import Entry, Occupant
+from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.platform.base.tasks import Tasks
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.round import Told

@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from teahouse.internal.v1.log_pb2 import Entry, Occupant
+from teahouse.internal.v1.log_pb2 import Entry
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.platform.base.clock import timestamp
 from teahouse.rules.shuffle import commitment
 from teahouse.table.model import vote

@@ -6,7 +6,7 @@ Protobuf reads messages written end to end as one, so shared parts are encoded o
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from teahouse.internal.v1.log_pb2 import Occupant
+from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.internal.v1.play_pb2 import EncodedUpdate
 from teahouse.platform.base.clock import timestamp
 from teahouse.rules.round import Told
