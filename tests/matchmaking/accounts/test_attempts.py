@@ -48,7 +48,7 @@ def lower(monkeypatch):
 
     def lower(name, most):
         allowance = getattr(password_guesses, name)
-        monkeypatch.setattr(password_guesses, name, allowance._replace(most=most))
+        monkeypatch.setattr(password_guesses, name, allowance._replace(max_attempts=most))
 
     return lower
 
