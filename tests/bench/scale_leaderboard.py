@@ -30,7 +30,7 @@ from tests.support.postgres import local_postgres
 
 SIZES = 10_000, 100_000
 SAMPLES = 200
-MOST_RATIO = 2
+MAX_RATIO = 2
 BOARDS = {
     "gold": Request(measure=MEASURE_GOLD),
     "points": Request(measure=MEASURE_POINTS, game_id="game"),
@@ -126,7 +126,7 @@ def main():
         if "--postgres" in sys.argv:
             server = stack.enter_context(local_postgres(folder))
             urls = [server.new_database() for _ in SIZES]
-        if (ratio := asyncio.run(measure(urls))) > MOST_RATIO:
+        if (ratio := asyncio.run(measure(urls))) > MAX_RATIO:
             sys.exit(f"a page takes {ratio:.2f} times as long with {SIZES[1]:,} players")
 
 

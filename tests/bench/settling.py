@@ -34,7 +34,7 @@ SEATS = 3
 PAST_ROUNDS = ENTRIES // (SEATS + 1)  # an entry for each seat, and one for the fees
 TABLES = 100
 TIMES = 500
-MOST_RATIO = 1.5
+MAX_RATIO = 1.5
 ARCHIVE = bytes(3000)
 SETTINGS = GoldSettings()
 
@@ -147,7 +147,7 @@ async def main(postgres):
         f"a round: {empty_ms:.2f} ms with an empty ledger, {full_ms:.2f} ms with {ENTRIES:,} "
         f"entries: {full_ms / empty_ms:.2f} times as long"
     )
-    return int(full_ms > MOST_RATIO * empty_ms)
+    return int(full_ms > MAX_RATIO * empty_ms)
 
 
 if __name__ == "__main__":

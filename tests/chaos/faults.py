@@ -13,7 +13,7 @@ from tests.chaos.waits import together, until
 
 NATS, POSTGRES = "nats", "postgres"
 _APART_SECONDS = 1.1
-_MOST_AT_ONCE = 5
+_MAX_AT_ONCE = 5
 _TRAP_SECONDS = 8
 _RECONNECT_SECONDS = 60
 
@@ -166,7 +166,7 @@ def _fault(name, chance, stack, longest_seconds):
 
 async def inflict(faults, patrons, say=print):
     """Faults overlap, but each target has one at a time. Gives how many there were of each kind."""
-    busy, room, done = defaultdict(asyncio.Lock), asyncio.Semaphore(_MOST_AT_ONCE), Counter()
+    busy, room, done = defaultdict(asyncio.Lock), asyncio.Semaphore(_MAX_AT_ONCE), Counter()
 
     async def inflict_one(number, fault):
         await asyncio.sleep(number * _APART_SECONDS)

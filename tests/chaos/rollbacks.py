@@ -121,7 +121,7 @@ def check(evidence, shares, at_risk, seconds):
         "results_are_paid_as_shown": [text for key, text in unpaid.items() if key not in at_risk],
         "the_ledger_balances": list(gold_rules.the_ledger_balances(evidence)),
         "nothing_is_left_over": evidence.left_over,
-        "itis_mended_within_a_minute": [f"{each:.0f} s" for each in seconds if each > AIM_SECONDS],
+        "it_is_mended_within_a_minute": [f"{each:.0f} s" for each in seconds if each > AIM_SECONDS],
         "clients_met_no_error": evidence.seen.errors,
     }
     return Outcome(seconds, at_risk & unpaid.keys(), found)

@@ -11,9 +11,9 @@ from tests.table.folded import FoldedTable
 from tests.table.toy import room_file, toy_family
 
 # After this many, the players fall silent and the deadlines must finish the round.
-MOST_ACTIONS = 400
+MAX_ACTIONS = 400
 MAX_JOBS = 2_000
-MOST_SEATS = 8
+MAX_SEATS = 8
 
 
 class Entrant(NamedTuple):
@@ -45,7 +45,7 @@ def dealt_table(entrant, seed):
     table = FoldedTable(entrant.family, settings, seed)
     room, rng = settings.room, table.rng
     least, most = room.min_stack_gold, room.max_stack_gold
-    seats = rng.randint(room.min_seats, min(room.max_seats, MOST_SEATS))
+    seats = rng.randint(room.min_seats, min(room.max_seats, MAX_SEATS))
     table.arrive(*(rng.choice([least, least + 1, rng.randint(least, most)]) for _ in range(seats)))
     table.deal()
     return table
@@ -64,7 +64,7 @@ def offers(table):
 
 def play_out(table, before_each=lambda: None, bots=False):
     rng, round_ = table.rng, table.state.round
-    for _ in range(MOST_ACTIONS):
+    for _ in range(MAX_ACTIONS):
         if not round_.playing:
             return
         before_each()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import strategies as st
 
 from teahouse.rules.parsing.errors import Refusal
-from tests.conformance.random_play import MOST_SEATS, play_out
+from tests.conformance.random_play import MAX_SEATS, play_out
 from tests.hostile.arbitrary import EFFORT, NOT_IDS, examples
 from tests.table.folded import FoldedTable
 from tests.table.shipped import FAMILIES, private_settings, shipped_rooms
@@ -19,14 +19,14 @@ _TEXTS = [
     *("1979-05-27", "\ufdfa" * 1000, *NOT_IDS),
 ]
 # gRPC's clients take 8 KiB of metadata, which holds the message twice, and not as plain text.
-_MOST_REFUSAL_BYTES = 1_500
+_MAX_REFUSAL_BYTES = 1_500
 
 
 def settings_or_none(game_id, chosen):
     try:
         return private_settings(game_id, **chosen)
     except Refusal as refusal:
-        assert refusal.to_message().ByteSize() < _MOST_REFUSAL_BYTES
+        assert refusal.to_message().ByteSize() < _MAX_REFUSAL_BYTES
         return None
 
 
@@ -42,7 +42,7 @@ def test_any_options_are_refused_or_can_be_played(game_id):
             table = FoldedTable(FAMILIES[game_id], settings, seed)
             room = settings.room
             table.arrive(
-                *[None] * table.rng.randint(room.min_seats, min(room.max_seats, MOST_SEATS))
+                *[None] * table.rng.randint(room.min_seats, min(room.max_seats, MAX_SEATS))
             )
             table.deal()
             if EFFORT > 1:

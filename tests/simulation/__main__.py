@@ -11,7 +11,7 @@ from tests.simulation.planted import PLANTED
 from tests.simulation.workers import outcomes
 
 # With no number of seeds, it starts none after this long.
-MAX_SECONDS = 540
+MAX_SECONDS = 500
 _BREACHES_SHOWN = 3
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from tests.simulation import trouble
 
 NATS, SQL = "nats", "sql"
 _APART_SECONDS = 0.7
+_MAX_SECONDS = 90
 _RECONNECT_SECONDS = 60
 # Without a rest, one store or the other would be down most of the time, and little played.
 _STORE_REST_SECONDS = 15
@@ -175,9 +177,9 @@ async def inflict(patrons, count, kinds=KINDS):
         await asyncio.sleep(random.uniform(0, _STORE_REST_SECONDS) if target in (NATS, SQL) else 0)
         busy[target] = False
 
-    hall.nats.trouble.everywhere = True
+    hall.nats.trouble.everywhere, give_up = True, time.monotonic() + _MAX_SECONDS
     async with asyncio.TaskGroup() as group:
-        while done.total() < count:
+        while done.total() < count and time.monotonic() < give_up:
             await asyncio.sleep(random.uniform(0, _APART_SECONDS))
             [name] = random.choices(list(kinds), [KINDS[name].share for name in kinds])
             target = random.choice(targets.get(KINDS[name].targets, [KINDS[name].targets]))

@@ -13,10 +13,10 @@ BROKEN_BY = {
     "no-unique-id": {"rounds_are_settled_once_as_the_referee_says"},
     "no-request-ids": {"refused_requests_are_not_logged", "acknowledged_requests_are_logged_once"},
     "no-clock-restart": {"no_turn_is_lost"},
-    "no-steady-clock": {"no_turn_is_lost"},
+    "no-steady-clock": {"no_turn_is_lost", "rounds_are_settled_once_as_the_referee_says"},
     "no-wait-for-notices": {"rounds_are_settled_once_as_the_referee_says"},
     "no-catching-up": {"rounds_are_settled_once_as_the_referee_says"},
-    "no-pause": {"x"},
+    "no-pause": {"no_round_id_or_secret_is_used_twice", "clients_met_no_error"},
 }
 
 

@@ -1,4 +1,4 @@
-"""What a game for a crowd, such as the dog race, supplies beside its Game and its Round."""
+"""What a game for a crowd supplies beside its Game and its Round."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping

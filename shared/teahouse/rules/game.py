@@ -68,7 +68,7 @@ class Game(ABC, Generic[OptionsT, MoveT, EventT, ViewT, ChoicesT]):
     pays_prizes: ClassVar[bool] = False
     # Each seat plays the house, and not the other seats.
     against_house: ClassVar[bool] = False
-    # Only a game for a crowd, such as the dog race, has these.
+    # Only a game for a crowd has these.
     crowd: ClassVar[AnyCrowdRules | None] = None
     options_type: type[OptionsT]
     move_type: type[MoveT]

@@ -18,7 +18,7 @@ from tests.table.shipped import FAMILIES
 
 pytestmark = [pytest.mark.search, pytest.mark.hostile]
 
-_MOST_RECONNECTS = 3
+_MAX_RECONNECTS = 3
 
 
 class Stream:
@@ -52,7 +52,7 @@ class Stream:
         return type(self._join)(**usual | fields)
 
     async def ask(self, request):
-        for _ in range(_MOST_RECONNECTS):
+        for _ in range(_MAX_RECONNECTS):
             self._later.put_nowait(request)
             while not (response := await self._read()).HasField("end"):
                 if response.HasField("reply"):

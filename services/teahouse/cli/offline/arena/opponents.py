@@ -1,6 +1,7 @@
 """The baselines that a game's bot can be played against."""
 
 from importlib import import_module
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from typing import Any
 
@@ -38,8 +39,12 @@ def _own_baselines(game: AnyGame) -> dict[str, Strategy]:
     """Finds the nearest baselines.py, from the game's folder up, or in a `bots` folder there."""
     package = type(game).__module__
     while package := package.rpartition(".")[0]:
-        if find_spec(f"{package}.bots"):
+        if (bots := find_spec(f"{package}.bots")) and _has_baselines(bots):
             return dict(import_module(f"{package}.bots.baselines").BASELINES)
         if find_spec(f"{package}.baselines"):
             return dict(import_module(f"{package}.baselines").BASELINES)
     return {}
+
+
+def _has_baselines(folder: ModuleSpec) -> bool:
+    return bool(folder.submodule_search_locations and find_spec(f"{folder.name}.baselines"))
