@@ -12,6 +12,8 @@ from tests.chaos.witness import witnessed
 
 _WALK_OUT_CHANCE = 0.002  # at each update of a round
 _FRIENDS_REST_SECONDS = 3
+# As a guest and as the host are told that it has expired.
+_NO_SUCH_GATHERING = Reason.REASON_WRONG_CODE, Reason.REASON_NOT_HOST
 
 
 class Patron:
@@ -107,7 +109,7 @@ async def meet_as_friends(host, *others):
         await together(*(friend.client.join_private_table(code) for friend in others))
         await host.client.start_private_table(code)
     except* Refused as refusals:
-        if any(r.reason != Reason.REASON_WRONG_CODE for r in refusals.exceptions):
+        if any(r.reason not in _NO_SUCH_GATHERING for r in refusals.exceptions):
             raise
     await together(*map(play, [host, *others]))
     await asyncio.sleep(_FRIENDS_REST_SECONDS)

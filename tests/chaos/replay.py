@@ -16,6 +16,7 @@ class RoundPlayed:
     settings: object
     game: object
     entries: list = field(default_factory=list)  # from the deal to the result
+    last_sequence: int = 0  # unlike a time, it orders the rounds of tables whose clocks differ
     seats: dict = field(default_factory=dict)  # by arrival
     players: list = field(default_factory=list)  # by seat
     outcome: object = None
@@ -58,6 +59,7 @@ def replay(family, log):
         if state.round and table.rounds:
             if was_playing or entry.HasField("dealt"):
                 table.rounds[-1].entries.append(entry)
+                table.rounds[-1].last_sequence = sequence
             _note_round(table.rounds[-1], state.round, told)
     return table
 

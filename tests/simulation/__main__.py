@@ -31,7 +31,7 @@ def run(flags):
     return outcomes(range(first, first + (flags.seeds or 1)), flags.planted, flags.logs)
 
 
-def report(outcome):
+def report(outcome, planted):
     for at, name, level, fields in outcome.logs:
         print(f"{at:9.3f} {name:14} {level:7}", *(f"{k}={v}" for k, v in fields.items()))
     verdict = "BREACH" if outcome.breaches else "ok"
@@ -42,13 +42,14 @@ def report(outcome):
         print(f"  {rule.replace('_', ' ')}: broken {len(breaches)} times")
         print(*(f"    {breach}" for breach in breaches[:_BREACHES_SHOWN]), sep="\n")
     if outcome.breaches:
-        print(f"  `make simulate SEED={outcome.seed}` gives the same run")
+        flags = f' FLAGS="--planted {planted}"' if planted else ""
+        print(f"  `make simulate SEED={outcome.seed}{flags}` gives the same run")
 
 
 def main():
     flags, faults, rounds, seeds, breaches = read_flags(), Counter(), Counter(), 0, 0
     for outcome in run(flags):
-        report(outcome)
+        report(outcome, flags.planted)
         faults, rounds, seeds = faults + outcome.faults, rounds + outcome.rounds, seeds + 1
         breaches += sum(map(len, outcome.breaches.values()))
         if breaches and flags.planted:

@@ -54,7 +54,7 @@ async def _play(seed, kinds, with_log_rollback):
             done = await faults.inflict(patrons, FAULTS, kinds)
             evidence = await gather_evidence(patrons)
             rounds = Counter(map(_kind_of, evidence.rounds))
-            breaches = check(evidence)
+            breaches = check(evidence) if rounds else {"something_is_played": ["no round was"]}
             if with_log_rollback and not breaches:
                 breaches = await _roll_log_back(patrons, done)
         except Exception:

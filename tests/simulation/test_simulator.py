@@ -20,8 +20,8 @@ BROKEN_BY = {
 }
 
 
-def test_a_seed_keeps_every_guarantee_and_gives_the_same_run_after_another():
-    first, other, again = outcomes([3, 4, 3], workers=1)
+def test_a_seed_keeps_every_guarantee_and_gives_the_same_run_in_a_used_process():
+    [first], [other, again] = outcomes([3]), outcomes([4, 3], workers=1)
     assert first.breaches == other.breaches == {}
     assert first.faults["log rollback"] == 1 and first.rounds and other.rounds
     assert first == again

@@ -43,17 +43,17 @@ def _prepare(process_settings: Settings, settings: MatchmakingSettings) -> Start
         await process.use_database(database, MIGRATIONS)
         wakeups = Wakeups(process.bus, subjects.PLACE_CHANGED)
         await wakeups.start()
-        reconciler = await _start_recovery(process, database, wakeups)
+        catch_up, reconciler = await _start_recovery(process, database, wakeups)
         process.tasks.repeat(lambda: outbox.send_some(process.bus, database))
         await start_accounts(process)
-        await _start_lobby(process, settings, database, wakeups, reconciler)
+        await _start_lobby(process, settings, database, wakeups, catch_up, reconciler)
 
     return start
 
 
 async def _start_recovery(
     process: Process, database: JournaledDatabase, wakeups: Wakeups
-) -> SeatReconciler:
+) -> tuple[CatchUp, SeatReconciler]:
     """Returns once the database has caught up."""
     bus, tasks, settings = process.bus, process.tasks, process.settings
     cipher = await patiently(lambda: database.transact_in_doubt(login_cipher))
@@ -68,7 +68,7 @@ async def _start_recovery(
         recovery_pb2.DESCRIPTOR.services_by_name["SeatRecoveryService"],
         SeatRecoveryServicer(process.verifier, reconciler),
     )
-    return reconciler
+    return catch_up, reconciler
 
 
 async def _start_lobby(
@@ -76,12 +76,15 @@ async def _start_lobby(
     settings: LobbySettings,
     database: Database,
     wakeups: Wakeups,
+    catch_up: CatchUp,
     reconciler: SeatReconciler,
 ) -> None:
     bus, verifier, addresses = process.bus, process.verifier, process.addresses
     heartbeat_seconds = process.settings.heartbeat_seconds
     rooms = Rooms(bus, process.rooms_bucket)
-    matcher = Matcher(bus, process.tasks, database, rooms, wakeups, settings.ticket_seconds)
+    matcher = Matcher(
+        bus, process.tasks, database, rooms, wakeups, settings.ticket_seconds, catch_up.mark_commits
+    )
 
     async def match() -> None:
         await reconciler.wait_while_mending()
@@ -96,7 +99,15 @@ async def _start_lobby(
     process.server.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
         LobbyServicer(
-            verifier, addresses, bus, database, rooms, wakeups, settings, heartbeat_seconds
+            verifier,
+            addresses,
+            bus,
+            database,
+            rooms,
+            wakeups,
+            reconciler,
+            settings,
+            heartbeat_seconds,
         ),
     )
     process.server.add(

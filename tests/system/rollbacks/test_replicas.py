@@ -97,6 +97,17 @@ async def test_a_replica_that_starts_before_the_seats_are_mended_waits_too(scene
     assert (await replica(hall)).heard == [False]
 
 
+async def test_losing_what_was_marked_is_noticed_though_no_log_has_moved(scene):
+    hall = scene.hall
+    await stop_all(hall)
+    first = await replica(hall)
+    copy = await scene.copy()
+    assert await first.catch_up.mark_commits()
+    await copy.put_back_sql(["matchmaking"])
+    assert (await replica(hall)).heard == [True]
+    assert not await first.catch_up.mark_commits()
+
+
 async def test_a_seat_that_another_replica_has_just_taken_back_is_no_fault(scene, monkeypatch):
     table_id = (await scene.table())[0].seat.table_id
     report = await table_report(await scene.hall.bus(), table_id)

@@ -1,7 +1,7 @@
 """Keeps matching the queues, and asks each table until it has answered for its players."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from time import monotonic
 from typing import TypeVar
@@ -46,7 +46,9 @@ class Matcher:
         rooms: Rooms,
         wakeups: Wakeups,
         ticket_seconds: float,
+        mark_commits: Callable[[], Awaitable[bool]],
     ) -> None:
+        self._mark_commits = mark_commits
         self._bus = bus
         self._tasks = tasks
         self._ticket_seconds = ticket_seconds
@@ -64,8 +66,10 @@ class Matcher:
         whole = partial(one_pass, rooms=self._rooms.by_id, stale_ms=stale_ms)
         result, requests = await self._try("pass", whole) or await self._pass_in_steps(stale_ms)
         await self._wakeups.send(result.ticketless)
-        for request in requests:
-            if request.table_id not in self._asking:
+        unasked = [request for request in requests if request.table_id not in self._asking]
+        # A seat that the database forgot unnoticed would let its player take a second one.
+        if unasked and await self._mark_commits():
+            for request in unasked:
                 self._asking.add(request.table_id)
                 self._tasks.spawn(self._ask_table(request))
         seconds = _BUSY_PASS_SECONDS if result.any_waiting or requests else jobs.IDLE_SECONDS

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from sqlalchemy import Connection
 
 from teahouse.internal.v1.calls_pb2 import WalletAnswer, WalletRequest
+from teahouse.internal.v1.checks_pb2 import KnownTable
 from teahouse.matchmaking.lobby.admission import best_fit, check_entry
 from teahouse.matchmaking.private_tables import private_tables
 from teahouse.matchmaking.seating import closures, places, table_views
@@ -21,6 +22,7 @@ from teahouse.platform.input import paging
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.wakeups import Wakeups
+from teahouse.platform.recovery.reconciler import Reconciler
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
@@ -44,10 +46,12 @@ class LobbyServicer(SeatingServicer):
         database: Database,
         rooms: Rooms,
         wakeups: Wakeups,
+        reconciler: Reconciler[KnownTable],
         settings: LobbySettings,
         heartbeat_seconds: float,
     ) -> None:
         super().__init__(verifier, addresses, bus, database, rooms, wakeups)
+        self._reconciler = reconciler
         self._settings = settings
         self._heartbeat_seconds = heartbeat_seconds
         # The number of people in each room is cached until `_recount_at`.
@@ -130,7 +134,9 @@ class LobbyServicer(SeatingServicer):
         with self._wakeups.watching(player_id) as woken:
             while True:
                 if not beats_left:
-                    place = await self._database.transact(_wait, player_id, renew_after_ms)
+                    place = await self._find_place(
+                        lambda sql: _wait(sql, player_id, renew_after_ms)
+                    )
                     beats_left = ticket_beats if place.HasField("ticket") else 1
                 beat = heartbeat(self._heartbeat_seconds)
                 await context.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
@@ -139,8 +145,16 @@ class LobbyServicer(SeatingServicer):
                 beats_left = 0 if await wait_at_most(woken, interval_seconds) else beats_left - 1
 
     async def GetPlace(self, _: pb.GetPlaceRequest, context: Context) -> pb.GetPlaceResponse:
-        place = await self._database.transact(places.place_of, self._caller(context))
+        player_id = self._caller(context)
+        place = await self._find_place(lambda sql: places.place_of(sql, player_id))
         return pb.GetPlaceResponse(place=place)
+
+    async def _find_place(self, read: Callable[[Connection], pb.Place]) -> pb.Place:
+        """After a rollback, a player who seems to have no place may be about to get a seat back."""
+        place = await self._database.transact(read)
+        if place.WhichOneof("current") is None and await self._reconciler.wait_while_mending():
+            return await self._database.transact(read)
+        return place
 
     async def _queue(
         self,

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from cryptography.fernet import Fernet
-from sqlalchemy import Connection
+from sqlalchemy import Connection, true
 
 from teahouse.internal.v1.journal_pb2 import JournalRecord
 from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.matchmaking.accounts import revocations, sessions
+from teahouse.matchmaking.private_tables import private_tables
 from teahouse.matchmaking.recovery import account_journal
-from teahouse.matchmaking.seating import seats
+from teahouse.matchmaking.seating import places, seats
 from teahouse.matchmaking.store.schema.accounts import players
 from teahouse.matchmaking.store.schema.outbox import bookmark
 from teahouse.platform.auth.revoked import EVERY_KEY
@@ -17,6 +18,7 @@ from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.recovery.applier import Item
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
 from teahouse.platform.recovery.rollbacks import Rollback
+from teahouse.v1.lobby_pb2 import TICKET_END_EXPIRED
 
 
 class LobbyApplier:
@@ -49,6 +51,9 @@ class LobbyApplier:
     def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
         if rollback.restored:  # The revocation of an operator's key may have been lost.
             revocations.revoke_keys(sql, EVERY_KEY)
+        if rollback.database:  # Those who were waiting then may have played and gone since.
+            private_tables.expire(sql, true())
+            places.end_tickets(sql, TICKET_END_EXPIRED, true())
         if rollback.log or rollback.beyond_journal:
             seats.open_none_again(sql)
         revocations.mark_all_unsent(sql)

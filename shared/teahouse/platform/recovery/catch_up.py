@@ -53,6 +53,7 @@ class CatchUp:
         self._revision = 0
         self._rollback_count: int | None = None
         self._mended_count = 0
+        self._marking = False
         database.writer = JournalWriter(bus, applier.name, applier.seal)
         database.catch_up = self.check
 
@@ -85,6 +86,20 @@ class CatchUp:
         if self._database.in_doubt:
             await self.check()
 
+    async def mark_commits(self) -> bool:
+        """Has NATS note what is committed so far, so that losing any of it would be noticed.
+
+        Returns False if some of it may be lost already. One caller at a time may use it.
+        """
+        before, self._marking = (self._rollback_count, self._database.failure_count), True
+        try:
+            await self.check()
+            if self._marking:
+                raise Unavailable("NATS could not store the database's bookmark")
+        finally:
+            self._marking = False
+        return before == (self._rollback_count, self._database.failure_count)
+
     def note_mended(self) -> None:
         """Every open table has been checked since the last rollback that this replica knows of."""
         self._mended_count = self._rollback_count or 0
@@ -115,6 +130,7 @@ class CatchUp:
         """Makes one check. Returns False if something changed meanwhile, so another is needed."""
         bus, database, applier = self._bus, self._database, self._applier
         failure_count, connection = database.failure_count, bus.connection_number
+        marking = self._marking
         copy = await bookmarks.read_copy(bus, applier.name)
         own = await database.transact_in_doubt(bookmarks.read, applier.bookmark_table)
         if self._rollback_count is None:  # Whoever saw the last may have died before mending it.
@@ -131,7 +147,7 @@ class CatchUp:
                 Bookmark() if bookmarks.log_is_new(own, log_stream) else own, notice_stream
             )
         new = await self._next_bookmark(own, copy, log_stream, notice_stream, rollback)
-        if new != own or any(rollback):
+        if new != own or any(rollback) or marking:
             new.revision = max(own.revision, copy.revision) + 1
             if any(rollback):
                 new.revision += -new.revision % _REVISIONS_TO_A_ROLLBACK
@@ -139,7 +155,8 @@ class CatchUp:
                 report_rollback(applier.name, rollback)
                 with suppress(Unavailable):  # NATS may be full, and a later copy will do.
                     await bookmarks.write_copy(bus, applier.name, new)
-            elif any(rollback):
+                    self._marking &= not marking
+            elif any(rollback) or marking:
                 return False
             else:
                 new = own

@@ -118,11 +118,20 @@ class Reconciler(ABC, Generic[ViewT]):
         await self._bus.client.subscribe(subjects.TABLE_LOST, cb=self._hear)
         tasks.repeat(lambda: self._work(pass_seconds))
 
-    async def wait_while_mending(self) -> None:
-        """After a rollback, waits until every table has been checked, or a time limit passes."""
+    @property
+    def _is_mending(self) -> bool:
+        return time.monotonic() < self._mending_until
+
+    async def wait_while_mending(self) -> bool:
+        """After a rollback, waits until every table has been checked, or a time limit passes.
+
+        Returns whether there was anything to wait for.
+        """
         await self._catch_up.check_if_in_doubt()
-        while time.monotonic() < self._mending_until:
+        was_mending = self._is_mending
+        while self._is_mending:
             await asyncio.sleep(0.1)
+        return was_mending
 
     def doubt(self, table_id: str) -> None:
         if is_id(table_id) and table_id not in self._doubted:
@@ -199,7 +208,7 @@ class Reconciler(ABC, Generic[ViewT]):
         await for_each(list(self._doubted), self._resolve_doubt)
         if not (self._list_all or self._doubted):
             self._mending_until = 0
-        if time.monotonic() >= self._mending_until:
+        if not self._is_mending:
             self._catch_up.note_mended()
         rest_seconds = self._next_pass_at - time.monotonic()
         await wait_at_most(self._woken, _RETRY_SECONDS if self._doubted else rest_seconds)
