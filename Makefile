@@ -28,7 +28,7 @@ test-load: install
 # The tests of matchmaking and settlement again, on a real PostgreSQL.
 test-postgres: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 3 --postgres -m '(sql and not slow) or postgres_only'
+	$(BIN)/pytest -q -n 3 --postgres -m 'sql or postgres_only'
 
 # Builds the wheel and installs from git, so it needs a package index.
 test-package: install

@@ -206,6 +206,7 @@ def check_cost(round_, seat, move):
         ("niuniu", {"max_bet": 1_000_000, "run_sets": True, "triple_sets": True}),
     ],
 )
+@pytest.mark.slow
 def test_long_rounds_on_the_least_stacks_and_the_highest_rates_keep_every_promise(game_id, changed):
     game, rng = FAMILY.game(game_id), random.Random(1)
     options = read_options(game, changed)
@@ -317,6 +318,7 @@ def test_a_bot_that_has_seen_its_cards_raises_with_good_ones_and_folds_bad_ones(
 
 
 @pytest.mark.parametrize("game_id", ["zhajinhua", "showhand", "chexuan"])
+@pytest.mark.slow
 def test_a_bot_wins_gold_from_a_player_who_always_stays_in(game_id):
     game, rng, stream = FAMILY.game(game_id), random.Random(2), RandomStream(b"", "bot")
     staying = moves.CHECK, moves.REST, moves.CALL, moves.COMPARE, moves.ALL_IN

@@ -297,6 +297,7 @@ def leave_and_check(table, leaver):
 
 
 @each_game
+@pytest.mark.slow
 def test_any_player_on_the_least_stack_can_leave_at_any_moment(game_id):
     moments = 0
     for seed, leaver in product(range(3), (1, 2, 3)):

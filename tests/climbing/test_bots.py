@@ -125,6 +125,7 @@ def play_out(game, seed, random_seats=()):
 
 
 @pytest.mark.parametrize("game_id", [*DOUDIZHU, "gandengyan"])
+@pytest.mark.slow
 def test_it_wins_most_rounds_against_two_seats_that_play_at_random(game_id):
     outcomes = [play_out(find_game(game_id), seed, random_seats=(1, 2)) for seed in range(60)]
     gold = [outcome.gold[0] for outcome in outcomes if not outcome.void]

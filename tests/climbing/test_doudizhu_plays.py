@@ -127,6 +127,7 @@ def by_brute_force(hand, counted):
     return sorted(found)
 
 
+@pytest.mark.slow
 def test_hints_with_the_wild_card_are_those_that_brute_force_finds(every_play, counted):
     rng = random.Random(4)
     small = [play for play in every_play.values() if len(play.cards) <= 4]

@@ -82,6 +82,7 @@ class Meddler:
 
 
 @pytest.mark.parametrize("entrant", list(entrants()), ids=lambda entrant: entrant.game.id)
+@pytest.mark.slow
 def test_no_request_fails_a_game_and_a_refused_one_changes_nothing(entrant):
     meddler, seed = Meddler(entrant), 0
     while meddler.outcomes.total() < _REQUESTS:

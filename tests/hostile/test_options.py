@@ -31,6 +31,7 @@ def settings_or_none(game_id, chosen):
 
 
 @pytest.mark.parametrize("game_id", FAMILIES)
+@pytest.mark.slow
 def test_any_options_are_refused_or_can_be_played(game_id):
     names = sorted(shipped_rooms(game_id)[0].room.options)
     values = st.integers(0, 20).map(str) | st.sampled_from(["true", "false", *_TEXTS]) | st.text()

@@ -113,6 +113,7 @@ def likely_win(rng, sets):
 
 
 @pytest.mark.parametrize(("game_id", "sets", "kinds"), [("xuezhan", 4, 12), ("xuezhan_six", 2, 9)])
+@pytest.mark.slow
 def test_judge_agrees_with_a_brute_force(game_id, sets, kinds):
     rng, met = random.Random(4), set()
     for number in range(1500):

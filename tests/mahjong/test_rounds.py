@@ -293,6 +293,7 @@ def check_tiles(round_):
 
 
 @pytest.mark.parametrize("game_id", ["xuezhan", "xuezhan_six"])
+@pytest.mark.slow
 def test_every_tile_is_in_exactly_one_place_after_every_move(game_id):
     game, rng, met = find_game(game_id), random.Random(4), set()
     for seed in range(60):

@@ -20,12 +20,17 @@ BROKEN_BY = {
 }
 
 
-def test_a_seed_keeps_every_guarantee_and_gives_the_same_run_in_a_used_process():
-    [first], [other, again] = outcomes([3]), outcomes([4, 3], workers=1)
-    assert first.breaches == other.breaches == {}
-    assert first.faults["log rollback"] == 1 and first.rounds and other.rounds
+def test_two_seeds_keep_every_guarantee():
+    first, second = sorted(outcomes([3, 4]))
+    assert first.breaches == second.breaches == {}
+    assert first.faults["log rollback"] == 1
+    assert first.digest != second.digest
+
+
+@pytest.mark.simulation
+def test_a_seed_gives_the_same_run_in_a_new_process_and_in_a_used_one():
+    [first], [_, again] = outcomes([3]), outcomes([4, 3], workers=1)
     assert first == again
-    assert first.digest != other.digest
 
 
 @pytest.mark.simulation

@@ -45,6 +45,7 @@ def steps_of(table, arrival):
     return [*filter(None, seat_steps(table.state.family, table.state.round.entries, arrival))]
 
 
+@pytest.mark.slow
 async def test_a_round_of_over_a_megabyte_is_replayed_exported_and_verified(
     hall, tmp_path, monkeypatch
 ):

@@ -15,7 +15,7 @@ from tests.support.waiting import eventually
 from tests.system.rollbacks.scene import ROOM, STARTING_GOLD, check_freed, counts
 from tests.system.rollbacks.stores import SERVICES, stop_all
 
-pytestmark = pytest.mark.sql
+pytestmark = [pytest.mark.sql, pytest.mark.slow]
 
 PASSWORD, NEW_PASSWORD = "correct horse", "battery staple"
 
@@ -37,8 +37,8 @@ async def seated_at(tables):
     "how",
     [
         "both",
-        pytest.param("settlement", marks=pytest.mark.slow),
-        pytest.param("matchmaking", marks=pytest.mark.slow),
+        "settlement",
+        "matchmaking",
         "while serving",
     ],
 )

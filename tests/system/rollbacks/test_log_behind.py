@@ -25,6 +25,7 @@ async def open_again(scene, tables):
 
 
 @pytest.mark.parametrize("services", ["restart too", "stay up"])
+@pytest.mark.slow
 async def test_tables_that_the_ledger_has_outrun_are_voided_and_the_rest_play_on(scene, services):
     hall = scene.hall
     played_on, closed, changed, idle = [await scene.table() for _ in range(4)]

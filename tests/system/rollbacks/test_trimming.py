@@ -29,6 +29,7 @@ async def closed_table(scene):
     return tables[0].seat.table_id
 
 
+@pytest.mark.slow
 async def test_closed_tables_logs_go_and_an_open_ones_never_does(scene):
     hall = scene.hall
     bus, database = await hall.bus(), Database(DatabaseSettings(**hall.settings), "settlement")

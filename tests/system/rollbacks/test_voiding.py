@@ -18,7 +18,7 @@ from tests.support.refusals import reason
 from tests.support.waiting import eventually
 from tests.system.rollbacks.scene import ROOM, ROOMS, Scene, check_freed, counts
 
-pytestmark = pytest.mark.sql
+pytestmark = [pytest.mark.sql, pytest.mark.slow]
 
 
 async def run_sql(hall, service, *statements):
