@@ -95,7 +95,9 @@ async def second_page(scene, name, player):
 
 
 # Only a long round's record has a second page, so history/test_long_rounds.py tries its tokens.
-@those_with("page_size")
+@pytest.mark.parametrize(
+    "name", [name for name in ENTRIES if paths(name, "page_size") and paths(name, "page_token")]
+)
 async def test_a_page_token_may_be_edited_to_any_position(scene, name):
     player = await scene.cast(name)
     path, token = await second_page(scene, name, player)
