@@ -31,7 +31,7 @@ class Patron:
 
     async def queue_and_play(self):
         if (await self.client.place()).WhichOneof("current") is None:
-            await self.client.join_queue(self.game.id)
+            await self._join_queue()
         giving_up = asyncio.create_task(self._leave_queue_at_closing())
         try:
             seat = await self.client.wait_for_seat()
@@ -52,6 +52,15 @@ class Patron:
                 raise
         finally:
             self.table = None
+
+    async def _join_queue(self):
+        """A rollback may forget the id of a request that is sent again, and give its seat back."""
+        try:
+            await self.client.join_queue(self.game.id)
+        except Refused as refused:
+            is_seated = refused.reason == Reason.REASON_ALREADY_SEATED
+            if not (is_seated and self._patrons.database_went_back):
+                raise
 
     async def _leave_queue_at_closing(self):
         await self._patrons.closing.wait()

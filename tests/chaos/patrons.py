@@ -27,6 +27,7 @@ class Patrons(AsyncExitStack):
         self.stack = stack
         self.think_seconds = think_seconds  # at most, before each move
         self.staying = False  # whether they keep their seats until closing
+        self.database_went_back = False
         self.closing = asyncio.Event()
         self.seen = Seen()
         self.dealt = {}  # by round, the game of each that anybody has seen

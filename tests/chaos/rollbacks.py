@@ -100,6 +100,7 @@ async def roll_back_each(patrons, rollbacks=ROLLBACKS, say=print):
         await asyncio.sleep(1)
         if kind is Log:
             at_risk |= patrons.ended - ended
+        patrons.database_went_back |= kind is Sql
         await store.put_back()
         await together(*(replica.start() for replica in replicas))
         started = time.monotonic()

@@ -172,6 +172,7 @@ async def inflict(patrons, count, kinds=KINDS):
     async def inflict_one(name, target):
         seconds = KINDS[name].longest_seconds * random.uniform(0.1, 1)
         hall.say(f"{name}: {target}, {seconds:.1f} s")
+        patrons.database_went_back |= name == "database rollback"
         await KINDS[name].inflict(hall, target, seconds)
         await _let_players_back(patrons, target)
         await asyncio.sleep(random.uniform(0, _STORE_REST_SECONDS) if target in (NATS, SQL) else 0)
