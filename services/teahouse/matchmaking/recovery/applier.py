@@ -54,6 +54,7 @@ class LobbyApplier:
         if rollback.database:  # Those who were waiting then may have played and gone since.
             private_tables.expire(sql, true())
             places.end_tickets(sql, TICKET_END_EXPIRED, true())
+            seats.queue_none_again(sql)
         if rollback.log or rollback.beyond_journal:
             seats.open_none_again(sql)
         revocations.mark_all_unsent(sql)

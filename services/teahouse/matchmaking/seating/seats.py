@@ -23,6 +23,8 @@ from teahouse.platform.sql.database import wake
 from teahouse.platform.table_policies import is_matched
 from teahouse.v1.lobby_pb2 import LastSeat, TicketEnd
 
+# As a place's `waited_on_ms`, it says that its player may have played and gone.
+_MAY_HAVE_GONE_MS = 0
 _NAMED = update(open_tables).where(open_tables.c.id == bindparam("table_id"))
 _ADD_PEOPLE = _NAMED.values(
     last_arrival=open_tables.c.last_arrival + bindparam("count"),
@@ -77,11 +79,19 @@ def turn_away(sql: Connection, table_id: str) -> None:
     arriving = (places.c.table_id == table_id) & (places.c.status == ARRIVING)
     friends = arriving & places.c.code.is_not(None)
     count = len(end_waits(sql, TicketEnd.TICKET_END_ROOM_CLOSED, friends))
+    doubted = arriving & (places.c.waited_on_ms == _MAY_HAVE_GONE_MS)
+    count += len(end_waits(sql, TicketEnd.TICKET_END_EXPIRED, doubted))
     back = update(places).where(arriving).values(status=QUEUED, waited_on_ms=now_ms())
     count += sql.execute(back.values(table_id=None, arrival=None)).rowcount
     send_no_more(sql, table_id)
     _lose_people(sql, table_id, count)
     wake(sql, jobs.MATCHER)
+
+
+def queue_none_again(sql: Connection) -> None:
+    """After a rollback, those who are on their way to a table lose their tickets if it refuses."""
+    arriving = update(places).where(places.c.status == ARRIVING)
+    sql.execute(arriving.values(waited_on_ms=_MAY_HAVE_GONE_MS))
 
 
 def open_none_again(sql: Connection) -> None:
