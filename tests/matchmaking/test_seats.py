@@ -90,6 +90,18 @@ def test_a_player_that_a_closed_table_turns_away_keeps_its_ticket(sql):
 
 
 @in_one_transaction
+def test_a_player_turned_away_after_a_rollback_loses_its_ticket(sql):
+    queue(sql, "a", "b")
+    accept(sql, *match(sql, ROOM))
+    queue(sql, "c")
+    [request] = match(sql, ROOM)
+    seats.queue_none_again(sql)
+    seats.take_answer(sql, request, SeatAnswer(last_arrival=2))
+    assert places.place_of(sql, "c").WhichOneof("current") is None
+    assert table_views.people_by_room(sql) == {"r": 2}
+
+
+@in_one_transaction
 def test_a_repeated_notice_or_a_late_answer_does_not_touch_a_later_seat(sql):
     queue(sql, "a", "b")
     [request] = match(sql, ROOM)
