@@ -4,14 +4,15 @@ import argparse
 import json
 import secrets
 import sys
+import time
 from collections import Counter
-from itertools import count
+from itertools import count, takewhile
 
 from tests.simulation.planted import PLANTED
 from tests.simulation.workers import outcomes
 
-# With no number of seeds, it starts none after this long.
-MAX_SECONDS = 500
+# With no number of seeds, it starts fresh ones for five minutes, or longer on a slow machine.
+MIN_SECONDS, MAX_SECONDS, MIN_FAULTS = 300, 540, 20_000
 _BREACHES_SHOWN = 3
 
 
@@ -24,11 +25,18 @@ def read_flags():
     return parser.parse_args()
 
 
-def run(flags):
+def choose_seeds(flags, faults):
+    """`faults` counts those of the seeds that have ended so far."""
     first = secrets.randbelow(10**9) if flags.seed is None else flags.seed
-    if flags.seed is None and flags.seeds is None:
-        return outcomes(count(first), flags.planted, flags.logs, MAX_SECONDS)
-    return outcomes(range(first, first + (flags.seeds or 1)), flags.planted, flags.logs)
+    if flags.seed is not None or flags.seeds is not None:
+        return range(first, first + (flags.seeds or 1))
+    started = time.monotonic()
+
+    def is_wanted(_):
+        seconds = MIN_SECONDS if faults.total() >= MIN_FAULTS else MAX_SECONDS
+        return time.monotonic() < started + seconds
+
+    return takewhile(is_wanted, count(first))
 
 
 def report(outcome, planted):
@@ -48,9 +56,11 @@ def report(outcome, planted):
 
 def main():
     flags, faults, rounds, seeds, breaches = read_flags(), Counter(), Counter(), 0, 0
-    for outcome in run(flags):
+    for outcome in outcomes(choose_seeds(flags, faults), flags.planted, flags.logs):
         report(outcome, flags.planted)
-        faults, rounds, seeds = faults + outcome.faults, rounds + outcome.rounds, seeds + 1
+        faults += outcome.faults
+        rounds += outcome.rounds
+        seeds += 1
         breaches += sum(map(len, outcome.breaches.values()))
         if breaches and flags.planted:
             break

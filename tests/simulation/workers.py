@@ -1,7 +1,6 @@
 """Runs seeds in other processes, one to a core."""
 
 import os
-import time
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from itertools import islice
 from multiprocessing import get_context
@@ -11,9 +10,9 @@ from tests.simulation.planted import NONE, PLANTED
 from tests.simulation.scenario import simulate
 
 
-def outcomes(seeds, planted=None, with_logs=False, seconds=None, workers=None):
-    """Gives each as it ends. After `seconds` it starts no more seeds."""
-    seeds, started = iter(seeds), time.monotonic()
+def outcomes(seeds, planted=None, with_logs=False, workers=None):
+    """Gives each as it ends."""
+    seeds = iter(seeds)
     workers = workers or os.cpu_count() or 1
     with (
         # Strings must hash alike in every worker, or sets would keep other orders.
@@ -22,9 +21,8 @@ def outcomes(seeds, planted=None, with_logs=False, seconds=None, workers=None):
     ):
         running = set()
         while True:
-            if seconds is None or time.monotonic() < started + seconds:
-                for seed in islice(seeds, workers - len(running)):
-                    running.add(pool.submit(_run, seed, planted, with_logs))
+            for seed in islice(seeds, workers - len(running)):
+                running.add(pool.submit(_run, seed, planted, with_logs))
             if not running:
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)

@@ -108,6 +108,15 @@ async def test_losing_what_was_marked_is_noticed_though_no_log_has_moved(scene):
     assert not await first.catch_up.mark_commits()
 
 
+async def test_a_transaction_that_is_waiting_when_another_fails_catches_up_first(scene):
+    await stop_all(scene.hall)
+    own = await replica(scene.hall)
+    waiting = asyncio.create_task(own.database.transact(lambda _: list(own.heard)))
+    await asyncio.sleep(0)
+    own.database.in_doubt = True
+    assert await waiting == [False, False]
+
+
 async def test_a_seat_that_another_replica_has_just_taken_back_is_no_fault(scene, monkeypatch):
     table_id = (await scene.table())[0].seat.table_id
     report = await table_report(await scene.hall.bus(), table_id)

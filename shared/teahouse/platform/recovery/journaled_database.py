@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
@@ -15,6 +16,10 @@ from teahouse.platform.sql.settings import DatabaseSettings
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class _CameInDoubt(Exception):
+    """Another transaction failed while this one waited for a connection."""
 
 
 class JournaledDatabase(Database):
@@ -36,9 +41,16 @@ class JournaledDatabase(Database):
     async def transact(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        if self.in_doubt:
-            await self.catch_up()
-        return await self.transact_in_doubt(work, *args, **kwargs)
+        def unless_in_doubt(sql: Connection) -> T:
+            if self.in_doubt:
+                raise _CameInDoubt
+            return work(sql, *args, **kwargs)
+
+        while True:
+            if self.in_doubt:
+                await self.catch_up()
+            with suppress(_CameInDoubt):
+                return await self.transact_in_doubt(unless_in_doubt)
 
     async def transact_in_doubt(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
