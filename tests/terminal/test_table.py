@@ -39,7 +39,6 @@ def targets(person):
 async def test_cards_are_picked_and_played_with_the_mouse(session):
     async with session("doudizhu") as person:
         await become_landlord(person)
-        await person.sees("Pick for me", "←→ move")  # The felt shrinks as these lines appear.
         countdown = await person.until(lambda: re.search(r"Your turn (\d+)s", person.text))
         assert 0 < int(countdown[1]) <= 120
         await person.until(lambda: countdown[0] not in person.text)

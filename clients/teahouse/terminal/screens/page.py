@@ -99,7 +99,7 @@ class Page(Screen[ResultT | None]):
         for widget in self.query(CanvasWidget):
             widget.repaint()
 
-    def on_painted_acted(self) -> None:
+    def on_canvas_widget_acted(self) -> None:
         self.repaint()
 
     def on_key(self, event: events.Key) -> None:
