@@ -28,17 +28,6 @@ def test_two_seeds_keep_every_guarantee():
 
 
 @pytest.mark.simulation
-@pytest.mark.xfail(
-    reason="a replica that thaws after a rollback still acts on a forgotten request for seats",
-    raises=AssertionError,
-    strict=True,
-)
-def test_a_stale_request_for_seats_opens_no_table():
-    [outcome] = outcomes([4])
-    assert outcome.breaches == {}
-
-
-@pytest.mark.simulation
 def test_a_seed_gives_the_same_run_in_a_new_process_and_in_a_used_one():
     [first], [_, again] = outcomes([3]), outcomes([4, 3], workers=1)
     assert first == again

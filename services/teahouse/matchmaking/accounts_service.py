@@ -44,7 +44,7 @@ def prepare_accounts(
                 sender,
             ),
         )
-        admin = PlayerAdminServicer(process.verifier, database, passwords, sender)
+        admin = PlayerAdminServicer(process.verifier, process.bus, database, passwords, sender)
         process.server.add(
             player_admin_pb2.DESCRIPTOR.services_by_name["PlayerAdminService"], admin
         )

@@ -105,6 +105,12 @@ class Effects(Protocol):
 
     async def put_on_patrol(self, table_id: str) -> None: ...
 
+    async def seating_rollback_count(self) -> int:
+        """How many rollbacks matchmaking has seen."""
+
+    async def ask_to_be_compared(self, table_id: str) -> None:
+        """Has both databases compared with the table's log. It never raises, and may be lost."""
+
 
 class PatrolVisit(NamedTuple):
     """One turn of a table in the work queue that `put_on_patrol` adds it to."""

@@ -1,7 +1,5 @@
 """What an outage does to a turn, and what patrol does for a table that nobody serves."""
 
-import asyncio
-
 import pytest
 from google.protobuf.message import DecodeError
 
@@ -164,37 +162,3 @@ async def test_an_older_release_leaves_a_table_alone_after_a_newer_round_and_in_
     await in_time(lambda: all(table.end for table in tables))
     for table in tables:
         await released_wallet(table.client)
-
-
-@in_virtual_time
-async def test_nobody_is_told_of_no_seat_while_a_forgotten_one_may_come_back(start_hall):
-    hall = await start_hall(room_file(), toy_service())
-    clients = [await hall.guest(retry_seconds=100) for _ in range(2)]
-    copy = hall.sql.copy()
-    for client in clients:
-        await client.join_queue("test")
-    seat = await clients[0].wait_for_seat()
-    await hall.stop("climbing 1")
-    hall.sql.put_back(copy)
-    hall.sql.starts += 1
-
-    asking = asyncio.create_task(clients[0].place())
-    await asyncio.sleep(30)
-    await hall.run("climbing 1", toy_service())
-    assert (await asking).seat.table_id == seat.table_id
-
-
-@in_virtual_time
-async def test_a_rollback_brings_back_no_ticket_of_a_player_who_has_gone(start_hall):
-    hall = await start_hall(room_file(), toy_service())
-    gone, other = await hall.guest(), await hall.guest()
-    await gone.join_queue("test")
-    copy = hall.sql.copy()
-    await other.join_queue("test")
-    await leave_all(
-        [await open_table(hall, each, await each.wait_for_seat()) for each in (gone, other)]
-    )
-    await in_time(lambda: not hall.sql.rows("SELECT * FROM open_tables"))
-    hall.sql.put_back(copy)
-    hall.sql.starts += 1
-    assert not (await gone.place()).HasField("ticket")

@@ -102,10 +102,10 @@ async def test_losing_what_was_marked_is_noticed_though_no_log_has_moved(scene):
     await stop_all(hall)
     first = await replica(hall)
     copy = await scene.copy()
-    assert await first.catch_up.mark_commits()
+    assert await first.catch_up.mark_commits() == 0
     await copy.put_back_sql(["matchmaking"])
     assert (await replica(hall)).heard == [True]
-    assert not await first.catch_up.mark_commits()
+    assert await first.catch_up.mark_commits() is None
 
 
 async def test_a_transaction_that_is_waiting_when_another_fails_catches_up_first(scene):

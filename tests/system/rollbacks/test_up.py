@@ -4,7 +4,8 @@ import asyncio
 import json
 import shutil
 import signal
-from contextlib import AsyncExitStack
+import sqlite3
+from contextlib import AsyncExitStack, closing
 
 import pytest
 
@@ -24,6 +25,21 @@ async def audit(data):
 
 async def settled(client):
     return (await anext(client.statement())).round_id
+
+
+def revision(data):
+    with closing(sqlite3.connect(data / "settlement.db", 30)) as database:
+        return database.execute("SELECT revision FROM settlement_bookmark").fetchone()[0]
+
+
+async def have_it_noted(data, tables):
+    """A round can be over between two bookmarks. Of two more, one began after it in both stores."""
+    in_play = await in_turn(tables)
+    waiting = next(table for table in tables if table is not in_play)
+    for auto_play in True, False:
+        before = revision(data)
+        await waiting.set_auto_play(auto_play)
+        await eventually(lambda before=before: revision(data) > before)
 
 
 def put_back(copy, data, pattern):
@@ -50,6 +66,7 @@ async def test_the_audit_fails_until_it_has_been_started_and_has_mended_itself(t
             result = await play_to_the_end(tables)
             await deal(tables)
             await eventually(lambda: settled(clients[0]))
+            await have_it_noted(data, tables)
             process.kill()
         await eventually(lambda: not is_running(process.nats_pid))
         assert (await audit(data)).returncode == 0

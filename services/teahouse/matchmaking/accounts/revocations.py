@@ -50,13 +50,13 @@ def revoke_player(
     return _store(sql, revocation, refusal, player.access_expires_ms)
 
 
-def revoke_keys(sql: Connection, name: str) -> Revocation:
+def revoke_keys(sql: Connection, name: str, made_by_ms: int) -> Revocation:
     message = "the key has been revoked"
     if name == EVERY_KEY:
         message = "the key is from before the hall was restored: make a new one"
     refusal = Refusal(Reason.REASON_TOKEN_REVOKED, message, cause="key_revoked")
-    revocation = Revocation(key_name=name, before_serial=now_ms() + 1)
-    return _store(sql, revocation, refusal, now_ms() + MAX_KEY_DAYS * DAY_MS)
+    revocation = Revocation(key_name=name, before_serial=made_by_ms + 1)
+    return _store(sql, revocation, refusal, made_by_ms + MAX_KEY_DAYS * DAY_MS)
 
 
 def _store(sql: Connection, revocation: Revocation, refusal: Refusal, expiry_ms: int) -> Revocation:

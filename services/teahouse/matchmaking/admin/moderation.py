@@ -74,12 +74,12 @@ def reset_password(
 
 
 def revoke_keys(
-    sql: Connection, request_key: RequestKey, action: OperatorAction
+    sql: Connection, request_key: RequestKey, action: OperatorAction, made_by_ms: int
 ) -> Revocation | None:
     if not request_key.begin(sql):
         return None
     outbox.tell(sql, action=action)
-    return revocations.revoke_keys(sql, action.target)
+    return revocations.revoke_keys(sql, action.target, made_by_ms)
 
 
 def _target(sql: Connection, action: OperatorAction) -> PlayerRow:

@@ -11,6 +11,8 @@ from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.input import paging
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.input.user_text import checked_text
+from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.shared_clock import shared_time_ms
 from teahouse.platform.rpc.server import Context
 from teahouse.platform.sql.database import Database
 from teahouse.v1 import player_admin_pb2 as pb
@@ -24,8 +26,14 @@ class PlayerAdminServicer:
     """Lets operators find and ban players, reset passwords and revoke operators' keys."""
 
     def __init__(
-        self, verifier: Verifier, database: Database, passwords: Passwords, sender: RevocationSender
+        self,
+        verifier: Verifier,
+        bus: Bus,
+        database: Database,
+        passwords: Passwords,
+        sender: RevocationSender,
     ) -> None:
+        self._bus = bus
         self._caller = verifier.caller
         self._transact = database.transact
         self._passwords = passwords
@@ -94,7 +102,9 @@ class PlayerAdminServicer:
         operator, name = self._caller(context, OPERATOR), checked_id("name", request.name)
         action = operator_action(operator, "revoke_keys", name, request.reason)
         request_key = RequestKey.of(f"key {operator}", request.request_id, "revoke keys", name)
+        # The later of two clocks, so that one that is slow spares no key.
+        made_by_ms = max(now_ms(), await shared_time_ms(self._bus))
         await self._sender.send_now(
-            await self._transact(moderation.revoke_keys, request_key, action)
+            await self._transact(moderation.revoke_keys, request_key, action, made_by_ms)
         )
         return RevokeKeysResponse()

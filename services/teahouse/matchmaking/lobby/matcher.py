@@ -46,7 +46,7 @@ class Matcher:
         rooms: Rooms,
         wakeups: Wakeups,
         ticket_seconds: float,
-        mark_commits: Callable[[], Awaitable[bool]],
+        mark_commits: Callable[[], Awaitable[int | None]],
     ) -> None:
         self._mark_commits = mark_commits
         self._bus = bus
@@ -68,8 +68,9 @@ class Matcher:
         await self._wakeups.send(result.ticketless)
         unasked = [request for request in requests if request.table_id not in self._asking]
         # A seat that the database forgot unnoticed would let its player take a second one.
-        if unasked and await self._mark_commits():
+        if unasked and (rollback_count := await self._mark_commits()) is not None:
             for request in unasked:
+                request.rollback_count = rollback_count
                 self._asking.add(request.table_id)
                 self._tasks.spawn(self._ask_table(request))
         seconds = _BUSY_PASS_SECONDS if result.any_waiting or requests else jobs.IDLE_SECONDS

@@ -48,9 +48,9 @@ class LobbyApplier:
                 await transact(seats.free, item.table_id, item.seat_freed)
                 await self._wakeups.send([item.seat_freed.player_id])
 
-    def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
+    def after_rollback(self, sql: Connection, rollback: Rollback, restored_ms: int) -> None:
         if rollback.restored:  # The revocation of an operator's key may have been lost.
-            revocations.revoke_keys(sql, EVERY_KEY)
+            revocations.revoke_keys(sql, EVERY_KEY, restored_ms)
         if rollback.database:  # Those who were waiting then may have played and gone since.
             private_tables.expire(sql, true())
             places.end_tickets(sql, TICKET_END_EXPIRED, true())

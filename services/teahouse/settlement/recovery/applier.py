@@ -42,7 +42,7 @@ class LedgerApplier:
         for applied in await self._database.transact_in_doubt(self._redo, items):
             await self._settler.report(applied)
 
-    def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
+    def after_rollback(self, sql: Connection, rollback: Rollback, restored_ms: int) -> None:
         if rollback.restored:
             feed.mark_restore(sql)
 

@@ -28,5 +28,5 @@ class Applier(Protocol):
     async def redo(self, items: Sequence[Item]) -> None:
         """Applies the items in order. Most will have been applied already."""
 
-    def after_rollback(self, sql: Connection, rollback: Rollback) -> None:
-        """Runs in the transaction that records the rollback in the bookmark."""
+    def after_rollback(self, sql: Connection, rollback: Rollback, restored_ms: int) -> None:
+        """Runs in the transaction that records the rollback. A restore is dated by NATS's clock."""

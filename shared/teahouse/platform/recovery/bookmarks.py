@@ -19,6 +19,13 @@ from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
 from teahouse.platform.nats.stream_reads import last_message, message_at
 
+# A rollback rounds the revision up to a multiple of this, so that every replica notices.
+REVISIONS_TO_A_ROLLBACK = 2**40
+
+
+def rollback_count(bookmark: Bookmark) -> int:
+    return bookmark.revision // REVISIONS_TO_A_ROLLBACK
+
 
 def bookmark_table(service: str, metadata: MetaData) -> Table:
     """The table of a service's bookmark. It has one row, which its migration made."""

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from nats.js import api
 from sqlalchemy import Connection, select
@@ -14,6 +13,7 @@ from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks, patiently
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
+from teahouse.platform.nats.shared_clock import shared_time_ms
 from teahouse.platform.nats.stream_reads import stream_info, taken_up_to
 from teahouse.platform.recovery import bookmarks
 from teahouse.platform.recovery.applier import Applier
@@ -25,8 +25,6 @@ from teahouse.platform.recovery.rollbacks import Rollback, find_rollback, report
 # A log that loses less than this much play may go unnoticed, unless the ledger had seen some of it.
 CHECK_SECONDS = 0.25
 _IDLE_CHECK_SECONDS = 5
-# A rollback rounds the bookmark's revision up to a multiple of this, so every replica notices.
-_REVISIONS_TO_A_ROLLBACK = 2**40
 
 
 class CatchUp:
@@ -53,7 +51,6 @@ class CatchUp:
         self._revision = 0
         self._rollback_count: int | None = None
         self._mended_count = 0
-        self._marking = False
         database.writer = JournalWriter(bus, applier.name, applier.seal)
         database.catch_up = self.check
 
@@ -86,19 +83,17 @@ class CatchUp:
         if self._database.in_doubt:
             await self.check()
 
-    async def mark_commits(self) -> bool:
+    async def mark_commits(self) -> int | None:
         """Has NATS note what is committed so far, so that losing any of it would be noticed.
 
-        Returns False if some of it may be lost already. One caller at a time may use it.
+        Returns the number of rollbacks so far, or None if some of it may be lost already.
         """
-        before, self._marking = (self._rollback_count, self._database.failure_count), True
-        try:
-            await self.check()
-            if self._marking:
-                raise Unavailable("NATS could not store the database's bookmark")
-        finally:
-            self._marking = False
-        return before == (self._rollback_count, self._database.failure_count)
+        before = self._rollback_count, self._database.failure_count
+        async with self._checking:
+            while not await self._check(marking=True):
+                pass
+        is_safe = before == (self._rollback_count, self._database.failure_count)
+        return self._rollback_count if is_safe else None
 
     def note_mended(self) -> None:
         """Every open table has been checked since the last rollback that this replica knows of."""
@@ -126,11 +121,10 @@ class CatchUp:
                 return
         await self.check()
 
-    async def _check(self) -> bool:
+    async def _check(self, marking: bool = False) -> bool:
         """Makes one check. Returns False if something changed meanwhile, so another is needed."""
         bus, database, applier = self._bus, self._database, self._applier
         failure_count, connection = database.failure_count, bus.connection_number
-        marking = self._marking
         copy = await bookmarks.read_copy(bus, applier.name)
         own = await database.transact_in_doubt(bookmarks.read, applier.bookmark_table)
         if self._rollback_count is None:  # Whoever saw the last may have died before mending it.
@@ -150,18 +144,21 @@ class CatchUp:
         if new != own or any(rollback) or marking:
             new.revision = max(own.revision, copy.revision) + 1
             if any(rollback):
-                new.revision += -new.revision % _REVISIONS_TO_A_ROLLBACK
-            if await database.transact_in_doubt(self._store, own, new, rollback):
+                new.revision += -new.revision % bookmarks.REVISIONS_TO_A_ROLLBACK
+            time_ms = await shared_time_ms(bus) if rollback.restored else 0
+            if await database.transact_in_doubt(self._store, own, new, rollback, time_ms):
                 report_rollback(applier.name, rollback)
-                with suppress(Unavailable):  # NATS may be full, and a later copy will do.
+                try:
                     await bookmarks.write_copy(bus, applier.name, new)
-                    self._marking &= not marking
+                except Unavailable:
+                    if marking:  # Otherwise a later copy will do, and NATS may be full.
+                        raise
             elif any(rollback) or marking:
                 return False
             else:
                 new = own
         self._revision = new.revision
-        rollback_count = new.revision // _REVISIONS_TO_A_ROLLBACK
+        rollback_count = bookmarks.rollback_count(new)
         went_back, self._rollback_count = rollback_count > self._rollback_count, rollback_count
         if in_doubt or went_back or any(rollback):
             for callback in self.on_caught_up:
@@ -216,11 +213,13 @@ class CatchUp:
             return max(epoch + 1, now_ms())
         return max(epoch, own.epoch + 1) if rollback.log else epoch
 
-    def _store(self, sql: Connection, own: Bookmark, new: Bookmark, rollback: Rollback) -> bool:
+    def _store(
+        self, sql: Connection, own: Bookmark, new: Bookmark, rollback: Rollback, time_ms: int
+    ) -> bool:
         if not bookmarks.replace(sql, self._applier.bookmark_table, own, new):
             return False
         if any(rollback):
-            self._applier.after_rollback(sql, rollback)
+            self._applier.after_rollback(sql, rollback, time_ms)
         return True
 
     async def _has_data_before(self, time_ms: int) -> bool:

@@ -8,6 +8,7 @@ from teahouse.internal.v1.notices_pb2 import Notice
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
 from teahouse.platform.nats.notices import message_id
+from teahouse.platform.recovery import bookmarks
 from teahouse.platform.telemetry.tracing import span, trace_headers
 from teahouse.table.ports import PatrolVisit
 
@@ -37,6 +38,12 @@ class NatsEffects:
             await self._bus.jetstream.publish(
                 subjects.patrol(self._family), table_id.encode(), headers={"Nats-Msg-Id": table_id}
             )
+
+    async def seating_rollback_count(self) -> int:
+        return bookmarks.rollback_count(await bookmarks.read_copy(self._bus, "matchmaking"))
+
+    async def ask_to_be_compared(self, table_id: str) -> None:
+        await self._bus.hint(subjects.TABLE_LOST, table_id.encode())
 
 
 def read_visit(message: Msg) -> PatrolVisit:

@@ -1,7 +1,7 @@
 """The tables that one replica of a game service has loaded."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest, TableCommand, TableCommandAnswer
 from teahouse.internal.v1.checks_pb2 import TableReport, TableReportRequest
@@ -51,12 +51,25 @@ class TableRegistry:
         if self._family.game(request.settings.room.game_id) is None:
             raise Unavailable(f"this release has no game {request.settings.room.game_id}")
         async with self.table(request.table_id) as table:
+            effects, epoch = self._ports.effects, self._ports.epoch
+            if await effects.seating_rollback_count() > request.rollback_count:
+                raise Unavailable("matchmaking may have forgotten this request for seats")
             if not table.has_log:
-                await self._ports.effects.put_on_patrol(request.table_id)
-            epoch = self._ports.epoch
-            await table.submit(lambda state: seat_entry(state, request, epoch.current or 0))
+                await effects.put_on_patrol(request.table_id)
+            try:
+                await table.submit(lambda state: seat_entry(state, request, epoch.current or 0))
+            finally:
+                self._tasks.spawn(self._own_up_if_forgotten(request))
             last_arrival = await table.read(lambda state: state.seating.last_arrival)
             return SeatAnswer(last_arrival=last_arrival)
+
+    async def _own_up_if_forgotten(self, request: SeatRequest) -> None:
+        """A slow append can land after matchmaking has gone back and has checked every table."""
+        effects = self._ports.effects
+        with suppress(Unavailable):
+            if await effects.seating_rollback_count() <= request.rollback_count:
+                return
+        await effects.ask_to_be_compared(request.table_id)
 
     async def command(self, command: TableCommand) -> TableCommandAnswer:
         if not is_id(command.table_id):
