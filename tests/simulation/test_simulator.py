@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from tests.simulation.planted import PLANTED
 from tests.simulation.workers import outcomes
 
-# The rules that each bug breaks. Being caught by any other would say nothing of its guard.
+# The rules that each bug breaks, or the refusal that it causes. Any other says nothing of its guard.
 BROKEN_BY = {
     "no-sequence-check": {"each_log_is_one_chain"},
     "no-unique-id": {"rounds_are_settled_once_as_the_referee_says"},
@@ -16,12 +17,12 @@ BROKEN_BY = {
     "no-steady-clock": {"no_turn_is_lost", "rounds_are_settled_once_as_the_referee_says"},
     "no-wait-for-notices": {"rounds_are_settled_once_as_the_referee_says"},
     "no-catching-up": {"rounds_are_settled_once_as_the_referee_says"},
-    "no-pause": {"no_round_id_or_secret_is_used_twice", "clients_met_no_error"},
+    "no-pause": {"no_round_id_or_secret_is_used_twice", "was never sent"},
 }
 
 
 def test_two_seeds_keep_every_guarantee():
-    first, second = sorted(outcomes([3, 16]))
+    first, second = sorted(outcomes([3, 4]))
     assert first.breaches == second.breaches == {}
     assert first.faults["log rollback"] == 1
     assert first.digest != second.digest
@@ -48,6 +49,12 @@ def test_sixteen_seeds_play_every_game_and_kind_of_table_with_no_breach():
 
 @pytest.mark.simulation
 @pytest.mark.parametrize("bug", PLANTED)
-def test_a_planted_bug_is_caught(bug):
-    searched = outcomes(range(24), bug, workers=1)
-    assert any(BROKEN_BY[bug] & outcome.breaches.keys() for outcome in searched)
+def test_a_planted_bug_is_caught_and_the_same_faults_break_nothing_without_it(bug):
+    def is_caught(outcome):
+        return any(sign in str(outcome.breaches) for sign in BROKEN_BY[bug])
+
+    with closing(outcomes(range(24), bug, workers=1)) as searched:
+        caught = next(filter(is_caught, searched), None)
+    assert caught
+    [control] = outcomes([caught.seed], bug, workers=1, control=True)
+    assert control.breaches == {}

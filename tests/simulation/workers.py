@@ -10,14 +10,16 @@ from tests.simulation.planted import NONE, PLANTED
 from tests.simulation.scenario import simulate
 
 
-def outcomes(seeds, planted=None, with_logs=False, workers=None):
-    """Gives each as it ends."""
+def outcomes(seeds, planted=None, with_logs=False, workers=None, control=False):
+    """Gives each as it ends. A `control` has the planted bug's faults, without the bug."""
     seeds = iter(seeds)
     workers = workers or os.cpu_count() or 1
     with (
         # Strings must hash alike in every worker, or sets would keep other orders.
         patch.dict(os.environ, PYTHONHASHSEED="0"),
-        ProcessPoolExecutor(workers, get_context("spawn"), _plant, [planted]) as pool,
+        ProcessPoolExecutor(
+            workers, get_context("spawn"), _plant, [None if control else planted]
+        ) as pool,
     ):
         running = set()
         while True:
