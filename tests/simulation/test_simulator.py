@@ -8,7 +8,7 @@ import pytest
 from tests.simulation.planted import PLANTED
 from tests.simulation.workers import outcomes
 
-# The rules that each bug breaks, or the refusal that it causes. Any other says nothing of its guard.
+# The rules that each bug breaks, or the refusal that it causes. No other speaks of its guard.
 BROKEN_BY = {
     "no-sequence-check": {"each_log_is_one_chain"},
     "no-unique-id": {"rounds_are_settled_once_as_the_referee_says"},
