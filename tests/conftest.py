@@ -41,6 +41,12 @@ def nats_server_is_fetched():
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="use PostgreSQL in place of SQLite")
+    parser.addoption("--web", action="store_true", help="have clients use the web in place of gRPC")
+
+
+def pytest_configure(config):
+    if config.getoption("--web"):
+        Hall.default_transport = "web"
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,7 @@ async def stampede(folder, count):
 
         async def open_table(player_id, token, seat):
             channel = Channel(address, None, PATIENCE_SECONDS)
-            opened.push_async_callback(channel.grpc.close)
+            opened.push_async_callback(channel.transport.close)
             family = witnessed(sdk_family(seat.family), player_id, streams)
             async with door:
                 table = Table(channel, token, family, seat.table_id)

@@ -8,6 +8,7 @@ from argon2 import PasswordHasher
 from structlog.testing import capture_logs
 
 from teahouse.cli.base.catalog import find_service, service_names
+from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.platform.process import configure, serving
 from tests.hostile.scene import Scene
 from tests.hostile.watch import Watch, failures
@@ -18,8 +19,7 @@ from tests.table.shipped import FAMILIES, shipped_rooms
 
 # So that a request is stopped by the check under test, and hashing does not take all the time.
 _EASED = {
-    "teahouse.settlement.history.servicer.REPLAY_PAGES_AT_ONCE": 10**6,
-    "teahouse.settlement.history.servicer.EXPORTS_AT_ONCE": 10**6,
+    "teahouse.platform.rpc.limits.CallLimits.of": lambda *_: RateLimit("replays", 10**6, 10**6),
     "teahouse.settlement.history.round_reports.MAX_IN_A_DAY": 10**6,
     "teahouse.matchmaking.accounts.passwords._HASHER": PasswordHasher(1, 8, 1),
 }
@@ -67,7 +67,7 @@ async def whole_hall(request, tmp_path_factory):
             patch.setattr(name, value)
         services = {name: find_service(name) for name in service_names()}
         running = serving(configure(services, **hall.settings, listen="127.0.0.1:0"))
-        address = str(await hall.enter_async_context(running))
+        address = str((await hall.enter_async_context(running)).address)
         hall.addresses = dict.fromkeys(services, address)
         channel = await hall.enter_async_context(grpc.aio.insecure_channel(address))
         scene = Scene(hall, Wire(channel), await hall.bus(), studio)

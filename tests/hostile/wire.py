@@ -8,7 +8,7 @@ import grpc
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from teahouse.platform.rpc.server import MAX_REQUEST_BYTES
+from teahouse.platform.rpc.call import MAX_REQUEST_BYTES
 from teahouse.sdk import Refused
 from teahouse.sdk.errors import from_status
 from teahouse.v1.errors_pb2 import Reason

@@ -1,10 +1,9 @@
-from types import SimpleNamespace
-
 import pytest
 from structlog.testing import capture_logs
 
 from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.settings import Settings
+from teahouse.platform.rpc.grpc_server import peer_address
 
 EXEMPT = ""
 LOCAL, GATEWAY = "ipv4:127.0.0.1:5000", "ipv4:10.0.0.1:5000"
@@ -17,9 +16,10 @@ LISTED = {
 def counted_as(peer, *headers, **settings):
     """Each header is "name: value"."""
     metadata = [tuple(part.strip() for part in header.split(":", 1)) for header in headers]
-    call = SimpleNamespace(peer=lambda: peer, invocation_metadata=lambda: metadata)
     settings = Settings(**settings)
-    return Addresses(settings.trusted_proxies, settings.exempt_addresses).limited(call)
+    return Addresses(settings.trusted_proxies, settings.exempt_addresses).limited(
+        peer_address(peer), metadata
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
 import pytest
 
@@ -16,9 +15,8 @@ def keys(text):
 
 
 def answer(verifier, token):
-    call = SimpleNamespace(invocation_metadata=lambda: [("authorization", f"Bearer {token}")])
     try:
-        return verifier.caller(call)
+        return verifier.token(f"Bearer {token}").subject
     except Refusal as refusal:
         return refusal.reason_name
 

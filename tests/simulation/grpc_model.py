@@ -182,10 +182,10 @@ class _Context:
             if handler.stream_stream:
                 await handler.stream_stream(None, self)
             else:
-                request = (handler.request_deserializer or bytes)(await self.read())
+                request = await self.read()
                 response = await (handler.unary_unary or handler.unary_stream)(request, self)
                 if handler.unary_unary and response is not None:
-                    self._call.respond(handler.response_serializer(response))
+                    self._call.respond(response)
         except grpc.aio.AbortError:
             return
         self._call.end(grpc.aio.EOF)

@@ -44,10 +44,17 @@ async def first_epoch(bus):
 
 
 class Hall(AsyncExitStack):
-    """Replicas are known by name: "climbing", or "climbing 2" for another of that service."""
+    """Replicas are known by name: "climbing", or "climbing 2" for another of that service.
 
-    def __init__(self, folder, rooms=None, nats_config=None, **settings):
+    `addresses` are gRPC's. With the transport "web", its clients use `urls` instead.
+    """
+
+    default_transport = "grpc"
+
+    def __init__(self, folder, rooms=None, nats_config=None, transport=None, **settings):
         super().__init__()
+        self.transport = transport or self.default_transport
+        self.urls = {}
         self.folder = folder
         self.addresses = {}
         self.processes = {}
@@ -91,7 +98,7 @@ class Hall(AsyncExitStack):
     async def spawn(self, *names, own=None, stderr=None):
         """Each as `teahouse serve`, at its earlier address. `own` has settings by name."""
         for name in names:
-            settings = {**self.settings, "listen": self.addresses.get(name, "127.0.0.1:0")}
+            settings = self.settings | self._ports_of(name)
             settings |= (own or {}).get(name, {})
             if not name.startswith("matchmaking"):
                 del settings["signing_key"]
@@ -104,6 +111,14 @@ class Hall(AsyncExitStack):
             line = await asyncio.to_thread(self.processes[name].stdout.readline)
             assert line.startswith(b"ready at ")
             self.addresses[name] = line.split()[-1].decode()
+            if self.transport == "web":
+                self.urls[name] = self.processes[name].stdout.readline().split()[-1].decode()
+
+    def _ports_of(self, name):
+        ports = {"listen": self.addresses.get(name, "127.0.0.1:0")}
+        if self.transport == "web":
+            ports["web_listen"] = self.urls.get(name, "//127.0.0.1:0").partition("//")[2]
+        return ports
 
     def kill(self, name):
         self.processes[name].kill()
@@ -111,12 +126,13 @@ class Hall(AsyncExitStack):
 
     async def run(self, name, service=None, **own):
         """In this process, with its own NATS connection and gRPC server."""
-        settings = known(self.settings | own | {"listen": self.addresses.get(name, "127.0.0.1:0")})
+        settings = known(self.settings | own | self._ports_of(name))
         stack = self._in_process[name] = await self.enter_async_context(AsyncExitStack())
         service = service or find_service(name.split()[0])
-        self.addresses[name] = str(
-            await stack.enter_async_context(serving(configure({name: service}, **settings)))
-        )
+        listening = await stack.enter_async_context(serving(configure({name: service}, **settings)))
+        self.addresses[name] = str(listening.address)
+        if listening.web_url:
+            self.urls[name] = listening.web_url
 
     async def run_all(self, family="climbing", service=None):
         await self.run(family, service)
@@ -126,10 +142,11 @@ class Hall(AsyncExitStack):
     async def stop(self, name):
         await self._in_process.pop(name).aclose()
 
-    async def client(self, via=None, **options):
+    async def client(self, via=None, transport=None, **options):
         """`via` names the replica to use for its service."""
-        routes = self.addresses | ({via.split()[0]: self.addresses[via]} if via else {})
-        client = Client(self.addresses["matchmaking"], routes=routes, **options)
+        at = self.addresses | (self.urls if (transport or self.transport) == "web" else {})
+        routes = at | ({via.split()[0]: at[via]} if via else {})
+        client = Client(at["matchmaking"], routes=routes, **options)
         return await self.enter_async_context(client)
 
     async def guest(self, via=None, secret=None, **options):
@@ -151,8 +168,8 @@ class Hall(AsyncExitStack):
     def operator(self, scope=OPERATOR, name="test"):
         """It is closed with the hall."""
         token = self.signer.sign(name, scope, 3600)
-        address = next(iter(self.addresses.values()))
-        return self.push_async_exit(Operator(address, token, routes=self.addresses))
+        routes = self.addresses | self.urls
+        return self.push_async_exit(Operator(next(iter(routes.values())), token, routes=routes))
 
     async def audit(self):
         token = self.signer.sign("test", OPERATOR, 60)

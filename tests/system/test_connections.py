@@ -11,7 +11,7 @@ import pytest
 from teahouse.cli.local.children import child
 from teahouse.platform.base.open_files import raise_open_files_limit
 from teahouse.platform.base.settings import Address
-from teahouse.platform.rpc import server
+from teahouse.platform.rpc import grpc_server
 from teahouse.platform.telemetry import metrics_server
 from teahouse.sdk import Client, new_device_secret
 from tests.support.command import TEAHOUSE
@@ -37,7 +37,7 @@ def quick_hall(new_hall, monkeypatch):
     async def start(speed, *options):
         for name in options:
             monkeypatch.setitem(
-                server.OPTIONS, f"grpc.{name}", server.OPTIONS[f"grpc.{name}"] // speed
+                grpc_server.OPTIONS, f"grpc.{name}", grpc_server.OPTIONS[f"grpc.{name}"] // speed
             )
         ports = {name: free_port() for name in ("probe_listen", "metrics_listen")}
         hall = new_hall(**{name: f"127.0.0.1:{port}" for name, port in ports.items()})

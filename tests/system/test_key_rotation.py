@@ -18,7 +18,7 @@ from teahouse.platform.auth.key_ring import read_verifying_keys
 from teahouse.platform.auth.tokens import OPERATOR, PLAYER, Signer, new_signing_key
 from teahouse.platform.base.errors import StartupError
 from teahouse.sdk import Client, Operator, new_device_secret
-from teahouse.sdk._rpc.channel import open_channel
+from teahouse.sdk._rpc.transports import open_channel
 from teahouse.v1.wallet_pb2 import WatchWalletRequest
 from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
 from tests.support.command import teahouse

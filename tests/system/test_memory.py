@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 
-from teahouse.platform.rpc.streaming_call import StreamingCall
+from teahouse.platform.rpc.call import StreamCall
 from teahouse.rules.round import Round
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.live_table import LiveTable
@@ -42,7 +42,7 @@ def test_a_finished_round_goes_when_its_table_drops_it(game_id):
 
 
 async def test_a_table_and_its_streams_go_when_its_players_have_left(new_hall):
-    kinds = LiveTable, TableFollower, Round, SendQueue, StreamingCall
+    kinds = LiveTable, TableFollower, Round, SendQueue, StreamCall
     earlier = weakref.WeakSet(objects_of(kinds))
     hall = new_hall()
     await hall.run_all()

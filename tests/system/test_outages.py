@@ -3,7 +3,7 @@
 from structlog.testing import capture_logs
 
 from teahouse.cli.base.catalog import find_game, game_ids
-from teahouse.sdk._rpc import channel
+from teahouse.sdk._rpc import transports
 from teahouse.table.play.rate_limits import RateLimits
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayRequest
 from teahouse.v1.table_pb2 import StreamEndReason
@@ -27,7 +27,7 @@ async def test_a_replica_without_nats_sends_away_even_players_who_ask_nothing(ne
 def test_the_sdk_drops_a_dead_connection_with_a_third_of_the_shortest_turn_to_spare():
     steps = [step for game_id in game_ids() for step in find_game(game_id).deadlines.values()]
     shortest_seconds = min(step.seconds for step in steps if step.hurried_seconds is None)
-    options = channel._OPTIONS
+    options = transports._OPTIONS
     noticed_ms = options["grpc.keepalive_time_ms"] + options["grpc.http2.ping_timeout_ms"]
     assert noticed_ms / 1000 <= shortest_seconds * 2 / 3
 

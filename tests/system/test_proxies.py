@@ -15,7 +15,7 @@ from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.outbound import is_local
 from teahouse.platform.telemetry.tracing import exporting_traces, span
 from teahouse.sdk import Client, new_device_secret
-from teahouse.sdk._rpc.channel import open_channel
+from teahouse.sdk._rpc.transports import open_channel
 from teahouse.v1.accounts_pb2 import SignInGuestRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
 from tests.support.command import teahouse
@@ -82,7 +82,7 @@ async def test_the_sdk_reaches_a_remote_hall_through_the_proxy(hall, using_proxy
 async def test_a_data_folders_hall_is_reached_without_the_proxy_at_any_address(
     hall, using_proxy, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("teahouse.sdk._rpc.channel._is_loopback", lambda _: False)  # as on a LAN
+    monkeypatch.setattr("teahouse.sdk._rpc.transports._is_loopback", lambda _: False)  # as on a LAN
     folder = DataFolder(tmp_path)
     async with using_proxy() as proxy:
         with folder.owned():

@@ -7,6 +7,7 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.model.request_ids import KEPT_AT_A_DEAL
 from teahouse.table.model.state import TableState
 from teahouse.table.replica.send_queue import SendQueue
+from teahouse.table.views.updates import Feed
 from teahouse.v1.table_pb2 import Leave, TableAction
 from tests.table.test_state import bidding
 from tests.table.toy import bid
@@ -73,7 +74,7 @@ def test_a_repeat_is_known_in_a_log_that_kept_only_the_id():
 
 
 async def test_catching_up_with_the_first_request_does_not_acknowledge_another_with_its_id():
-    queue = SendQueue(1, IdleWatch(3, SendQueue.beat), 0, now_ms)
+    queue = SendQueue(Feed(1), None, IdleWatch(3, SendQueue.beat), 0, now_ms)
     queue.unanswered_request_id, queue.unanswered_digest = "x", 7
     assert queue.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=7))
     assert not queue.is_waiting_for(Entry(arrival=1, request_id="x", request_digest=8))

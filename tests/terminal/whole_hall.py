@@ -43,7 +43,7 @@ class WholeHall(Hall):
         services = {name: find_service(name) for name in service_names()}
         self._serving = await self.enter_async_context(AsyncExitStack())
         running = serving(configure(services, **self.settings, listen=self.address))
-        self.address = str(await self._serving.enter_async_context(running))
+        self.address = str((await self._serving.enter_async_context(running)).address)
         self.addresses["matchmaking"] = self.address
 
     async def shut(self):

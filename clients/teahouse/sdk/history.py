@@ -40,7 +40,7 @@ async def whole_record(
 class HistoryCalls(ClientBase):
     @cached_property
     def _history(self) -> "HistoryServiceAsyncStub":
-        return HistoryServiceStub(self._settlement.grpc)
+        return HistoryServiceStub(self._settlement.transport)
 
     def rounds(self, page_size: int = 0) -> AsyncIterator[pb.FinishedRound]:
         """The player's finished rounds, newest first."""

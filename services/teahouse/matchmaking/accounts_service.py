@@ -30,12 +30,10 @@ def prepare_accounts(
         process.closing_last.callback(passwords.close)
         await sender.start(process.tasks)
         process.tasks.repeat(lambda: expiry.clean_up(database))
-        process.server.add(
+        process.calls.add(
             accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],
             AccountServicer(
                 settings,
-                process.verifier,
-                process.addresses,
                 process.words,
                 database,
                 signer,
@@ -44,11 +42,9 @@ def prepare_accounts(
                 sender,
             ),
         )
-        admin = PlayerAdminServicer(process.verifier, process.bus, database, passwords, sender)
-        process.server.add(
-            player_admin_pb2.DESCRIPTOR.services_by_name["PlayerAdminService"], admin
-        )
-        process.server.add(key_admin_pb2.DESCRIPTOR.services_by_name["KeyAdminService"], admin)
+        admin = PlayerAdminServicer(process.bus, database, passwords, sender)
+        process.calls.add(player_admin_pb2.DESCRIPTOR.services_by_name["PlayerAdminService"], admin)
+        process.calls.add(key_admin_pb2.DESCRIPTOR.services_by_name["KeyAdminService"], admin)
 
     return start
 

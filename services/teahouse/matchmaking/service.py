@@ -64,9 +64,9 @@ async def _start_recovery(
     await bus.answer(
         subjects.SEATS, SeatsRequest, lambda asked: database.transact(seat_repair.answer, asked)
     )
-    process.server.add(
+    process.calls.add(
         recovery_pb2.DESCRIPTOR.services_by_name["SeatRecoveryService"],
-        SeatRecoveryServicer(process.verifier, reconciler),
+        SeatRecoveryServicer(reconciler),
     )
     return catch_up, reconciler
 
@@ -79,7 +79,7 @@ async def _start_lobby(
     catch_up: CatchUp,
     reconciler: SeatReconciler,
 ) -> None:
-    bus, verifier, addresses = process.bus, process.verifier, process.addresses
+    bus = process.bus
     heartbeat_seconds = process.settings.heartbeat_seconds
     rooms = Rooms(bus, process.rooms_bucket)
     matcher = Matcher(
@@ -96,11 +96,9 @@ async def _start_lobby(
     process.tasks.repeat(Sweeper(database, wakeups, settings.private_table_seconds).sweep)
     take = partial(take_notices, database, wakeups)
     await consume_batches(bus, process.tasks, subjects.NOTICE_STREAM, NAME, take)
-    process.server.add(
+    process.calls.add(
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
         LobbyServicer(
-            verifier,
-            addresses,
             bus,
             database,
             rooms,
@@ -110,13 +108,13 @@ async def _start_lobby(
             heartbeat_seconds,
         ),
     )
-    process.server.add(
+    process.calls.add(
         private_tables_pb2.DESCRIPTOR.services_by_name["PrivateTableService"],
-        PrivateTableServicer(verifier, addresses, bus, database, rooms, wakeups),
+        PrivateTableServicer(bus, database, rooms, wakeups),
     )
-    process.server.add(
+    process.calls.add(
         hall_admin_pb2.DESCRIPTOR.services_by_name["HallAdminService"],
-        HallAdminServicer(verifier, bus, database, rooms, reconciler),
+        HallAdminServicer(bus, database, rooms, reconciler),
     )
 
 

@@ -23,7 +23,7 @@ def _prepare(_: Settings, own: PuzzleSettings) -> Start:
     ) -> PuzzleServicer:
         image_cache = ImageCache(own.pictures_dir)
         process.tasks.spawn(image_cache.survey())
-        return PuzzleServicer(process.verifier, registry, policy, image_cache)
+        return PuzzleServicer(registry, policy, image_cache)
 
     return prepare_games(FAMILY, CONTRACT, ROOMS, own, new_servicer)
 

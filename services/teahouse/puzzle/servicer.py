@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.errors import invalid_field
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.puzzle.jigsaw.round import JigsawRound
 from teahouse.puzzle.pictures.image_cache import ImageCache, ImageSpec
 from teahouse.rules.parsing.errors import Refusal
@@ -19,18 +18,17 @@ from teahouse.v1.puzzle_pb2 import GetJigsawImagesRequest, GetJigsawImagesRespon
 class PuzzleServicer(PlayServicer):
     def __init__(
         self,
-        verifier: Verifier,
         registry: TableRegistry,
         policy: StreamPolicy,
         image_cache: ImageCache,
     ) -> None:
-        super().__init__(verifier, registry, policy)
+        super().__init__(registry, policy)
         self._image_cache = image_cache
 
     async def GetJigsawImages(
-        self, request: GetJigsawImagesRequest, context: Context
+        self, request: GetJigsawImagesRequest, call: Call
     ) -> GetJigsawImagesResponse:
-        spec = await self.read_round(request.table_id, context, partial(_spec, request.round_id))
+        spec = await self.read_round(request.table_id, call, partial(_spec, request.round_id))
         return await self._image_cache.images(spec)
 
 

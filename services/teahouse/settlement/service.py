@@ -10,6 +10,7 @@ from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.process import Process, Service, Start
 from teahouse.platform.recovery.catch_up import CatchUp
 from teahouse.platform.recovery.journaled_database import JournaledDatabase
+from teahouse.platform.rpc.terms import REPLAYS
 from teahouse.platform.sql.database import Database
 from teahouse.platform.telemetry import metrics
 from teahouse.settlement.admin.action_log_servicer import ActionLogServicer
@@ -81,28 +82,28 @@ async def _start_recovery(
     await reconciler.start(tasks, process.settings.patrol_seconds)
     await bus.answer(subjects.CHECK_TABLE, CheckTableRequest, reconciler.answer)
     recovery = recovery_pb2.DESCRIPTOR.services_by_name["HoldRecoveryService"]
-    process.server.add(recovery, HoldRecoveryServicer(process.verifier, reconciler))
+    process.calls.add(recovery, HoldRecoveryServicer(reconciler))
 
 
 def _serve_clients(
     process: Process, settings: GoldSettings, database: Database, wakeups: Wakeups
 ) -> None:
-    verifier, bus, starting_gold = process.verifier, process.bus, settings.starting_gold
+    bus, starting_gold = process.bus, settings.starting_gold
     wallets = WalletServicer(
-        verifier, process.tasks, database, wakeups, settings, process.settings.heartbeat_seconds
+        process.tasks, database, wakeups, settings, process.settings.heartbeat_seconds
     )
     for contract, servicer in (
         (wallet_pb2, wallets),
-        (ranking_pb2, RankingServicer(verifier, database)),
-        (history_pb2, HistoryServicer(verifier, bus, database)),
-        (history_admin_pb2, HistoryAdminServicer(verifier, bus, database)),
-        (ledger_admin_pb2, LedgerAdminServicer(verifier, bus, database, wakeups, starting_gold)),
-        (studio_pb2, StudioServicer(verifier, bus, database, wakeups, starting_gold)),
-        (announcements_pb2, AnnouncementAdminServicer(verifier, database, wakeups)),
-        (action_log_pb2, ActionLogServicer(verifier, database)),
+        (ranking_pb2, RankingServicer(database)),
+        (history_pb2, HistoryServicer(bus, database, process.calls.limits.of(REPLAYS))),
+        (history_admin_pb2, HistoryAdminServicer(bus, database)),
+        (ledger_admin_pb2, LedgerAdminServicer(bus, database, wakeups, starting_gold)),
+        (studio_pb2, StudioServicer(bus, database, wakeups, starting_gold)),
+        (announcements_pb2, AnnouncementAdminServicer(database, wakeups)),
+        (action_log_pb2, ActionLogServicer(database)),
     ):
         [service] = contract.DESCRIPTOR.services_by_name.values()
-        process.server.add(service, servicer)
+        process.calls.add(service, servicer)
 
 
 def _start_jobs(process: Process, settings: RetentionSettings, database: Database) -> None:

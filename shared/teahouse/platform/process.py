@@ -1,7 +1,7 @@
 """Runs one or more services in this process."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,6 +14,7 @@ from teahouse.platform.auth.revocation_reader import RevocationReader
 from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base import tls
 from teahouse.platform.base.addresses import Addresses
+from teahouse.platform.base.listening import check_can_listen
 from teahouse.platform.base.settings import (
     Address,
     Settings,
@@ -28,9 +29,11 @@ from teahouse.platform.nats.log_watch import LogWatch
 from teahouse.platform.nats.storage_watch import StorageWatch
 from teahouse.platform.nats.streams import declare_streams, measure_backlog
 from teahouse.platform.recovery.epoch import Epoch
-from teahouse.platform.rpc.health import Dependencies, Health
+from teahouse.platform.rpc.dispatcher import Dispatcher
+from teahouse.platform.rpc.grpc_server import GrpcServer
+from teahouse.platform.rpc.health import HEALTH, Dependencies, Health
 from teahouse.platform.rpc.limits import CallLimits
-from teahouse.platform.rpc.server import Server, check_can_listen
+from teahouse.platform.rpc.reflection import REFLECTION, Reflection
 from teahouse.platform.sql.database import Database
 from teahouse.platform.telemetry import metrics
 from teahouse.platform.telemetry.tracing import exporting_traces
@@ -51,10 +54,9 @@ class Process:
     tasks: Tasks
     bus: Bus
     rooms_bucket: KeyValue
-    server: Server
+    calls: Dispatcher
     health: Dependencies
     closing_last: AsyncExitStack
-    addresses: Addresses
     words: WordList
     epoch: Epoch
     on_stopping: list[Callable[[], None]] = field(default_factory=list)
@@ -98,6 +100,17 @@ class Configuration(NamedTuple):
 
     settings: Settings
     services: Mapping[str, Callable[[], Start]]
+    any_web_port: bool = False  # whether another will do, if that of the settings is taken
+
+
+class Listening(NamedTuple):
+    """Where a process takes calls."""
+
+    address: Address
+    web_url: str | None
+
+    def announcement(self) -> str:
+        return f"ready at {self.address}" + (f"\nweb at {self.web_url}" if self.web_url else "")
 
 
 def configure(services: Mapping[str, Service[Any]], **overrides: Any) -> Configuration:
@@ -123,23 +136,27 @@ def configure(services: Mapping[str, Service[Any]], **overrides: Any) -> Configu
 async def serving(
     configuration: Configuration,
     must_restart: Callable[[str], object] = lambda _: None,
-) -> AsyncIterator[Address]:
+) -> AsyncIterator[Listening]:
     """`must_restart` is called, with the cause, when only starting again can mend the process."""
-    settings, services = configuration
+    settings, services, _ = configuration
     tasks, health = Tasks(), Health(services)
     bus = Bus(settings, tasks)
     verifier = Verifier(settings.required("verifying_key"))
     addresses = Addresses(settings.trusted_proxies, settings.exempt_addresses)
-    limits = CallLimits(settings, verifier, addresses)
+    limits = CallLimits(settings, verifier)
+    calls = _calls_of_every_process(verifier, limits, health)
     words = WordList.read(settings.word_list_file)
     credentials = tls.server_credentials(settings)
     starters = {name: prepare() for name, prepare in services.items()}
     for name in "listen", "probe_listen", "metrics_listen":
         if address := getattr(settings, name):
             check_can_listen(Address.parse(address), variable(name))
+    if settings.web_listen and not configuration.any_web_port:
+        check_can_listen(Address.parse(settings.web_listen), variable("web_listen"))
 
     async with AsyncExitStack() as closing_last, AsyncExitStack() as stack:
-        await _start_watching(settings, "+".join(services), tasks, health, limits, closing_last)
+        probes = partial(GrpcServer, _calls_of_every_process(verifier, limits, health), addresses)
+        await _start_watching(settings, "+".join(services), tasks, health, probes, closing_last)
         stack.push_async_callback(bus.close)
         stack.push_async_callback(tasks.close)
         await bus.connect()
@@ -153,17 +170,15 @@ async def serving(
         epoch = Epoch(bus)
         await epoch.start(tasks)
         tasks.repeat(limits.drop_stalled_streams)
-        server = Server(health, limits)
         process = Process(
             settings,
             verifier,
             tasks,
             bus,
             rooms_bucket,
-            server,
+            calls,
             Dependencies(),
             closing_last,
-            addresses,
             words,
             epoch,
         )
@@ -174,11 +189,29 @@ async def serving(
         for name, start in starters.items():
             await start(replace(process, health=health.services[name]))
         await bus.flush()
-        address = await server.start(Address.parse(settings.listen), credentials)
-        stack.push_async_callback(_drain, process, health)
+        grpc_server, web_url = GrpcServer(calls, addresses), None
+        address = await grpc_server.start(Address.parse(settings.listen), credentials)
+        stops = [grpc_server.stop]
+        stack.push_async_callback(_drain, process, health, stops)
+        if settings.web_listen:
+            # Its libraries take a while to import, and most commands serve nothing.
+            from teahouse.platform.web.server import WebServer
+
+            web_server = WebServer(calls, addresses, settings)
+            web_url = await web_server.start(
+                Address.parse(settings.web_listen), configuration.any_web_port
+            )
+            stops.append(web_server.stop)
         await health.set_in_service(True)
         health.keep_checking(tasks)
-        yield address
+        yield Listening(address, web_url)
+
+
+def _calls_of_every_process(verifier: Verifier, limits: CallLimits, health: Health) -> Dispatcher:
+    calls = Dispatcher(verifier, limits)
+    calls.add(HEALTH, health, "Check", "Watch")
+    calls.add(REFLECTION, Reflection(limits))
+    return calls
 
 
 async def _start_watching(
@@ -186,7 +219,7 @@ async def _start_watching(
     name: str,
     tasks: Tasks,
     health: Health,
-    limits: CallLimits,
+    new_probe_server: Callable[[], GrpcServer],
     stack: AsyncExitStack,
 ) -> None:
     """Starts probes, metrics and traces first, so that a waiting replica is seen to be alive."""
@@ -197,17 +230,19 @@ async def _start_watching(
         stack.enter_context(metrics.serving_metrics(Address.parse(settings.metrics_listen)))
     if settings.probe_listen:
         # Probes have their own port, since Kubernetes' gRPC probes can't do TLS.
-        probes = Server(health, limits)
+        probes = new_probe_server()
         await probes.start(Address.parse(settings.probe_listen))
         stack.push_async_callback(probes.stop, 0)
     if settings.metrics_listen:
         tasks.repeat(metrics.sample_event_loop_lag)
 
 
-async def _drain(process: Process, health: Health) -> None:
+async def _drain(
+    process: Process, health: Health, stops: Sequence[Callable[[float], Awaitable[None]]]
+) -> None:
     """Serves on while gateways learn that this replica is leaving, then disconnects its clients."""
     await health.set_in_service(False)
     await asyncio.sleep(process.settings.drain_seconds)
     for callback in process.on_stopping:
         callback()
-    await process.server.stop(_GRACE_SECONDS)
+    await asyncio.gather(*(stop(_GRACE_SECONDS) for stop in stops))

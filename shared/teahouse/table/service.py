@@ -42,7 +42,7 @@ def game_service(
 
 
 def _play_servicer(process: Process, registry: TableRegistry, policy: StreamPolicy) -> PlayServicer:
-    return PlayServicer(process.verifier, registry, policy)
+    return PlayServicer(registry, policy)
 
 
 def prepare_games(
@@ -90,7 +90,7 @@ async def _start(
         heartbeat_seconds=settings.heartbeat_seconds,
         traces_requests=settings.log_level == "debug" or bool(settings.otlp_endpoint),
     )
-    process.server.add(contract, new_servicer(process, registry, policy))
+    process.calls.add(contract, new_servicer(process, registry, policy))
     process.sample(registry.measure)
     process.health.checks.append(process.epoch.check)
     process.on_stopping.append(registry.send_clients_away)

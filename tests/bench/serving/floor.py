@@ -12,7 +12,7 @@ import nats
 import uvloop
 
 from teahouse.platform.base.gc_tuning import tune_gc
-from teahouse.platform.rpc.server import OPTIONS
+from teahouse.platform.rpc.grpc_server import OPTIONS
 
 SERVICE, METHOD = "bench.Floor", "Play"
 

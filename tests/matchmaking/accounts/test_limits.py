@@ -13,8 +13,8 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 from prometheus_client import REGISTRY
 
 from teahouse import v1
+from teahouse.platform.rpc.call import MAX_REQUEST_BYTES
 from teahouse.platform.rpc.limits import BURST_SECONDS
-from teahouse.platform.rpc.server import MAX_REQUEST_BYTES
 from teahouse.table.play import stream_policy
 from teahouse.v1.accounts_pb2 import RefreshTokensRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub

@@ -18,7 +18,7 @@ async def hall(request, tmp_path_factory):
         settings["database_url"] = request.getfixturevalue("postgres").new_database()
     async with Hall(tmp_path_factory.mktemp("hall"), rooms, **settings) as hall:
         services = {name: find_service(name) for name in service_names()}
-        async with serving(configure(services, **hall.settings, listen="127.0.0.1:0")) as address:
-            hall.address = str(address)
+        async with serving(configure(services, **hall.settings, listen="127.0.0.1:0")) as at:
+            hall.address = str(at.address)
             hall.addresses = dict.fromkeys(services, hall.address)
             yield hall

@@ -9,8 +9,9 @@ from teahouse.cli.base.catalog import find_game
 from teahouse.cli.offline.referee import run_referee
 from teahouse.cli.offline.verify import run_verify
 from teahouse.internal.v1.notices_pb2 import Notice, RoundEnded
-from teahouse.platform.auth.tokens import READ
+from teahouse.platform.auth.tokens import PLAYER, READ
 from teahouse.platform.base.clock import DAY_MS, now_ms
+from teahouse.platform.rpc.terms import CALLS, EXPORTS, Terms
 from teahouse.platform.sql.database import Database
 from teahouse.platform.sql.settings import DatabaseSettings
 from teahouse.rules.records.deal_check import fault_in
@@ -18,7 +19,7 @@ from teahouse.rules.records.reading import read_records
 from teahouse.sdk import Refused, ShuffleMismatch
 from teahouse.sdk.history import update_of
 from teahouse.settlement import service
-from teahouse.settlement.history import rounds, servicer
+from teahouse.settlement.history import rounds
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.history_pb2 import MADE_BY_PLAYER, REPORT_KIND_CHEATING
 from tests.support.waiting import eventually
@@ -156,8 +157,8 @@ async def test_a_deleted_players_name_and_words_are_served_no_more(hall):
 
 
 async def test_a_player_cannot_keep_a_game_service_busy_with_exports(new_hall, monkeypatch):
-    monkeypatch.setattr(servicer, "EXPORTS_AT_ONCE", 1)
-    monkeypatch.setattr(servicer, "EXPORTS_PER_SECOND", 0.001)
+    slow = Terms((PLAYER,), EXPORTS._replace(per_second=0.001, at_once=1))
+    monkeypatch.setitem(CALLS["HistoryService"], "ExportRound", slow)
     hall = new_hall()
     for name in "matchmaking", "settlement":
         await hall.run(name)

@@ -40,7 +40,7 @@ async def hall(new_hall, monkeypatch):
     )
     services = {name: find_service(name) for name in SERVICES}
     configuration = configure(services, **hall.settings, listen="127.0.0.1:0")
-    hall.address = str(await hall.enter_async_context(serving(configuration)))
+    hall.address = str((await hall.enter_async_context(serving(configuration))).address)
     hall.addresses = dict.fromkeys(SERVICES, hall.address)
     return hall
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-import grpc
-
 from teahouse.sdk._rpc.caller import Caller
 from teahouse.sdk._rpc.channel import Metadata
+from teahouse.sdk._rpc.transports import Tls
 from teahouse.sdk.errors import Refused
 from teahouse.v1.errors_pb2 import Reason
 
@@ -29,7 +28,7 @@ class OperatorBase(Caller):
         address: str,
         token: str,
         *,
-        tls: grpc.ChannelCredentials | None = None,
+        tls: Tls | None = None,
         retry_seconds: float = 10,
         routes: Mapping[str, str] | None = None,
     ) -> None:

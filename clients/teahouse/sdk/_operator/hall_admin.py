@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class HallAdminCalls(OperatorBase):
     @cached_property
     def _hall(self) -> "HallAdminServiceAsyncStub":
-        return HallAdminServiceStub(self._matchmaking.grpc)
+        return HallAdminServiceStub(self._matchmaking.transport)
 
     async def hall(self) -> pb.HallStatus:
         return (await self._ask_matchmaking(self._hall.GetHall, pb.GetHallRequest())).hall

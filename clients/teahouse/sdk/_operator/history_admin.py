@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class HistoryAdminCalls(OperatorBase):
     @cached_property
     def _history(self) -> "HistoryAdminServiceAsyncStub":
-        return HistoryAdminServiceStub(self._settlement.grpc)
+        return HistoryAdminServiceStub(self._settlement.transport)
 
     def rounds(self, player_id: str = "", page_size: int = 0) -> AsyncIterator[FinishedRound]:
         """Finished rounds, newest first: the hall's, or one player's."""

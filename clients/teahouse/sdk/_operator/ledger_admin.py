@@ -32,7 +32,7 @@ _LONG_CALL_SECONDS = 600
 class LedgerAdminCalls(OperatorBase):
     @cached_property
     def _ledger(self) -> "LedgerAdminServiceAsyncStub":
-        return LedgerAdminServiceStub(self._settlement.grpc)
+        return LedgerAdminServiceStub(self._settlement.transport)
 
     async def audit(self) -> pb.AuditResponse:
         return await self._ask_patiently(self._ledger.Audit, pb.AuditRequest())
@@ -98,7 +98,7 @@ class LedgerAdminCalls(OperatorBase):
             lifetime=None if seconds is None else Duration(seconds=seconds),
             reason=reason,
         )
-        method = AnnouncementAdminServiceStub(self._settlement.grpc).SendAnnouncement
+        method = AnnouncementAdminServiceStub(self._settlement.transport).SendAnnouncement
         return (await self._ask_settlement(method, request)).announcement
 
     async def _ask_patiently(self, method: Callable[..., Awaitable[T]], request: object) -> T:

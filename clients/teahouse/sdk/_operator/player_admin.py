@@ -18,14 +18,14 @@ class PlayerAdminCalls(OperatorBase):
         self, query: str = "", *, banned_only: bool = False, page_size: int = 0
     ) -> AsyncIterator[PlayerStatus]:
         """Finds players by id, login name, studio account id or part of a nickname."""
-        find = PlayerAdminServiceStub(self._matchmaking.grpc).FindPlayers
+        find = PlayerAdminServiceStub(self._matchmaking.transport).FindPlayers
         request = pb.FindPlayersRequest(query=query, banned_only=banned_only, page_size=page_size)
         return every_item(self._ask_matchmaking, find, request, "players")
 
     async def ban(
         self, player_id: str, reason: str, duration: timedelta | None = None
     ) -> PlayerStatus:
-        ban = PlayerAdminServiceStub(self._matchmaking.grpc).BanPlayer
+        ban = PlayerAdminServiceStub(self._matchmaking.transport).BanPlayer
         request = pb.BanPlayerRequest(
             request_id=new_request_id(), player_id=player_id, reason=reason
         )
@@ -34,7 +34,7 @@ class PlayerAdminCalls(OperatorBase):
         return (await self._ask_matchmaking(ban, request)).player
 
     async def unban(self, player_id: str, reason: str) -> PlayerStatus:
-        unban = PlayerAdminServiceStub(self._matchmaking.grpc).UnbanPlayer
+        unban = PlayerAdminServiceStub(self._matchmaking.transport).UnbanPlayer
         request = pb.UnbanPlayerRequest(
             request_id=new_request_id(), player_id=player_id, reason=reason
         )
@@ -42,7 +42,7 @@ class PlayerAdminCalls(OperatorBase):
 
     async def reset_password(self, player_id: str, new_password: str, reason: str) -> PlayerStatus:
         """Sets the player's password, and signs it out everywhere."""
-        reset = PlayerAdminServiceStub(self._matchmaking.grpc).ResetPassword
+        reset = PlayerAdminServiceStub(self._matchmaking.transport).ResetPassword
         request = pb.ResetPasswordRequest(
             request_id=new_request_id(),
             player_id=player_id,
@@ -53,6 +53,6 @@ class PlayerAdminCalls(OperatorBase):
 
     async def revoke_keys(self, name: str, reason: str) -> None:
         """Revokes every key made for the name until now."""
-        revoke = KeyAdminServiceStub(self._matchmaking.grpc).RevokeKeys
+        revoke = KeyAdminServiceStub(self._matchmaking.transport).RevokeKeys
         request = RevokeKeysRequest(request_id=new_request_id(), name=name, reason=reason)
         await self._ask_matchmaking(revoke, request)

@@ -21,12 +21,12 @@ class RecoveryCalls(OperatorBase):
     async def void_lost_tables(self, reason: str) -> Recovered:
         """Voids the tables whose logs are gone, and leaves every other table alone."""
         holds = await self._ask_settlement(
-            HoldRecoveryServiceStub(self._settlement.grpc).ReturnLostHolds,
+            HoldRecoveryServiceStub(self._settlement.transport).ReturnLostHolds,
             ReturnLostHoldsRequest(reason=reason),
             _RECOVERY_SECONDS,
         )
         seats = await self._ask_matchmaking(
-            SeatRecoveryServiceStub(self._matchmaking.grpc).FreeLostSeats,
+            SeatRecoveryServiceStub(self._matchmaking.transport).FreeLostSeats,
             FreeLostSeatsRequest(reason=reason),
             _RECOVERY_SECONDS,
         )

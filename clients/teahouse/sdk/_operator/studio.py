@@ -21,14 +21,14 @@ class StudioCalls(OperatorBase):
             reason=reason,
             note=note,
         )
-        method = StudioServiceStub(self._settlement.grpc).ChangeWallet
+        method = StudioServiceStub(self._settlement.transport).ChangeWallet
         return (await self._ask_settlement(method, request)).line
 
     async def feed(
         self, cursor: int = 0, *, page_size: int = 0, poll_seconds: float | None = None
     ) -> AsyncGenerator[FeedEvent, None]:
         """The events after the position `cursor`: so far, or with `poll_seconds`, for ever."""
-        method = StudioServiceStub(self._settlement.grpc).ReadFeed
+        method = StudioServiceStub(self._settlement.transport).ReadFeed
         request = ReadFeedRequest(cursor=cursor, page_size=page_size)
         while True:
             page = await self._ask_settlement(method, request)

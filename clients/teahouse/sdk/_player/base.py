@@ -6,6 +6,7 @@ import grpc
 
 from teahouse.sdk._rpc.auth_session import AuthSession
 from teahouse.sdk._rpc.caller import Caller
+from teahouse.sdk._rpc.transports import Tls
 from teahouse.v1.accounts_pb2 import ClientBuild
 
 
@@ -18,7 +19,7 @@ class ClientBase(Caller):
         *,
         platform: str = "python",
         build: int = 1,
-        tls: grpc.ChannelCredentials | None = None,
+        tls: Tls | None = None,
         retry_seconds: float = 60,
         routes: Mapping[str, str] | None = None,
     ) -> None:
@@ -30,4 +31,4 @@ class ClientBase(Caller):
     @property
     def connected(self) -> bool:
         """Whether the hall's address is answering, as far as the calls and streams have shown."""
-        return self._main.grpc.get_state() is grpc.ChannelConnectivity.READY
+        return self._main.transport.get_state() is grpc.ChannelConnectivity.READY

@@ -32,7 +32,7 @@ _GIVE_BACK_SECONDS = 5
 class LobbyCalls(ClientBase):
     @cached_property
     def _lobby(self) -> "LobbyServiceAsyncStub":
-        return LobbyServiceStub(self._matchmaking.grpc)
+        return LobbyServiceStub(self._matchmaking.transport)
 
     async def rooms(self, game_id: str = "") -> list[Room]:
         request = lobby_pb2.ListRoomsRequest(game_id=game_id)

@@ -20,7 +20,7 @@ class PrivateTableCalls(LobbyCalls):
 
     @cached_property
     def _private(self) -> "PrivateTableServiceAsyncStub":
-        return PrivateTableServiceStub(self._matchmaking.grpc)
+        return PrivateTableServiceStub(self._matchmaking.transport)
 
     async def create_private_table(
         self,

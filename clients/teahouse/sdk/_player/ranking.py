@@ -12,7 +12,7 @@ class RankingCalls(ClientBase):
     ) -> dict[str, pb.GameStatistics]:
         """This player's statistics, or another's, by game id."""
         request = pb.GetStatisticsRequest(player_id=player_id, period=period)
-        method = RankingServiceStub(self._settlement.grpc).GetStatistics
+        method = RankingServiceStub(self._settlement.transport).GetStatistics
         return {game.game_id: game for game in (await self._ask_settlement(method, request)).games}
 
     async def leaderboard(
@@ -32,5 +32,5 @@ class RankingCalls(ClientBase):
             page_size=page_size,
             page_token=page_token,
         )
-        method = RankingServiceStub(self._settlement.grpc).GetLeaderboard
+        method = RankingServiceStub(self._settlement.transport).GetLeaderboard
         return await self._ask_settlement(method, request)

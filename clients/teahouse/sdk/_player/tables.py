@@ -25,5 +25,5 @@ class TableCalls(ClientBase):
     async def call(self, family: Family[Any, Any], method: str, request: object) -> Any:
         """One of the family's RPCs other than Play. Its module in the SDK wraps these."""
         channel = self._channel(family.name)
-        rpc = getattr(family.stub_type(channel.grpc), method)
+        rpc = getattr(family.stub_type(channel.transport), method)
         return await channel.call(rpc, request, self._session)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class WalletCalls(ClientBase):
     @cached_property
     def _wallets(self) -> "WalletServiceAsyncStub":
-        return WalletServiceStub(self._settlement.grpc)
+        return WalletServiceStub(self._settlement.transport)
 
     async def wallet(self) -> Wallet:
         request = wallet_pb2.GetWalletRequest()

@@ -19,7 +19,7 @@ class AuthSession:
     """Signs a player in, and refreshes its tokens before they expire."""
 
     def __init__(self, channel: Channel, build: pb.ClientBuild) -> None:
-        self.accounts = AccountServiceStub(channel.grpc)
+        self.accounts = AccountServiceStub(channel.transport)
         self._build = build
         self._tokens = pb.Tokens()
         self.on_refresh_token: Callable[[str], object] | None = None

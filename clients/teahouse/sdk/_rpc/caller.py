@@ -3,9 +3,8 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Self, TypeVar
 
-import grpc
-
 from teahouse.sdk._rpc.channel import CALL_SECONDS, Channel, Credentials
+from teahouse.sdk._rpc.transports import Tls
 
 T = TypeVar("T")
 
@@ -18,7 +17,7 @@ class Caller:
     def __init__(
         self,
         address: str,
-        tls: grpc.ChannelCredentials | None,
+        tls: Tls | None,
         retry_seconds: float,
         routes: Mapping[str, str] | None,
     ) -> None:
@@ -37,7 +36,7 @@ class Caller:
 
     async def close(self) -> None:
         for channel in self._main, *self._routed.values():
-            await channel.grpc.close()
+            await channel.transport.close()
 
     def _channel(self, service: str) -> Channel:
         return self._routed.get(service, self._main)

@@ -2,14 +2,13 @@
 
 import asyncio
 import random
-import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from ipaddress import ip_address
 from typing import Any, Protocol, TypeVar
 
 import grpc
 
+from teahouse.sdk._rpc.transports import Tls, open_channel
 from teahouse.sdk.errors import Refused, Unreachable, from_status
 from teahouse.v1.errors_pb2 import Reason
 
@@ -22,17 +21,6 @@ FIRST_MESSAGE_SECONDS = 10.0
 CALL_SECONDS = 10.0
 # A rate limit that passes within this time is waited out, and not raised.
 _SHORT_WAIT_SECONDS = 1
-_OPTIONS = {
-    "grpc.use_local_subchannel_pool": 1,  # a connection of its own, as on a device
-    "grpc.initial_reconnect_backoff_ms": 200,
-    "grpc.max_reconnect_backoff_ms": 1_000,
-    # A dead connection is dropped within the shortest turn, since new streams would use it too.
-    "grpc.keepalive_time_ms": 6_000,
-    "grpc.keepalive_timeout_ms": 3_000,
-    "grpc.http2.ping_timeout_ms": 3_000,
-}
-# A scheme of gRPC's, an IPv6 address's brackets, a name's final dot and a port.
-_AROUND_HOST = re.compile(r"^(dns:(//[^/]*/)?|ipv[46]:)?\[?|[].]?(:\d+)?$")
 _PASSING = (
     grpc.StatusCode.UNAVAILABLE,
     grpc.StatusCode.DEADLINE_EXCEEDED,
@@ -101,33 +89,13 @@ class Retries:
         return self._credentials is not None and self._credentials.expire()
 
 
-def open_channel(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
-    """Connects through the environment's proxy, unless the address is this machine's loopback."""
-    options = [*_OPTIONS.items(), ("grpc.enable_http_proxy", int(not _is_loopback(address)))]
-    if tls is None:
-        return grpc.aio.insecure_channel(address, options)
-    return grpc.aio.secure_channel(address, tls, options)
-
-
-def _is_loopback(address: str) -> bool:
-    host = _AROUND_HOST.sub("", address.lower())
-    try:
-        ip = ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    ip = getattr(ip, "ipv4_mapped", None) or ip
-    return ip.is_loopback or ip.is_unspecified
-
-
 class Channel:
-    """A gRPC channel to one address, which retries its calls and reopens its streams."""
+    """A channel to one address, which retries its calls and reopens its streams."""
 
-    def __init__(
-        self, address: str, tls: grpc.ChannelCredentials | None, retry_seconds: float
-    ) -> None:
+    def __init__(self, address: str, tls: Tls | None, retry_seconds: float) -> None:
         self.address = address
         self.retry_seconds = retry_seconds
-        self.grpc = open_channel(address, tls)
+        self.transport = open_channel(address, tls)
 
     async def call(
         self,

@@ -16,6 +16,7 @@ from teahouse.sdk._rpc.channel import (
     read_until_silent,
 )
 from teahouse.sdk._rpc.ids import new_request_id
+from teahouse.sdk._table.last_parts import LastParts
 from teahouse.sdk.family import Family
 from teahouse.v1.table_pb2 import (
     ChatMessage,
@@ -47,12 +48,13 @@ class ReconnectingStream:
         self.clock_ahead_seconds = time.time() - time.monotonic()
         self._channel = channel
         self._credentials = credentials
-        self._play = family.stub_type(channel.grpc).Play
+        self._play = family.stub_type(channel.transport).Play
         self._request_type = family.request_type
-        self._join = Join(table_id=table_id, spectate=spectate)
+        self._join = Join(table_id=table_id, spectate=spectate, omit_unchanged=True)
         self._on_update = on_update
         self._on_chat = on_chat
         self._proof: ShuffleProof | None = None
+        self._last_parts = LastParts()
         self._outbox: asyncio.Queue[Any] = asyncio.Queue()
         self._sent_at = 0.0
         self._unanswered: tuple[Any, asyncio.Future[Reply]] | None = None
@@ -114,6 +116,7 @@ class ReconnectingStream:
         if "proof" in response.DESCRIPTOR.fields_by_name and response.HasField("proof"):
             self._proof = response.proof
         if response.HasField("update"):
+            self._last_parts.make_whole(response.update)
             result = response.update.table.result
             if self._proof and result.proof.secret == self._proof.secret != b"":
                 # A crowded table sends the proof in a message of its own.

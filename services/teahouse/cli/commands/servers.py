@@ -22,11 +22,18 @@ def up(
     listen: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="By default 127.0.0.1:7700.")
     ] = None,
+    web: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="For browsers and mini-games; by default port 7780, or any if that is taken.",
+        ),
+    ] = None,
 ) -> None:
     """Run the whole hall on this machine, until Ctrl-C."""
     from teahouse.cli.server.up import run_up
 
-    run_up(data, listen)
+    run_up(data, listen, web)
 
 
 @app.command()

@@ -16,7 +16,7 @@ from teahouse.cli.local.halls import Target, bypass_proxy
 from teahouse.cli.local.local_hall import LocalHall, local_hall
 from teahouse.cli.player.player_profile import load_profile, profile_path
 from teahouse.sdk import Client
-from teahouse.sdk._rpc.channel import open_channel
+from teahouse.sdk._rpc.transports import open_channel
 from teahouse.terminal.app import TeahouseApp
 from teahouse.terminal.profile import Profile
 from teahouse.terminal.session import Session

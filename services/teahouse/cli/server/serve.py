@@ -25,10 +25,10 @@ async def _serve(configuration: Configuration) -> None:
     causes: asyncio.Queue[str] = asyncio.Queue()
     async with (
         watching_open_files(),
-        serving(configuration, causes.put_nowait) as address,
+        serving(configuration, causes.put_nowait) as listening,
     ):
         tune_gc()
-        print(f"ready at {address}")
+        print(listening.announcement())
         cause = await causes.get()
     # Starting up declares all that NATS needs, and forgets the tables in memory.
     raise CommandError(f"{cause}: start this service again")

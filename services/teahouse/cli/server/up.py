@@ -12,39 +12,41 @@ from teahouse.cli.local.local_nats import LocalNats, local_nats
 from teahouse.cli.local.nats_binary import find_nats_server
 from teahouse.cli.server.key_rotation import following_keys
 from teahouse.platform.base.gc_tuning import tune_gc
+from teahouse.platform.base.listening import check_can_listen
 from teahouse.platform.base.open_files import raise_open_files_limit, watching_open_files
-from teahouse.platform.base.settings import Address
+from teahouse.platform.base.settings import USUAL_WEB_PORT, Address
 from teahouse.platform.process import Configuration, configure, serving
-from teahouse.platform.rpc.server import check_can_listen
 from teahouse.platform.telemetry.logging_setup import configure_logs
 
 _NOT_FOR_ITS_OWN_NATS = "nats_user", "nats_ca_file", "nats_cert_file", "nats_key_file"
 
 
-def run_up(data: Path | None, listen: str | None) -> None:
+def run_up(data: Path | None, listen: str | None, web: str | None) -> None:
     interrupt_on_stop_signals()
     raise_open_files_limit()
     services = {name: find_service(name) for name in service_names()}
-    try:
-        address = Address.parse(listen or configure(services).settings.listen)
-    except ValueError as error:
-        raise CommandError(f"--listen: {error}") from error
+    address = _parsed("--listen", listen or configure(services).settings.listen)
+    web = web or configure(services, listen=str(address)).settings.web_listen
+    web_address = _parsed("--web", web) if web else address._replace(port=USUAL_WEB_PORT)
     folder = DataFolder(data)
     with suppress(KeyboardInterrupt), folder.owned():
         check_can_listen(address, "--listen")
+        if web:
+            check_can_listen(web_address, "--web")
         keys = folder.keys()
         services["matchmaking"] = following_keys(services["matchmaking"], folder, keys)
         with local_nats(find_nats_server(), folder.path / "nats", keys.nats_password) as nats:
             configuration = configure(
                 services,
                 listen=str(address),
+                web_listen=str(web_address),
                 nats_url=nats.url,
                 nats_replicas=1,
                 **dict.fromkeys(_NOT_FOR_ITS_OWN_NATS),
                 database_url=folder.database_url,
                 signing_key=keys.signing_key,
                 verifying_key=keys.verifying_keys,
-            )
+            )._replace(any_web_port=not web)
             settings = configuration.settings
             # A line for every seat and round would bury what a person at the terminal needs to see.
             configure_logs(
@@ -55,15 +57,22 @@ def run_up(data: Path | None, listen: str | None) -> None:
 
 async def _serve(configuration: Configuration, folder: DataFolder, nats: LocalNats) -> None:
     causes: list[str] = []
-    async with watching_open_files(), serving(configuration, causes.append) as address:
-        folder.publish_address(str(_reachable(address)))
+    async with watching_open_files(), serving(configuration, causes.append) as listening:
+        folder.publish_address(str(_reachable(listening.address)))
         tune_gc()
-        print(f"ready at {address}")
+        print(listening.announcement())
         while not causes:
             await asyncio.sleep(0.5)
             if nats.process.poll() is not None:
                 causes.append(f"nats-server has stopped (see {nats.log_path})")
     raise CommandError(f"{causes[0]}; run `teahouse up` again")
+
+
+def _parsed(flag: str, text: str) -> Address:
+    try:
+        return Address.parse(text)
+    except ValueError as error:
+        raise CommandError(f"{flag}: {error}") from error
 
 
 def _reachable(address: Address) -> Address:

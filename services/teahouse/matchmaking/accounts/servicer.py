@@ -18,11 +18,10 @@ from teahouse.matchmaking.accounts.studio_tokens import StudioTokens
 from teahouse.matchmaking.settings import AccountSettings
 from teahouse.matchmaking.store import players
 from teahouse.matchmaking.store.done_requests import RequestKey
-from teahouse.platform.auth.tokens import PLAYER, Signer, Verifier
-from teahouse.platform.base.addresses import Addresses
+from teahouse.platform.auth.tokens import PLAYER, Signer
 from teahouse.platform.base.clock import duration
 from teahouse.platform.input.word_list import WordList
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.v1 import accounts_pb2 as pb
 
@@ -33,8 +32,6 @@ class AccountServicer:
     def __init__(
         self,
         settings: AccountSettings,
-        verifier: Verifier,
-        addresses: Addresses,
         words: WordList,
         database: Database,
         signer: Signer,
@@ -44,8 +41,6 @@ class AccountServicer:
     ) -> None:
         self._settings = settings
         self._words = words
-        self._token = verifier.token
-        self._address = addresses.limited
         self._transact = database.transact
         self._signer = signer
         self._studio = studio
@@ -53,20 +48,20 @@ class AccountServicer:
         self._passwords = passwords
 
     async def SignInGuest(
-        self, request: pb.SignInGuestRequest, context: Context
+        self, request: pb.SignInGuestRequest, call: Call
     ) -> pb.SignInGuestResponse:
         check_build(self._settings, request.client)
-        secret, address = checked_device_secret(request.device_secret), self._address(context)
+        secret, address = checked_device_secret(request.device_secret), call.address
         signed_in = await self._transact(accounts.sign_in_guest, self._settings, address, secret)
         return pb.SignInGuestResponse(**self._answer(signed_in))
 
     async def SignUpWithPassword(
-        self, request: pb.SignUpWithPasswordRequest, context: Context
+        self, request: pb.SignUpWithPasswordRequest, call: Call
     ) -> pb.SignUpWithPasswordResponse:
         check_build(self._settings, request.client)
         nickname = request.nickname and checked_nickname(self._words, request.nickname)
         request_key = RequestKey.of(f"sign up {request.login_name}", request.request_id, nickname)
-        address = self._address(context)
+        address = call.address
         login = await self._new_login(request.login_name, request.password, address)
         signed_in = await self._transact(
             accounts.sign_up, self._settings, address, request_key, login, nickname
@@ -74,38 +69,38 @@ class AccountServicer:
         return pb.SignUpWithPasswordResponse(**self._answer(signed_in))
 
     async def SignInWithPassword(
-        self, request: pb.SignInWithPasswordRequest, context: Context
+        self, request: pb.SignInWithPasswordRequest, call: Call
     ) -> pb.SignInWithPasswordResponse:
         check_build(self._settings, request.client)
         name = checked_login_name(request.login_name)
-        signed_in = await self._sign_in(name, request.password, self._address(context))
+        signed_in = await self._sign_in(name, request.password, call.address)
         return pb.SignInWithPasswordResponse(**self._answer(signed_in))
 
     async def SignInWithStudio(
-        self, request: pb.SignInWithStudioRequest, context: Context
+        self, request: pb.SignInWithStudioRequest, call: Call
     ) -> pb.SignInWithStudioResponse:
         check_build(self._settings, request.client)
         account_id = await self._studio.account_id(request.studio_token)
         signed_in = await self._transact(
-            accounts.sign_in_with_studio, self._settings, self._address(context), account_id
+            accounts.sign_in_with_studio, self._settings, call.address, account_id
         )
         return pb.SignInWithStudioResponse(**self._answer(signed_in))
 
     async def RefreshTokens(
-        self, request: pb.RefreshTokensRequest, _: Context
+        self, request: pb.RefreshTokensRequest, _: Call
     ) -> pb.RefreshTokensResponse:
         check_build(self._settings, request.client)
         signed_in = await self._transact(sessions.refresh, self._settings, request.refresh_token)
         return pb.RefreshTokensResponse(**self._answer(signed_in))
 
-    async def GetAccount(self, _: pb.GetAccountRequest, context: Context) -> pb.GetAccountResponse:
-        player = await self._transact(sessions.holder, self._token(context))
+    async def GetAccount(self, _: pb.GetAccountRequest, call: Call) -> pb.GetAccountResponse:
+        player = await self._transact(sessions.holder, call.token)
         return pb.GetAccountResponse(account=players.account(player))
 
     async def LinkPassword(
-        self, request: pb.LinkPasswordRequest, context: Context
+        self, request: pb.LinkPasswordRequest, call: Call
     ) -> pb.LinkPasswordResponse:
-        token, address = self._token(context), self._address(context)
+        token, address = call.token, call.address
         request_key = RequestKey.of(
             f"player {token.subject}", request.request_id, "link", request.login_name
         )
@@ -113,18 +108,16 @@ class AccountServicer:
         player = await self._transact(accounts.link_password, token, address, request_key, login)
         return pb.LinkPasswordResponse(account=players.account(player))
 
-    async def LinkStudio(
-        self, request: pb.LinkStudioRequest, context: Context
-    ) -> pb.LinkStudioResponse:
-        token = self._token(context)
+    async def LinkStudio(self, request: pb.LinkStudioRequest, call: Call) -> pb.LinkStudioResponse:
+        token = call.token
         account_id = await self._studio.account_id(request.studio_token)
         player = await self._transact(accounts.link_studio, token, account_id)
         return pb.LinkStudioResponse(account=players.account(player))
 
     async def ChangePassword(
-        self, request: pb.ChangePasswordRequest, context: Context
+        self, request: pb.ChangePasswordRequest, call: Call
     ) -> pb.ChangePasswordResponse:
-        token = self._token(context)
+        token = call.token
         request_key = RequestKey.of(
             f"player {token.subject}", request.request_id, "change password"
         )
@@ -132,7 +125,7 @@ class AccountServicer:
         if not await self._transact(request_key.is_done):
             self._passwords.check_not_busy()
             guess = await self._transact(password_guesses.by_holder, token)
-            await self._check(guess, request.old_password, self._address(context))
+            await self._check(guess, request.old_password, call.address)
             new_hash = await self._passwords.hash(request.new_password)
             ended = await self._transact(
                 accounts.change_password, token, request_key, guess, new_hash
@@ -141,21 +134,21 @@ class AccountServicer:
         return pb.ChangePasswordResponse()
 
     async def SetNickname(
-        self, request: pb.SetNicknameRequest, context: Context
+        self, request: pb.SetNicknameRequest, call: Call
     ) -> pb.SetNicknameResponse:
-        token, nickname = self._token(context), checked_nickname(self._words, request.nickname)
+        token, nickname = call.token, checked_nickname(self._words, request.nickname)
         player = await self._transact(accounts.set_nickname, token, nickname)
         return pb.SetNicknameResponse(account=players.account(player))
 
-    async def SignOut(self, request: pb.SignOutRequest, context: Context) -> pb.SignOutResponse:
-        ended = await self._transact(sessions.sign_out, self._token(context), request.everywhere)
+    async def SignOut(self, request: pb.SignOutRequest, call: Call) -> pb.SignOutResponse:
+        ended = await self._transact(sessions.sign_out, call.token, request.everywhere)
         await self._sender.send_now(ended)
         return pb.SignOutResponse()
 
     async def DeleteAccount(
-        self, request: pb.DeleteAccountRequest, context: Context
+        self, request: pb.DeleteAccountRequest, call: Call
     ) -> pb.DeleteAccountResponse:
-        token = self._token(context)
+        token = call.token
         self._passwords.check_not_busy()
         guess = await self._transact(password_guesses.by_holder, token)
         if guess.password_hash is not None:

@@ -11,13 +11,12 @@ from teahouse.matchmaking.seating import closures, orders, table_views
 from teahouse.matchmaking.seating.closures import WHOLE_HALL
 from teahouse.matchmaking.seating.rooms import Rooms
 from teahouse.matchmaking.store import outbox
-from teahouse.platform.auth.tokens import HALL, READ, Verifier
 from teahouse.platform.base.errors import Unavailable, checked_id, invalid_field
 from teahouse.platform.input import paging
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1 import hall_admin_pb2 as pb
@@ -31,7 +30,6 @@ class HallAdminServicer:
 
     def __init__(
         self,
-        verifier: Verifier,
         bus: Bus,
         database: Database,
         rooms: Rooms,
@@ -39,18 +37,13 @@ class HallAdminServicer:
     ) -> None:
         self._bus = bus
         self._reconciler = reconciler
-        self._caller = verifier.caller
         self._transact = database.transact
         self._rooms = rooms
 
-    async def GetHall(self, _: pb.GetHallRequest, context: Context) -> pb.GetHallResponse:
-        self._caller(context, READ)
+    async def GetHall(self, _: pb.GetHallRequest, call: Call) -> pb.GetHallResponse:
         return pb.GetHallResponse(hall=await self._transact(self._status))
 
-    async def ListTables(
-        self, request: pb.ListTablesRequest, context: Context
-    ) -> pb.ListTablesResponse:
-        self._caller(context, READ)
+    async def ListTables(self, request: pb.ListTablesRequest, call: Call) -> pb.ListTablesResponse:
         room_id = request.room_id and checked_id("room_id", request.room_id)
         player_id = request.player_id and checked_id("player_id", request.player_id)
         query, size = f"all tables {room_id} {player_id}", paging.page_size(request.page_size)
@@ -64,24 +57,22 @@ class HallAdminServicer:
         token = paging.page_token(query, last) if last else ""
         return pb.ListTablesResponse(tables=tables, next_page_token=token)
 
-    async def VoidTable(
-        self, request: pb.VoidTableRequest, context: Context
-    ) -> pb.VoidTableResponse:
-        operator, table_id = self._caller(context, HALL), checked_id("table_id", request.table_id)
+    async def VoidTable(self, request: pb.VoidTableRequest, call: Call) -> pb.VoidTableResponse:
+        operator, table_id = call.caller, checked_id("table_id", request.table_id)
         action = operator_action(operator, "void", table_id, request.reason)
         status = await self._transact(orders.void, action) or await self._void_unknown(action)
         return pb.VoidTableResponse(table=status)
 
-    async def Close(self, request: pb.CloseRequest, context: Context) -> pb.CloseResponse:
-        operator, target = self._caller(context, HALL), _target(request)
+    async def Close(self, request: pb.CloseRequest, call: Call) -> pb.CloseResponse:
+        operator, target = call.caller, _target(request)
         action = operator_action(operator, "close", target, request.reason)
         if target != WHOLE_HALL:
             self._rooms.find(target)
         await self._transact(closures.close, action)
         return pb.CloseResponse(hall=await self._transact(self._status))
 
-    async def Reopen(self, request: pb.ReopenRequest, context: Context) -> pb.ReopenResponse:
-        operator, target = self._caller(context, HALL), _target(request)
+    async def Reopen(self, request: pb.ReopenRequest, call: Call) -> pb.ReopenResponse:
+        operator, target = call.caller, _target(request)
         action = operator_action(operator, "reopen", target, request.reason)
         if not await self._transact(closures.reopen, action) and target != WHOLE_HALL:
             self._rooms.find(target)

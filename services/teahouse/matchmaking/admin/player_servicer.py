@@ -5,7 +5,6 @@ from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
 from teahouse.matchmaking.admin import moderation
 from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import NO_END_MS
-from teahouse.platform.auth.tokens import OPERATOR, PLAYERS, READ, Verifier
 from teahouse.platform.base.clock import now_ms, timestamp
 from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.input import paging
@@ -13,7 +12,7 @@ from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.input.user_text import checked_text
 from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.shared_clock import shared_time_ms
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.v1 import player_admin_pb2 as pb
 from teahouse.v1.key_admin_pb2 import RevokeKeysRequest, RevokeKeysResponse
@@ -27,22 +26,19 @@ class PlayerAdminServicer:
 
     def __init__(
         self,
-        verifier: Verifier,
         bus: Bus,
         database: Database,
         passwords: Passwords,
         sender: RevocationSender,
     ) -> None:
         self._bus = bus
-        self._caller = verifier.caller
         self._transact = database.transact
         self._passwords = passwords
         self._sender = sender
 
     async def FindPlayers(
-        self, request: pb.FindPlayersRequest, context: Context
+        self, request: pb.FindPlayersRequest, call: Call
     ) -> pb.FindPlayersResponse:
-        self._caller(context, READ, PLAYERS)
         query = request.query and checked_text("query", request.query, MAX_QUERY_CHARACTERS)
         listing = f"players {request.banned_only} {query}"
         skip = paging.page_position(listing, request.page_token) or 0
@@ -51,10 +47,8 @@ class PlayerAdminServicer:
         token = paging.page_token(listing, skip + count) if len(found) > count else ""
         return pb.FindPlayersResponse(players=found[:count], next_page_token=token)
 
-    async def BanPlayer(
-        self, request: pb.BanPlayerRequest, context: Context
-    ) -> pb.BanPlayerResponse:
-        operator, seconds = self._caller(context, PLAYERS), request.duration.seconds
+    async def BanPlayer(self, request: pb.BanPlayerRequest, call: Call) -> pb.BanPlayerResponse:
+        operator, seconds = call.caller, request.duration.seconds
         player_id = checked_id("player_id", request.player_id)
         until_ms, until = NO_END_MS, "no end"
         if request.HasField("duration"):
@@ -71,9 +65,9 @@ class PlayerAdminServicer:
         return pb.BanPlayerResponse(player=player)
 
     async def UnbanPlayer(
-        self, request: pb.UnbanPlayerRequest, context: Context
+        self, request: pb.UnbanPlayerRequest, call: Call
     ) -> pb.UnbanPlayerResponse:
-        operator = self._caller(context, PLAYERS)
+        operator = call.caller
         player_id = checked_id("player_id", request.player_id)
         action = operator_action(operator, "unban", player_id, request.reason)
         request_key = RequestKey.of(f"key {operator}", request.request_id, "unban", player_id)
@@ -82,9 +76,9 @@ class PlayerAdminServicer:
         return pb.UnbanPlayerResponse(player=player)
 
     async def ResetPassword(
-        self, request: pb.ResetPasswordRequest, context: Context
+        self, request: pb.ResetPasswordRequest, call: Call
     ) -> pb.ResetPasswordResponse:
-        operator = self._caller(context, PLAYERS)
+        operator = call.caller
         player_id = checked_id("player_id", request.player_id)
         action = operator_action(operator, "reset_password", player_id, request.reason)
         request_key = RequestKey.of(
@@ -98,8 +92,8 @@ class PlayerAdminServicer:
         await self._sender.send_now(revocation)
         return pb.ResetPasswordResponse(player=player)
 
-    async def RevokeKeys(self, request: RevokeKeysRequest, context: Context) -> RevokeKeysResponse:
-        operator, name = self._caller(context, OPERATOR), checked_id("name", request.name)
+    async def RevokeKeys(self, request: RevokeKeysRequest, call: Call) -> RevokeKeysResponse:
+        operator, name = call.caller, checked_id("name", request.name)
         action = operator_action(operator, "revoke_keys", name, request.reason)
         request_key = RequestKey.of(f"key {operator}", request.request_id, "revoke keys", name)
         # The later of two clocks, so that one that is slow spares no key.

@@ -13,8 +13,6 @@ from teahouse.matchmaking.seating import closures, places, table_views
 from teahouse.matchmaking.seating.rooms import Rooms
 from teahouse.matchmaking.seating.servicer_base import SeatingServicer
 from teahouse.matchmaking.settings import LobbySettings
-from teahouse.platform.auth.tokens import Verifier
-from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.errors import checked_id
 from teahouse.platform.base.tasks import wait_at_most
@@ -23,7 +21,7 @@ from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.wakeups import Wakeups
 from teahouse.platform.recovery.reconciler import Reconciler
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call, StreamCall
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1 import lobby_pb2 as pb
@@ -40,8 +38,6 @@ class LobbyServicer(SeatingServicer):
 
     def __init__(
         self,
-        verifier: Verifier,
-        addresses: Addresses,
         bus: Bus,
         database: Database,
         rooms: Rooms,
@@ -50,7 +46,7 @@ class LobbyServicer(SeatingServicer):
         settings: LobbySettings,
         heartbeat_seconds: float,
     ) -> None:
-        super().__init__(verifier, addresses, bus, database, rooms, wakeups)
+        super().__init__(bus, database, rooms, wakeups)
         self._reconciler = reconciler
         self._settings = settings
         self._heartbeat_seconds = heartbeat_seconds
@@ -58,10 +54,7 @@ class LobbyServicer(SeatingServicer):
         self._people: Mapping[str, int] = {}
         self._recount_at = 0.0
 
-    async def ListRooms(
-        self, request: pb.ListRoomsRequest, context: Context
-    ) -> pb.ListRoomsResponse:
-        self._caller(context)
+    async def ListRooms(self, request: pb.ListRoomsRequest, call: Call) -> pb.ListRoomsResponse:
         rooms, query = self._rooms.listed(request.game_id), f"rooms {request.game_id}"
         start = paging.page_position(query, request.page_token) or 0
         stop = start + paging.page_size(request.page_size)
@@ -71,9 +64,8 @@ class LobbyServicer(SeatingServicer):
         return pb.ListRoomsResponse(rooms=shown, next_page_token=token)
 
     async def ListRoomTables(
-        self, request: pb.ListRoomTablesRequest, context: Context
+        self, request: pb.ListRoomTablesRequest, call: Call
     ) -> pb.ListRoomTablesResponse:
-        self._caller(context)
         room_id = self._rooms.find(request.room_id).id
         query, size = f"tables of {room_id}", paging.page_size(request.page_size)
         after = paging.page_position(query, request.page_token) or 0
@@ -83,28 +75,24 @@ class LobbyServicer(SeatingServicer):
         token = paging.page_token(query, last) if last else ""
         return pb.ListRoomTablesResponse(tables=tables, next_page_token=token)
 
-    async def JoinQueue(
-        self, request: pb.JoinQueueRequest, context: Context
-    ) -> pb.JoinQueueResponse:
+    async def JoinQueue(self, request: pb.JoinQueueRequest, call: Call) -> pb.JoinQueueResponse:
         def rooms() -> list[pb.Room]:
             return [self._rooms.find(request.room_id)]
 
-        place = await self._queue(context, self._caller(context), request, rooms)
+        place = await self._queue(call, call.caller, request, rooms)
         return pb.JoinQueueResponse(place=place)
 
-    async def QuickStart(
-        self, request: pb.QuickStartRequest, context: Context
-    ) -> pb.QuickStartResponse:
+    async def QuickStart(self, request: pb.QuickStartRequest, call: Call) -> pb.QuickStartResponse:
         def rooms() -> list[pb.Room]:
             return self._rooms.among(request.game_id, request.room_ids)
 
-        place = await self._queue(context, self._caller(context), request, rooms)
+        place = await self._queue(call, call.caller, request, rooms)
         return pb.QuickStartResponse(place=place)
 
     async def ChangeTable(
-        self, request: pb.ChangeTableRequest, context: Context
+        self, request: pb.ChangeTableRequest, call: Call
     ) -> pb.ChangeTableResponse:
-        player_id = self._caller(context)
+        player_id = call.caller
         last = (await self._once_stood_up(player_id)).last_seat
 
         def rooms() -> list[pb.Room]:
@@ -113,19 +101,17 @@ class LobbyServicer(SeatingServicer):
                 raise Refusal(Reason.REASON_NOT_SEATED, message)
             return [self._rooms.find(last.room_id)]
 
-        place = await self._queue(context, player_id, request, rooms, last.table_id)
+        place = await self._queue(call, player_id, request, rooms, last.table_id)
         return pb.ChangeTableResponse(place=place)
 
-    async def LeaveQueue(
-        self, request: pb.LeaveQueueRequest, context: Context
-    ) -> pb.LeaveQueueResponse:
-        player_id = self._caller(context)
+    async def LeaveQueue(self, request: pb.LeaveQueueRequest, call: Call) -> pb.LeaveQueueResponse:
+        player_id = call.caller
         place = await self._database.transact(places.leave_queue, player_id, request.ticket_id)
         await self._wakeups.send([player_id])
         return pb.LeaveQueueResponse(place=place)
 
-    async def WaitForSeat(self, _: pb.WaitForSeatRequest, context: Context) -> None:
-        player_id, settings = self._caller(context), self._settings
+    async def WaitForSeat(self, _: pb.WaitForSeatRequest, call: StreamCall) -> None:
+        player_id, settings = call.caller, self._settings
         renew_seconds = min(settings.ticket_seconds, settings.private_table_seconds) / 4
         interval_seconds = min(self._heartbeat_seconds, renew_seconds)
         # Queues can be long, so a ticket with no wakeup is not read at every heartbeat.
@@ -139,13 +125,13 @@ class LobbyServicer(SeatingServicer):
                     )
                     beats_left = ticket_beats if place.HasField("ticket") else 1
                 beat = heartbeat(self._heartbeat_seconds)
-                await context.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
+                await call.write(pb.WaitForSeatResponse(place=place, heartbeat=beat))
                 if place.WhichOneof("current") in (None, "seat"):
                     return
                 beats_left = 0 if await wait_at_most(woken, interval_seconds) else beats_left - 1
 
-    async def GetPlace(self, _: pb.GetPlaceRequest, context: Context) -> pb.GetPlaceResponse:
-        player_id = self._caller(context)
+    async def GetPlace(self, _: pb.GetPlaceRequest, call: Call) -> pb.GetPlaceResponse:
+        player_id = call.caller
         place = await self._find_place(lambda sql: places.place_of(sql, player_id))
         return pb.GetPlaceResponse(place=place)
 
@@ -158,7 +144,7 @@ class LobbyServicer(SeatingServicer):
 
     async def _queue(
         self,
-        context: Context,
+        call: Call,
         player_id: str,
         request: pb.JoinQueueRequest | pb.QuickStartRequest | pb.ChangeTableRequest,
         rooms: Callable[[], Sequence[pb.Room]],
@@ -182,7 +168,7 @@ class LobbyServicer(SeatingServicer):
             room, buy_in_gold = choices[0], request.buy_in_gold
         check_entry(room, gold, buy_in_gold)
         rating = answer.ratings.get(room.game_id, answer.first_rating)
-        address = self._addresses.limited(context) or None
+        address = call.address or None
         terms = places.TicketTerms(
             request_id, room.id, buy_in_gold, rating, address, avoid_table_id
         )

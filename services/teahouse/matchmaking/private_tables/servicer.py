@@ -14,7 +14,7 @@ from teahouse.matchmaking.seating import closures, places
 from teahouse.matchmaking.seating.servicer_base import SeatingServicer
 from teahouse.platform.base.errors import checked_id, invalid_field
 from teahouse.platform.nats import subjects
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.rules.parsing.text import plain
 from teahouse.v1 import private_tables_pb2 as pb
@@ -29,9 +29,9 @@ class PrivateTableServicer(SeatingServicer):
     """Serves the calls by which friends create, join and start a private table."""
 
     async def CreatePrivateTable(
-        self, request: pb.CreatePrivateTableRequest, context: Context
+        self, request: pb.CreatePrivateTableRequest, call: Call
     ) -> pb.CreatePrivateTableResponse:
-        player_id, transact = self._caller(context), self._database.transact
+        player_id, transact = call.caller, self._database.transact
         request_id = checked_id("request_id", request.request_id)
         if request.rounds > MAX_ROUNDS:
             raise invalid_field("rounds", f"be at most {MAX_ROUNDS}")
@@ -43,42 +43,42 @@ class PrivateTableServicer(SeatingServicer):
         return pb.CreatePrivateTableResponse(place=place)
 
     async def JoinPrivateTable(
-        self, request: pb.JoinPrivateTableRequest, context: Context
+        self, request: pb.JoinPrivateTableRequest, call: Call
     ) -> pb.JoinPrivateTableResponse:
-        player_id = self._caller(context)
-        await self._guess(context, player_id, request.code)
+        player_id = call.caller
+        await self._guess(call, player_id, request.code)
         place = await self._change(private_tables.join, player_id, request.code)
         return pb.JoinPrivateTableResponse(place=place)
 
     async def GetPrivateTable(
-        self, request: pb.GetPrivateTableRequest, context: Context
+        self, request: pb.GetPrivateTableRequest, call: Call
     ) -> pb.GetPrivateTableResponse:
-        await self._guess(context, self._caller(context), request.code)
+        await self._guess(call, call.caller, request.code)
         table = await self._database.transact(private_tables.look_up, _code(request.code))
         return pb.GetPrivateTableResponse(private_table=table)
 
     async def LeavePrivateTable(
-        self, request: pb.LeavePrivateTableRequest, context: Context
+        self, request: pb.LeavePrivateTableRequest, call: Call
     ) -> pb.LeavePrivateTableResponse:
-        place = await self._change(private_tables.leave, self._caller(context), request.code)
+        place = await self._change(private_tables.leave, call.caller, request.code)
         return pb.LeavePrivateTableResponse(place=place)
 
-    async def SetBots(self, request: pb.SetBotsRequest, context: Context) -> pb.SetBotsResponse:
-        player_id = self._caller(context)
+    async def SetBots(self, request: pb.SetBotsRequest, call: Call) -> pb.SetBotsResponse:
+        player_id = call.caller
         place = await self._change(private_tables.set_bots, player_id, request.code, request.bots)
         return pb.SetBotsResponse(place=place)
 
     async def RemovePlayer(
-        self, request: pb.RemovePlayerRequest, context: Context
+        self, request: pb.RemovePlayerRequest, call: Call
     ) -> pb.RemovePlayerResponse:
-        player_id, removed_id = self._caller(context), checked_id("player_id", request.player_id)
+        player_id, removed_id = call.caller, checked_id("player_id", request.player_id)
         place = await self._change(private_tables.remove, player_id, request.code, removed_id)
         return pb.RemovePlayerResponse(place=place)
 
     async def StartPrivateTable(
-        self, request: pb.StartPrivateTableRequest, context: Context
+        self, request: pb.StartPrivateTableRequest, call: Call
     ) -> pb.StartPrivateTableResponse:
-        place = await self._change(private_tables.start, self._caller(context), request.code)
+        place = await self._change(private_tables.start, call.caller, request.code)
         return pb.StartPrivateTableResponse(place=place)
 
     async def _terms(self, room: Room, request: pb.CreatePrivateTableRequest) -> RoomSettings:
@@ -92,8 +92,8 @@ class PrivateTableServicer(SeatingServicer):
         answer.settings.private.rounds = request.rounds or DEFAULT_ROUNDS
         return answer.settings
 
-    async def _guess(self, context: Context, player_id: str, code: str) -> None:
-        address = self._addresses.limited(context)
+    async def _guess(self, call: Call, player_id: str, code: str) -> None:
+        address = call.address
         if not await self._database.transact(code_guesses.guess, player_id, address, _code(code)):
             raise private_tables.wrong_code()
 

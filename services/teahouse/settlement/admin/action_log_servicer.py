@@ -1,7 +1,6 @@
 """ActionLogService."""
 
-from teahouse.platform.auth.tokens import READ, Verifier
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.store import actions
 from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse
@@ -10,12 +9,8 @@ from teahouse.v1.action_log_pb2 import ListActionsRequest, ListActionsResponse
 class ActionLogServicer:
     """Lets operators read what operators have done."""
 
-    def __init__(self, verifier: Verifier, database: Database) -> None:
-        self._verifier = verifier
+    def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def ListActions(
-        self, request: ListActionsRequest, context: Context
-    ) -> ListActionsResponse:
-        self._verifier.caller(context, READ)
+    async def ListActions(self, request: ListActionsRequest, call: Call) -> ListActionsResponse:
         return await self._database.transact(actions.page, request)

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from teahouse.platform.auth.tokens import GOLD, READ, STUDIO, Verifier
 from teahouse.platform.base.errors import checked_id
 from teahouse.platform.input import paging
 from teahouse.platform.nats.bus import Bus
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.settlement.admin import gold_reports
@@ -24,12 +23,9 @@ from teahouse.v1.wallet_pb2 import StatementLine, Wallet
 class _AdjustingServicer:
     """The base of the servicers that put gold into wallets and take it out."""
 
-    def __init__(
-        self, verifier: Verifier, bus: Bus, database: Database, wakeups: Wakeups, starting_gold: int
-    ) -> None:
+    def __init__(self, bus: Bus, database: Database, wakeups: Wakeups, starting_gold: int) -> None:
         self._starting_gold = starting_gold
         self._bus = bus
-        self._verifier = verifier
         self._database = database
         self._wakeups = wakeups
 
@@ -48,52 +44,44 @@ class _AdjustingServicer:
 class LedgerAdminServicer(_AdjustingServicer):
     """Lets operators audit the ledger, read wallets and reports, and adjust gold."""
 
-    async def Audit(self, _: pb.AuditRequest, context: Context) -> pb.AuditResponse:
-        self._verifier.caller(context, READ)
+    async def Audit(self, _: pb.AuditRequest, call: Call) -> pb.AuditResponse:
         response = await self._database.transact_at_length(audit)
         await TableAudit(self._bus, self._database).add_to(response)
         return response
 
     async def GetPlayerWallet(
-        self, request: pb.GetPlayerWalletRequest, context: Context
+        self, request: pb.GetPlayerWalletRequest, call: Call
     ) -> pb.GetPlayerWalletResponse:
-        self._verifier.caller(context, READ)
         return pb.GetPlayerWalletResponse(wallet=await self._wallet(request.player_id))
 
     async def ListPlayerStatement(
-        self, request: pb.ListPlayerStatementRequest, context: Context
+        self, request: pb.ListPlayerStatementRequest, call: Call
     ) -> pb.ListPlayerStatementResponse:
-        self._verifier.caller(context, READ)
         await self._wallet(request.player_id)
         lines, token = await self._database.transact(
             statements.page, request.player_id, request.page_size, request.page_token
         )
         return pb.ListPlayerStatementResponse(lines=lines, next_page_token=token)
 
-    async def AdjustGold(
-        self, request: pb.AdjustGoldRequest, context: Context
-    ) -> pb.AdjustGoldResponse:
-        caller = self._verifier.caller(context, GOLD)
+    async def AdjustGold(self, request: pb.AdjustGoldRequest, call: Call) -> pb.AdjustGoldResponse:
+        caller = call.caller
         return pb.AdjustGoldResponse(line=await self._adjust(adjustments.OPERATOR, caller, request))
 
     async def GetGoldReport(
-        self, request: pb.GetGoldReportRequest, context: Context
+        self, request: pb.GetGoldReportRequest, call: Call
     ) -> pb.GetGoldReportResponse:
-        self._verifier.caller(context, READ)
         report = partial(gold_reports.gold_report, request=request)
         return await self._database.transact_at_length(report)
 
     async def GetOneWayReport(
-        self, request: pb.GetOneWayReportRequest, context: Context
+        self, request: pb.GetOneWayReportRequest, call: Call
     ) -> pb.GetOneWayReportResponse:
-        self._verifier.caller(context, READ)
         report = partial(gold_reports.one_way_report, request=request)
         return await self._database.transact_at_length(report)
 
     async def ReadLeaderboard(
-        self, request: pb.ReadLeaderboardRequest, context: Context
+        self, request: pb.ReadLeaderboardRequest, call: Call
     ) -> pb.ReadLeaderboardResponse:
-        self._verifier.caller(context, READ)
         player_id = request.player_id and checked_id("player_id", request.player_id)
         page = await self._database.transact(leaderboards.page, request.query, player_id)
         return pb.ReadLeaderboardResponse(page=page)
@@ -107,16 +95,15 @@ class StudioServicer(_AdjustingServicer):
     """Lets a studio's backend change wallets and read the feed."""
 
     async def ChangeWallet(
-        self, request: studio_pb2.ChangeWalletRequest, context: Context
+        self, request: studio_pb2.ChangeWalletRequest, call: Call
     ) -> studio_pb2.ChangeWalletResponse:
-        caller = self._verifier.caller(context, STUDIO)
+        caller = call.caller
         line = await self._adjust(adjustments.STUDIO, caller, request)
         return studio_pb2.ChangeWalletResponse(line=line)
 
     async def ReadFeed(
-        self, request: studio_pb2.ReadFeedRequest, context: Context
+        self, request: studio_pb2.ReadFeedRequest, call: Call
     ) -> studio_pb2.ReadFeedResponse:
-        self._verifier.caller(context, STUDIO, READ)
         count = paging.page_size(request.page_size)
         events = await self._database.transact(feed.read, request.cursor, count)
         next_cursor = events[-1].position if events else request.cursor

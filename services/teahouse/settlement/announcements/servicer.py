@@ -1,8 +1,7 @@
 """AnnouncementAdminService."""
 
-from teahouse.platform.auth.tokens import HALL, Verifier
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.announcements import announcements
 from teahouse.v1.announcements_pb2 import (
@@ -14,15 +13,14 @@ from teahouse.v1.announcements_pb2 import (
 class AnnouncementAdminServicer:
     """Lets an operator send an announcement to every player."""
 
-    def __init__(self, verifier: Verifier, database: Database, wakeups: Wakeups) -> None:
-        self._verifier = verifier
+    def __init__(self, database: Database, wakeups: Wakeups) -> None:
         self._database = database
         self._wakeups = wakeups
 
     async def SendAnnouncement(
-        self, request: SendAnnouncementRequest, context: Context
+        self, request: SendAnnouncementRequest, call: Call
     ) -> SendAnnouncementResponse:
-        operator = self._verifier.caller(context, HALL)
+        operator = call.caller
         announcement = await self._database.transact(announcements.send, operator, request)
         await self._wakeups.send([announcements.EVERYBODY])
         return SendAnnouncementResponse(announcement=announcement)

@@ -1,8 +1,7 @@
 """HistoryAdminService."""
 
-from teahouse.platform.auth.tokens import PLAYERS, READ, Verifier
 from teahouse.platform.nats.bus import Bus
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.history import round_reports, rounds
 from teahouse.settlement.history.archive_reader import ArchiveReader
@@ -12,58 +11,51 @@ from teahouse.v1 import history_admin_pb2 as admin
 class HistoryAdminServicer:
     """Lets operators inspect any round, and resolve players' reports."""
 
-    def __init__(self, verifier: Verifier, bus: Bus, database: Database) -> None:
-        self._verifier = verifier
+    def __init__(self, bus: Bus, database: Database) -> None:
         self._database = database
         self._archives = ArchiveReader(bus, database)
 
     async def SearchRounds(
-        self, request: admin.SearchRoundsRequest, context: Context
+        self, request: admin.SearchRoundsRequest, call: Call
     ) -> admin.SearchRoundsResponse:
-        self._verifier.caller(context, READ)
         found, token = await self._database.transact(
             rounds.page, request.player_id or None, request.page_size, request.page_token
         )
         return admin.SearchRoundsResponse(rounds=found, next_page_token=token)
 
     async def InspectRound(
-        self, request: admin.InspectRoundRequest, context: Context
+        self, request: admin.InspectRoundRequest, call: Call
     ) -> admin.InspectRoundResponse:
-        self._verifier.caller(context, READ)
         return await self._database.transact(rounds.with_all_shares, request.round_id)
 
     async def GetRecord(
-        self, request: admin.GetRecordRequest, context: Context
+        self, request: admin.GetRecordRequest, call: Call
     ) -> admin.GetRecordResponse:
-        self._verifier.caller(context, READ)
         answer, token = await self._archives.record(request, None)
         return admin.GetRecordResponse(
             record=answer.record, players=answer.players, next_page_token=token
         )
 
     async def ReplayAllHands(
-        self, request: admin.ReplayAllHandsRequest, context: Context
+        self, request: admin.ReplayAllHandsRequest, call: Call
     ) -> admin.ReplayAllHandsResponse:
-        self._verifier.caller(context, READ)
         answer, token = await self._archives.steps(request, None)
         return admin.ReplayAllHandsResponse(steps=answer.all_hands_steps, next_page_token=token)
 
     async def ReplaySeat(
-        self, request: admin.ReplaySeatRequest, context: Context
+        self, request: admin.ReplaySeatRequest, call: Call
     ) -> admin.ReplaySeatResponse:
-        self._verifier.caller(context, READ)
         answer, token = await self._archives.steps(request, request.player_id)
         return admin.ReplaySeatResponse(steps=answer.steps, next_page_token=token)
 
     async def ListReports(
-        self, request: admin.ListReportsRequest, context: Context
+        self, request: admin.ListReportsRequest, call: Call
     ) -> admin.ListReportsResponse:
-        self._verifier.caller(context, READ, PLAYERS)
         return await self._database.transact(round_reports.page, request)
 
     async def ResolveReport(
-        self, request: admin.ResolveReportRequest, context: Context
+        self, request: admin.ResolveReportRequest, call: Call
     ) -> admin.ResolveReportResponse:
-        operator = self._verifier.caller(context, PLAYERS)
+        operator = call.caller
         report = await self._database.transact(round_reports.resolve, operator, request)
         return admin.ResolveReportResponse(report=report)

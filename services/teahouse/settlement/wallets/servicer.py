@@ -1,11 +1,10 @@
 """WalletService."""
 
-from teahouse.platform.auth.tokens import Verifier
 from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.errors import checked_id
 from teahouse.platform.base.tasks import Tasks, wait_at_most
 from teahouse.platform.nats.wakeups import Wakeups
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import Call, StreamCall
 from teahouse.platform.sql.database import Database
 from teahouse.settlement.announcements.cache import AnnouncementCache
 from teahouse.settlement.ranking import game_totals
@@ -23,7 +22,6 @@ class WalletServicer:
 
     def __init__(
         self,
-        verifier: Verifier,
         tasks: Tasks,
         database: Database,
         wakeups: Wakeups,
@@ -32,7 +30,6 @@ class WalletServicer:
     ) -> None:
         self._settings = settings
         self._heartbeat_seconds = heartbeat_seconds
-        self._verifier = verifier
         self._database = database
         self._wakeups = wakeups
         recheck_seconds = _RECHECK_HEARTBEATS * self._heartbeat_seconds
@@ -41,11 +38,11 @@ class WalletServicer:
         tasks.repeat(self._watcher.read_some)
         tasks.repeat(lambda: self._announcements.follow(recheck_seconds))
 
-    async def GetWallet(self, _: pb.GetWalletRequest, context: Context) -> pb.GetWalletResponse:
-        return pb.GetWalletResponse(wallet=await self._wallet(self._verifier.caller(context)))
+    async def GetWallet(self, _: pb.GetWalletRequest, call: Call) -> pb.GetWalletResponse:
+        return pb.GetWalletResponse(wallet=await self._wallet(call.caller))
 
-    async def WatchWallet(self, _: pb.WatchWalletRequest, context: Context) -> None:
-        player_id = self._verifier.caller(context)
+    async def WatchWallet(self, _: pb.WatchWalletRequest, call: StreamCall) -> None:
+        player_id = call.caller
         interval_seconds = self._heartbeat_seconds
         seen = await self._database.transact(read_state, player_id, self._settings.starting_gold)
         sent = None
@@ -61,31 +58,31 @@ class WalletServicer:
                 )
                 sent, watch.new_lines = watch.seen.wallet, []
                 announced.update(each.id for each in news)
-                await context.write(response)
+                await call.write(response)
                 await wait_at_most(watch.changed, interval_seconds)
 
     async def ListStatement(
-        self, request: pb.ListStatementRequest, context: Context
+        self, request: pb.ListStatementRequest, call: Call
     ) -> pb.ListStatementResponse:
-        player_id = self._verifier.caller(context)
+        player_id = call.caller
         await self._wallet(player_id)
         lines, token = await self._database.transact(
             statements.page, player_id, request.page_size, request.page_token
         )
         return pb.ListStatementResponse(lines=lines, next_page_token=token)
 
-    async def GetPoints(self, _: pb.GetPointsRequest, context: Context) -> pb.GetPointsResponse:
-        found = await self._database.transact(game_totals.of_player, self._verifier.caller(context))
+    async def GetPoints(self, _: pb.GetPointsRequest, call: Call) -> pb.GetPointsResponse:
+        found = await self._database.transact(game_totals.of_player, call.caller)
         return pb.GetPointsResponse(points={totals.game_id: totals.points for totals in found})
 
-    async def GetRelief(self, _: pb.GetReliefRequest, context: Context) -> pb.GetReliefResponse:
-        player_id = self._verifier.caller(context)
+    async def GetRelief(self, _: pb.GetReliefRequest, call: Call) -> pb.GetReliefResponse:
+        player_id = call.caller
         return await self._database.transact(relief.offer, player_id, self._settings)
 
     async def ClaimRelief(
-        self, request: pb.ClaimReliefRequest, context: Context
+        self, request: pb.ClaimReliefRequest, call: Call
     ) -> pb.ClaimReliefResponse:
-        player_id = self._verifier.caller(context)
+        player_id = call.caller
         request_id = checked_id("request_id", request.request_id)
         line = await self._database.transact(relief.claim, player_id, request_id, self._settings)
         await self._wakeups.send([player_id])

@@ -22,6 +22,7 @@ class Token(NamedTuple):
     session_id: str
     serial: int  # a player's revision when it was signed, or a key's time of signing
     expiry_seconds: int
+    key: bytes  # the public key that verifies it
 
     @property
     def is_players(self) -> bool:

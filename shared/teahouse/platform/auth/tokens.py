@@ -7,7 +7,6 @@ from typing import Any
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from grpc.aio import ServicerContext
 from jwt.types import Options
 
 from teahouse.platform.auth.key_ring import KeyRing, key_bytes
@@ -58,46 +57,29 @@ class Signer:
 
 
 class Verifier:
-    """Checks the token of a call: its signature, expiry, key, revocation and scope."""
+    """Checks the token of a call: its signature, expiry, key and revocation."""
 
     def __init__(self, verifying_keys: str) -> None:
         self.revoked = RevokedTokens()
         self.key_ring = KeyRing(verifying_keys)
         self._read = lru_cache(_TOKENS_REMEMBERED)(self._check_signature)
 
-    def caller(self, context: ServicerContext[Any, Any], *scopes: str) -> str:
-        """The id of whoever is calling, if its token has one of the scopes: by default, PLAYER."""
-        return self.token(context, *scopes).subject
-
-    def token(self, context: ServicerContext[Any, Any], *scopes: str) -> Token:
-        token, wanted = self.bearer(context), scopes or (PLAYER,)
-        for scope in wanted:
-            if scope in token.scopes or (scope != PLAYER and OPERATOR in token.scopes):
-                return token
-        message = f"this call needs a token with the scope {' or '.join(wanted)}"
-        raise Refusal(Reason.REASON_SCOPE_MISSING, message, scope=wanted[0])
-
-    def bearer(self, context: ServicerContext[Any, Any]) -> Token:
-        """The call's token, whatever its scope."""
-        return self.bearer_and_key(context)[0]
-
-    def bearer_and_key(self, context: ServicerContext[Any, Any]) -> tuple[Token, bytes]:
-        """The call's token, and the public key that verifies it."""
-        header = dict(context.invocation_metadata() or ()).get("authorization", "")
-        scheme, _, text = str(header).partition(" ")
+    def token(self, authorization: object) -> Token:
+        """Checks the value of a call's "authorization" metadata, whatever its scope."""
+        scheme, _, text = str(authorization).partition(" ")
         if scheme.lower() != "bearer" or not text:
             message = 'this call needs the metadata "authorization: Bearer TOKEN"'
             raise Refusal(Reason.REASON_TOKEN_MISSING, message)
-        token, key = self._read(text)
+        token = self._read(text)
         if token.expiry_seconds <= time.time():
             raise expired()
-        if not self.key_ring.is_in_force(key):
+        if not self.key_ring.is_in_force(token.key):
             raise key_retired()
         if refusal := self.revoked.refusal(token):
             raise refusal
-        return token, key
+        return token
 
-    def _check_signature(self, text: str) -> tuple[Token, bytes]:
+    def _check_signature(self, text: str) -> Token:
         options: Options = {"require": ["exp", "sub", "scope"], "verify_exp": False}
         for key in self.key_ring.keys:
             try:
@@ -107,9 +89,18 @@ class Verifier:
                 continue
             except (jwt.InvalidTokenError, ValueError, RecursionError):
                 break
-            return _token(claims), key
+            return _token(claims, key)
         message = "the access token is malformed, or was not signed by this hall"
         raise Refusal(Reason.REASON_TOKEN_INVALID, message)
+
+
+def check_scope(token: Token, wanted: tuple[str, ...]) -> None:
+    """Refuses a token that has none of these scopes."""
+    for scope in wanted:
+        if scope in token.scopes or (scope != PLAYER and OPERATOR in token.scopes):
+            return
+    message = f"this call needs a token with the scope {' or '.join(wanted)}"
+    raise Refusal(Reason.REASON_SCOPE_MISSING, message, scope=wanted[0])
 
 
 def key_retired() -> Refusal:
@@ -118,11 +109,12 @@ def key_retired() -> Refusal:
     return Refusal(Reason.REASON_TOKEN_EXPIRED, message)
 
 
-def _token(claims: dict[str, Any]) -> Token:
+def _token(claims: dict[str, Any], key: bytes) -> Token:
     return Token(
         subject=claims["sub"],
         scopes=tuple(claims["scope"].split()),
         session_id=claims.get("sid", ""),
         serial=claims.get("serial", 0),
         expiry_seconds=claims["exp"],
+        key=key,
     )

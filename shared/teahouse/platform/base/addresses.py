@@ -1,13 +1,12 @@
 """Where a call comes from, behind proxies too."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Any
-from urllib.parse import unquote
 
 import structlog
-from grpc.aio import ServicerContext
 
 Networks = tuple[IPv4Network | IPv6Network, ...]
 Ip = IPv4Address | IPv6Address
@@ -53,11 +52,11 @@ class Addresses:
         self._exempt = networks(exempt)
         self._warned = False
 
-    def limited(self, context: ServicerContext[Any, Any]) -> str:
-        """The address to count a limit by: empty if it is exempt."""
+    def limited(self, peer_address: str, all_headers: Iterable[tuple[str, Any]]) -> str:
+        """The address to count a limit by: empty if it is exempt. Names are in lower case."""
         # A peer with no IP address is on a Unix socket.
-        peer = _parsed(unquote(context.peer()).partition(":")[2]) or _LOOPBACK
-        headers = _forwarding_headers(context)
+        peer = _parsed(peer_address) or _LOOPBACK
+        headers = _forwarding_headers(all_headers)
         client = self._forwarded_client(peer, headers) if headers else peer
         if client is None:
             self._warn_of_sharing(peer)
@@ -96,9 +95,9 @@ class Addresses:
             )
 
 
-def _forwarding_headers(context: ServicerContext[Any, Any]) -> Headers:
+def _forwarding_headers(all_headers: Iterable[tuple[str, Any]]) -> Headers:
     headers: Headers = {}
-    for key, value in context.invocation_metadata() or ():
+    for key, value in all_headers:
         if key in _FORWARDING_HEADERS or key.startswith("x-forwarded-"):
             hops = (hop.strip()[:_MAX_HOP_CHARACTERS] for hop in str(value).split(","))
             headers.setdefault(key, []).extend(hops)

@@ -15,9 +15,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from teahouse.platform.base.addresses import networks
 from teahouse.platform.base.errors import StartupError
+from teahouse.platform.base.origins import listed_origins
 from teahouse.rules.parsing.text import quoted
 
 DEFAULT_ADDRESS = "127.0.0.1:7700"
+USUAL_WEB_PORT = 7780
 LogLevel = Literal["debug", "info", "warning", "error"]
 
 
@@ -63,6 +65,11 @@ def _is_url(text: str, *schemes: str) -> bool:
 
 def _networks(text: str) -> str:
     networks(text)
+    return text
+
+
+def _origins(text: str) -> str:
+    listed_origins(text)
     return text
 
 
@@ -130,6 +137,8 @@ class Settings(CallSettings, NatsSettings):
     """What every process has, whichever services it runs. A service adds a group of its own."""
 
     listen: AddressText = DEFAULT_ADDRESS
+    web_listen: AddressText | None = None
+    web_origins: Annotated[str, AfterValidator(_origins)] = ""
     tls_cert_file: FilePath | None = None
     tls_key_file: FilePath | None = None
     drain_seconds: float = Field(0, ge=0, le=600)

@@ -31,6 +31,16 @@ def server_credentials(settings: SettingsGroup) -> grpc.ServerCredentials | None
     return grpc.ssl_server_credentials([(key, certificate)])
 
 
+def server_context(settings: SettingsGroup) -> ssl.SSLContext | None:
+    """The web port's, from the same files as gRPC's."""
+    if (pair := _pair(settings, "tls")) is None:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(*pair)
+    context.set_alpn_protocols(["http/1.1"])
+    return context
+
+
 def _pair(settings: SettingsGroup, prefix: str) -> tuple[Path, Path] | None:
     names = f"{prefix}_cert_file", f"{prefix}_key_file"
     certificate, key = (getattr(settings, name) for name in names)

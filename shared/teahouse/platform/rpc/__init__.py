@@ -1,1 +1,1 @@
-"""The server that clients call: its limits, statuses, health and reflection."""
+"""Calls from clients, whichever transport brings them, and gRPC's adapter. `web` has the other."""

@@ -1,85 +1,139 @@
-"""One gRPC call: its limits, its request, and how a refusal becomes a status (AIP-193)."""
+"""A call as its servicer sees it. Nothing here tells which transport has brought it."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, cast
+import asyncio
+from collections.abc import Awaitable, Mapping
+from typing import Any, Protocol, TypeVar
 
-import grpc
-import structlog
-from google.protobuf import any_pb2
-from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message_factory import GetMessageClass
-from google.rpc import error_details_pb2, status_pb2
-from grpc import StatusCode
-from grpc.aio import ServicerContext
-from grpc_status import rpc_status
+from google.protobuf.message import DecodeError, Message
 
-from teahouse.platform.base.errors import Unavailable
-from teahouse.platform.rpc.limits import CallLimits
-from teahouse.platform.rpc.status_codes import status_code
-from teahouse.platform.rpc.streaming_call import parsed
-from teahouse.platform.telemetry import metrics
-from teahouse.platform.telemetry.tracing import span
+from teahouse.platform.auth.revoked import Token
+from teahouse.platform.base.errors import invalid_field
 from teahouse.rules.parsing.errors import Refusal
-from teahouse.v1.errors_pb2 import Reason
 
-Method = Callable[[Any, ServicerContext[Any, Any]], Awaitable[Any]]
+MessageT = TypeVar("MessageT", bound=Message)
 
-log = structlog.get_logger()
+MAX_REQUEST_BYTES = 64 * 1024
+# A Play call may name its table in this metadata, for a gateway to hash on.
+TABLE_METADATA = "teahouse-table"
+_LAST_WRITE_SECONDS = 2
 
 
-def method_handler(method: MethodDescriptor, call: Method, limits: CallLimits) -> Any:
-    """Wraps a servicer's method as a gRPC handler."""
-    request_type = GetMessageClass(method.input_type)
+def parsed(request_type: type[MessageT], data: bytes) -> MessageT:
+    try:
+        return request_type.FromString(data)
+    except (DecodeError, UnicodeError):
+        raise invalid_field("request", f"be a {request_type.DESCRIPTOR.full_name}") from None
 
-    async def serve(data: Any, context: ServicerContext[Any, Any]) -> Any:
-        if not method.server_streaming:
-            limits.open_call(context)
-            with span(method.full_name, dict(context.invocation_metadata() or ())):
-                return await call(parsed(request_type, data), context)
-        # A stream gets no span, since one that lasts for hours would tell nothing.
-        stream = limits.open_stream(context, request_type)
-        request = None if method.client_streaming else parsed(request_type, data)
-        async with stream.until_ended():
-            return await call(request, cast(ServicerContext[Any, Any], stream))
 
-    async def guarded(data: Any, context: ServicerContext[Any, Any]) -> Any:
+class ClientGone(Exception):
+    """A stream's client has gone, which is no fault of the server's."""
+
+
+class Wire(Protocol):
+    """One stream, as its transport carries it. Waiting on it may raise ClientGone."""
+
+    async def read(self) -> bytes | None:
+        """Gives None once the client has said that it will send no more."""
+
+    def write_now(self, data: bytes) -> bool:
+        """Gives False, having written nothing, if the write would have to be waited for."""
+
+    async def write(self, data: bytes) -> None: ...
+
+
+class Call:
+    """Who is calling, and from where."""
+
+    # Only a call whose terms name a scope has a token, and by then it has been checked.
+    token: Token
+
+    def __init__(self, address: str, metadata: Mapping[str, Any]) -> None:
+        self.address = address  # what limits are counted against; empty if it is exempt
+        self.metadata = metadata
+
+    @property
+    def caller(self) -> str:
+        """The player's id, or the name of the operator's key."""
+        return self.token.subject
+
+
+class StreamCall(Call):
+    """A call with a stream of responses, which limits and revocations can end from outside.
+
+    A servicer either waits for each `write`, or leaves its responses with `send`.
+    """
+
+    def __init__(
+        self, address: str, metadata: Mapping[str, Any], wire: Wire, request_type: type[Message]
+    ) -> None:
+        super().__init__(address, metadata)
+        # How many heartbeats the write in progress has waited for, if there is one.
+        self.blocked_beats: int | None = None
+        # What `send` was given, and the transport has yet to be.
+        self.unsent: list[bytes] = []
+        self._wire = wire
+        self._request_type = request_type
+        self._writer: asyncio.Task[None] | None = None
+        self._cut: asyncio.Timeout | None = None
+        self._ended = False
+        self._refusal: Refusal | None = None
+
+    async def run(self, servicing: Awaitable[None]) -> None:
+        """Returns when the servicer does, or `end` has cancelled it."""
         try:
-            return await serve(data, context)
-        except Refusal as refusal:
-            await _abort(context, refusal)
-        except Unavailable as error:
-            log.warning("a call could not be served", method=method.name, cause=str(error))
-            message = "the hall can't answer just now: try again"
-            await _abort(context, Refusal(Reason.REASON_UNAVAILABLE, message))
-        except Exception as error:
-            # A write fails when the client has gone, which is no fault of the server's.
-            if context.done() or isinstance(error, grpc.aio.InternalError):
-                return None
-            log.exception("a call failed", method=method.name)
-            await context.abort(StatusCode.INTERNAL, "the server failed; its log has the cause")
+            try:
+                async with asyncio.timeout(None) as self._cut:
+                    await servicing
+            except TimeoutError:
+                if not self._ended:
+                    raise
+            finally:
+                self._cut = None
+            if self._refusal:
+                raise self._refusal
+            if self._writer:
+                await asyncio.wait([self._writer], timeout=_LAST_WRITE_SECONDS)
+        finally:
+            if writer := self._writer:
+                writer.cancel()
+                await asyncio.wait([writer])
 
-    if method.client_streaming:
-        make: Any = grpc.stream_stream_rpc_method_handler
-    elif method.server_streaming:
-        make = grpc.unary_stream_rpc_method_handler
-    else:
-        make = grpc.unary_unary_rpc_method_handler
-    # Requests are parsed here, since gRPC would blame bad bytes on the server.
-    # A stream's responses are encoded by its StreamingCall.
-    encode = (
-        None if method.server_streaming else GetMessageClass(method.output_type).SerializeToString
-    )
-    return make(guarded, None, encode)
+    def end(self, refusal: Refusal | None = None) -> None:
+        """Cancels the servicer. Unless it is for a refusal, what is unsent still has a moment."""
+        if self._cut and not self._ended:
+            self._ended, self._refusal = True, refusal
+            self._cut.reschedule(0)
 
+    async def read(self) -> Any:
+        """Gives the next request, or None after the last."""
+        data = await self._wire.read()
+        return None if data is None else parsed(self._request_type, data)
 
-async def _abort(context: ServicerContext[Any, Any], refusal: Refusal) -> None:
-    metrics.REFUSALS.labels(refusal.reason_name).inc()
-    code = status_code(refusal.reason)
-    detail = any_pb2.Any()
-    detail.Pack(
-        error_details_pb2.ErrorInfo(
-            reason=refusal.reason_name, domain="teahouse", metadata=refusal.parameters
-        )
-    )
-    status = status_pb2.Status(code=code.value[0], message=refusal.message, details=[detail])
-    await context.abort(code, refusal.message, rpc_status.to_status(status).trailing_metadata)
+    async def write(self, response: Message) -> None:
+        await self._write(response.SerializeToString())
+
+    def send(self, data: bytes) -> None:
+        """Never waits, so that a slow client delays nobody."""
+        if self._ended:
+            return
+        if self._writer or not self._wire.write_now(data):
+            self.unsent.append(data)
+            self._writer = self._writer or asyncio.create_task(self._write_unsent())
+
+    async def _write_unsent(self) -> None:
+        try:
+            while self.unsent:
+                await self._write(self.unsent.pop(0))
+        except (ClientGone, Refusal):
+            self.end()
+        finally:
+            self._writer = None
+
+    async def _write(self, data: bytes) -> None:
+        if self._refusal:
+            raise self._refusal
+        self.blocked_beats = 0
+        try:
+            await self._wire.write(data)
+        finally:
+            self.blocked_beats = None

@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 import structlog
-from grpc import StatusCode
-from grpc.aio import ServicerContext
+from google.rpc import code_pb2
 from grpc_health.v1 import health_pb2
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.rpc.call import Call, StreamCall
+from teahouse.platform.rpc.status import CallFailed
 from teahouse.platform.telemetry import metrics
 
 HEALTH: Any = health_pb2.DESCRIPTOR.services_by_name["Health"]
@@ -45,23 +46,21 @@ class Health:
         self._in_service = False
         self._changed = asyncio.Event()
 
-    async def Check(
-        self, request: HealthCheckRequest, context: ServicerContext[Any, Any]
-    ) -> HealthCheckResponse:
+    async def Check(self, request: HealthCheckRequest, _: Call) -> HealthCheckResponse:
         status = self._status(request.service)
         if status.status == HealthCheckResponse.SERVICE_UNKNOWN:
-            await context.abort(
-                StatusCode.NOT_FOUND, "ask for readiness, liveness, or a service by name"
+            raise CallFailed(
+                code_pb2.NOT_FOUND, "ask for readiness, liveness, or a service by name"
             )
         return status
 
-    async def Watch(self, request: HealthCheckRequest, context: ServicerContext[Any, Any]) -> None:
+    async def Watch(self, request: HealthCheckRequest, call: StreamCall) -> None:
         sent = None
         while True:
             if (status := self._status(request.service)) == sent:
                 await self._changed.wait()
             else:
-                await context.write(sent := status)
+                await call.write(sent := status)
 
     async def set_in_service(self, in_service: bool) -> None:
         """A replica is out of service while it starts, and again while it drains."""

@@ -1,19 +1,15 @@
-"""What every call passes before its servicer: the limits on calls and streams."""
+"""The limits on calls and streams."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Hashable
-from typing import Any
-
-from google.protobuf.message import Message
-from grpc.aio import ServicerContext
 
 from teahouse.platform.auth.revoked import Holder, Token
 from teahouse.platform.auth.tokens import Verifier, key_retired
-from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.rate_limit import RateLimit, rate_limited
 from teahouse.platform.base.settings import CallSettings
-from teahouse.platform.rpc.streaming_call import StreamingCall
+from teahouse.platform.rpc.call import Call, StreamCall
+from teahouse.platform.rpc.terms import Rate
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
@@ -24,56 +20,56 @@ _CALL_RETRY_MS = 1_000
 
 
 class CallLimits:
-    """Counts each caller's calls and open streams, and ends streams that must not go on."""
+    """Counts each caller's calls and open streams, and ends streams that must not go on.
 
-    def __init__(self, settings: CallSettings, verifier: Verifier, addresses: Addresses) -> None:
+    A call with a good token counts against its player, and any other against its address.
+    """
+
+    def __init__(self, settings: CallSettings, verifier: Verifier) -> None:
         self._settings = settings
         self._verifier = verifier
-        self._addresses = addresses
         self._burst = BURST_SECONDS * settings.calls_per_second
         self._calls = RateLimit("calls", settings.calls_per_second, self._burst)
+        self._by_rate: dict[Rate, RateLimit] = {}
         self._open_calls: Counter[Hashable] = Counter()
-        self._streams: dict[StreamingCall, bytes | None] = {}  # each with its token's key
-        self._streams_of: dict[Holder, list[StreamingCall]] = {}
+        self._streams: dict[StreamCall, Token | None] = {}
+        self._streams_of: dict[Holder, list[StreamCall]] = {}
         self._count_at: Counter[Hashable] = Counter()
         verifier.revoked.on_added.append(self._end_revoked)
         verifier.key_ring.on_rotated.append(lambda _: self._end_retired())
 
-    def admit(self, context: ServicerContext[Any, Any]) -> Token | None:
-        """Counts a call. One with a bad token counts against its address, but is not refused."""
-        token, caller = self._identify(context)
-        if caller:
-            self._calls.take(caller)
-        return token
+    def of(self, rate: Rate) -> RateLimit:
+        if rate not in self._by_rate:
+            self._by_rate[rate] = RateLimit(*rate)
+        return self._by_rate[rate]
 
-    def open_call(self, context: ServicerContext[Any, Any]) -> None:
+    def open_call(self, call: Call, token: Token | None) -> None:
         """Admits a unary call. It stays open until its client has read the answer."""
-        _, caller = self._identify(context)
-        if not caller:
+        if not (caller := _counted_as(call, token)):
             return
         if self._open_calls[caller] >= self._burst:
             raise rate_limited("calls at once", _CALL_RETRY_MS)
         self._calls.take(caller)
         self._open_calls[caller] += 1
-        _when_call_ends(lambda: _count_down(self._open_calls, caller))
+        _when_call_ends(lambda _: _count_down(self._open_calls, caller))
 
-    def open_stream(
-        self, context: ServicerContext[Any, Any], request_type: type[Message]
-    ) -> StreamingCall:
-        token, address = self.admit(context), self._addresses.limited(context)
+    def open_stream(self, stream: StreamCall, token: Token | None) -> None:
+        self._count(stream, token)
         own = self._streams_of.get(("player_id", token.subject), ()) if token else ()
         if len(own) >= self._settings.streams_per_player:
             raise rate_limited("streams of a player", _STREAM_RETRY_MS)
-        if address and self._count_at[address] >= self._settings.streams_per_address:
+        if stream.address and self._count_at[stream.address] >= self._settings.streams_per_address:
             raise rate_limited("streams from an address", _STREAM_RETRY_MS)
-        stream = StreamingCall(context, request_type, token)
-        self._streams[stream] = self._verifier.bearer_and_key(context)[1] if token else None
-        self._count_at[address] += 1
+        self._streams[stream] = token
+        self._count_at[stream.address] += 1
         for holder in token.holders if token else ():
             self._streams_of.setdefault(holder, []).append(stream)
         # A stream counts even after its servicer returns, until its client has read the last write.
-        _when_call_ends(lambda: self._forget(stream, address))
-        return stream
+        _when_call_ends(lambda _: self._forget(stream))
+
+    def count_as_a_call(self, stream: StreamCall) -> None:
+        """For a request on an open stream that costs as much as a call."""
+        self._count(stream, self._streams[stream])
 
     async def drop_stalled_streams(self) -> None:
         """Ends unread streams. It counts heartbeats, so a pause of this process harms none."""
@@ -86,40 +82,45 @@ class CallLimits:
                     message = "the stream was not being read: open it again"
                     stream.end(Refusal(Reason.REASON_UNAVAILABLE, message))
 
-    def _identify(self, context: ServicerContext[Any, Any]) -> tuple[Token | None, Hashable]:
-        """The token if it is good, and whom the call counts against, if anybody."""
-        try:
-            token = self._verifier.bearer(context)
-        except Refusal:
-            address = self._addresses.limited(context)
-            return None, ("address", address) if address else None
-        return token, token.subject if token.is_players else None
+    def _count(self, call: Call, token: Token | None) -> None:
+        if caller := _counted_as(call, token):
+            self._calls.take(caller)
 
     def _end_revoked(self, holder: Holder) -> None:
         for stream in self._streams_of.get(holder, ()):
-            if stream.token and (refusal := self._verifier.revoked.refusal(stream.token)):
+            token = self._streams[stream]
+            if token and (refusal := self._verifier.revoked.refusal(token)):
                 stream.end(refusal)
 
     def _end_retired(self) -> None:
         """A stream outlives its token's expiry, but not its key, which may have leaked."""
-        for stream, key in self._streams.items():
-            if key and not self._verifier.key_ring.is_in_force(key):
-                stream.end(key_retired())
+        keys = {token.key for token in self._streams.values() if token}
+        if retired := {key for key in keys if not self._verifier.key_ring.is_in_force(key)}:
+            for stream, token in self._streams.items():
+                if token and token.key in retired:
+                    stream.end(key_retired())
 
-    def _forget(self, stream: StreamingCall, address: str) -> None:
-        del self._streams[stream]
-        _count_down(self._count_at, address)
-        for holder in stream.token.holders if stream.token else ():
+    def _forget(self, stream: StreamCall) -> None:
+        token = self._streams.pop(stream)
+        _count_down(self._count_at, stream.address)
+        for holder in token.holders if token else ():
             self._streams_of[holder].remove(stream)
             if not self._streams_of[holder]:
                 del self._streams_of[holder]
 
 
-def _when_call_ends(callback: Callable[[], None]) -> None:
-    """Works like the context's `add_done_callback`, which would put the call in a cycle."""
+def _counted_as(call: Call, token: Token | None) -> Hashable:
+    """Whom the call counts against, if anybody."""
+    if token:
+        return token.subject if token.is_players else None
+    return ("address", call.address) if call.address else None
+
+
+def _when_call_ends(callback: Callable[[object], None]) -> None:
+    """Each transport gives a call a task, which lasts until the client has taken the last of it."""
     call_task = asyncio.current_task()
     assert call_task
-    call_task.add_done_callback(lambda _: callback())
+    call_task.add_done_callback(callback)
 
 
 def _count_down(counts: Counter[Hashable], key: Hashable) -> None:

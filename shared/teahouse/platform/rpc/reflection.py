@@ -5,12 +5,11 @@ from collections.abc import AsyncIterator
 from importlib import import_module
 from typing import Any
 
-import grpc
-from grpc.aio import ServicerContext
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from teahouse import v1
+from teahouse.platform.rpc.call import StreamCall
 from teahouse.platform.rpc.limits import CallLimits
 
 REFLECTION: Any = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
@@ -23,14 +22,14 @@ class Reflection:
         self._limits = limits
         self._library: Any = reflection.aio.ReflectionServicer(_service_names())
 
-    async def ServerReflectionInfo(self, _: object, context: ServicerContext[Any, Any]) -> None:
+    async def ServerReflectionInfo(self, _: object, call: StreamCall) -> None:
         async def questions() -> AsyncIterator[Any]:
-            while (question := await context.read()) is not grpc.aio.EOF:
-                self._limits.admit(context)
+            while (question := await call.read()) is not None:
+                self._limits.count_as_a_call(call)
                 yield question
 
-        async for answer in self._library.ServerReflectionInfo(questions(), context):
-            await context.write(answer)
+        async for answer in self._library.ServerReflectionInfo(questions(), None):
+            await call.write(answer)
 
 
 def _service_names() -> list[str]:

@@ -1,15 +1,12 @@
 """One open Play stream, and the requests that come in on it."""
 
-import asyncio
-from contextlib import suppress
 from typing import Any
 
-import grpc
 import structlog
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform.base.errors import Unavailable, checked_id
-from teahouse.platform.rpc.server import Context
+from teahouse.platform.rpc.call import StreamCall
 from teahouse.platform.telemetry import metrics
 from teahouse.platform.telemetry.tracing import span
 from teahouse.rules.parsing.errors import Refusal
@@ -23,61 +20,36 @@ from teahouse.table.views.updates import SPECTATOR
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.table_pb2 import StreamEndReason
 
-_LAST_WRITE_SECONDS = 2
-
 log = structlog.get_logger()
 
 
 class PlayStream:
-    """Reads a client's requests and answers each in turn, while writing out its send queue."""
+    """Reads a client's requests, and answers each in turn. Ending its queue cancels it."""
 
     def __init__(
-        self,
-        context: Context,
-        table: LiveTable,
-        player_id: str,
-        queue: SendQueue,
-        policy: StreamPolicy,
+        self, call: StreamCall, table: LiveTable, queue: SendQueue, policy: StreamPolicy
     ) -> None:
-        self._context = context
+        self._call = call
         self._table = table
-        self._player_id = player_id
+        self._player_id = call.caller
         self._queue = queue
         self._policy = policy
         self._has_asked = False
 
     async def run(self) -> None:
-        queue, loop = self._queue, asyncio.get_running_loop()
-        reader = asyncio.create_task(self._read())
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LAST_WRITE_SECONDS if queue.ended else None) as end:
-                    queue.on_end = lambda: end.reschedule(loop.time() + _LAST_WRITE_SECONDS)
-                    await queue.write_until_ended(self._context)
-        finally:
-            queue.on_end = lambda: None
-            reader.cancel()
-            await asyncio.wait([reader])
-
-    async def _read(self) -> None:
         queue, silence = self._queue, self._policy.silence
         try:
             silence.touch(queue)
-            while (request := await self._context.read()) is not grpc.aio.EOF:
+            while (request := await self._call.read()) is not None:
                 silence.forget(queue)  # Its heartbeats go unread while this request is handled.
                 await self._policy.rate_limits.wait_to_read(self._player_id)
                 if not request.table.HasField("heartbeat"):
                     await self._handle(request)
                 silence.touch(queue)
                 del request  # It would hold a kilobyte or two for as long as the seat is quiet.
-        except (Refusal, grpc.aio.BaseError):
-            pass  # The request was unreadable or the client has gone. Either ends the call.
-        except Exception:
-            log.exception("a stream's reader failed", table=self._table.id, player=self._player_id)
-            queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
+            queue.end_as_silent()
         finally:
             silence.forget(queue)
-            queue.end_as_silent()
 
     async def _handle(self, request: Any) -> None:
         queue, clock = self._queue, self._policy.clock

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from teahouse.internal.v1.checks_pb2 import TableReport
 from teahouse.internal.v1.log_pb2 import Entry
@@ -25,14 +25,21 @@ from teahouse.table.replica.listener import Listener
 from teahouse.table.replica.pause import Pause
 from teahouse.table.replica.presence import Presence
 from teahouse.table.replica.scheduler import Scheduler
-from teahouse.table.replica.send_queue import SendQueue
+from teahouse.table.replica.send_queue import Outlet, SendQueue
 from teahouse.table.replica.table_clock import TableClock
 from teahouse.table.replica.table_log import TableLog
 from teahouse.table.views.log_report import report
-from teahouse.table.views.updates import SPECTATOR
+from teahouse.table.views.updates import SPECTATOR, Feed
 
 T = TypeVar("T")
 _KEPT_FOR_A_RETRY_SECONDS = 10
+
+
+class Wishes(NamedTuple):
+    """What a client has asked for in its Join."""
+
+    spectate: bool
+    omit_unchanged: bool
 
 
 class LiveTable:
@@ -123,15 +130,17 @@ class LiveTable:
 
     @asynccontextmanager
     async def stream(
-        self, player_id: str, spectate: bool, heartbeats: IdleWatch[SendQueue]
+        self, player_id: str, wishes: Wishes, outlet: Outlet, heartbeats: IdleWatch[SendQueue]
     ) -> AsyncIterator[SendQueue]:
         """Connects a player or a spectator, and gives the queue of what it is to be sent."""
         if self.has_log:
             await self._pause.end(self._follower)  # Nobody may see a round that must be voided.
-        queue = await self._follower.read(partial(self._connect, player_id, spectate, heartbeats))
+        queue = await self._follower.read(
+            partial(self._connect, player_id, wishes, outlet, heartbeats)
+        )
         try:
             self._review()
-            if not spectate:
+            if not wishes.spectate:
                 await self._presence.announce(queue)
             yield queue
         finally:
@@ -170,16 +179,22 @@ class LiveTable:
         self._broadcast.send_away()
 
     def _connect(
-        self, player_id: str, spectate: bool, heartbeats: IdleWatch[SendQueue], state: TableState
+        self,
+        player_id: str,
+        wishes: Wishes,
+        outlet: Outlet,
+        heartbeats: IdleWatch[SendQueue],
+        state: TableState,
     ) -> SendQueue:
-        if spectate:
+        if wishes.spectate:
             check_watchable(state, self.id)
-        arrival = SPECTATOR if spectate else seated_arrival(state, player_id)
+        arrival = SPECTATOR if wishes.spectate else seated_arrival(state, player_id)
         check_playable(state)
         self._broadcast.follow_wall_clock()
+        feed = Feed(arrival, wishes.omit_unchanged)
         opened_ns = self._follower.clock.now_ns()
-        queue = SendQueue(arrival, heartbeats, opened_ns, self._broadcast.server_ms)
-        if spectate:
+        queue = SendQueue(feed, outlet, heartbeats, opened_ns, self._broadcast.server_ms)
+        if wishes.spectate:
             self._broadcast.add_spectator(player_id, queue)
         else:
             self._broadcast.add(queue)

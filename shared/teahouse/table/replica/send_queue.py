@@ -1,13 +1,12 @@
 """The sending side of one Play stream."""
 
-import asyncio
 from collections.abc import Callable
+from typing import Protocol
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.internal.v1.play_pb2 import EncodedResponse
 from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.idle import IdleWatch
-from teahouse.platform.rpc.server import Context
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.views.updates import SPECTATOR, Drawing, Feed
 from teahouse.v1.table_pb2 import (
@@ -28,26 +27,36 @@ _FINAL = (
 )
 
 
+class Outlet(Protocol):
+    """Where a stream's messages go: its call."""
+
+    unsent: list[bytes]
+
+    def send(self, data: bytes) -> None:
+        """Never waits. What the client can't take yet is kept in `unsent`."""
+
+    def end(self) -> None: ...
+
+
 class SendQueue:
     """What one client has yet to be sent. Adding never waits, so a slow client delays nobody."""
 
     def __init__(
         self,
-        arrival: int,
+        feed: Feed,
+        outlet: Outlet,
         heartbeats: IdleWatch["SendQueue"],
         opened_ns: int,
         server_ms: Callable[[], int],
     ) -> None:
-        self.arrival = arrival
+        self.arrival = feed.arrival
         self.opened_ns = opened_ns  # by the table's clock, so that replicas can compare them
         self.ended = False
-        self.on_end: Callable[[], object] = lambda: None
         self.unanswered_request_id: str | None = None
         self.unanswered_digest = 0
-        self._feed = Feed(arrival)
+        self._feed = feed
+        self._outlet = outlet
         self._heartbeats = heartbeats
-        self._waiting: list[bytes] = []
-        self._has_more: asyncio.Future[None] | None = None  # what an idle writer waits on
         self._server_ms = server_ms
         # The first message carries a heartbeat, from which the client learns the interval.
         self._owes_heartbeat = True
@@ -108,10 +117,10 @@ class SendQueue:
                 stand_up_reason=stand_up_reason,
                 score_sheet=score_sheet,
             )
-            self._enqueue(EncodedResponse(end=end))
+            self._outlet.send(EncodedResponse(end=end).SerializeToString())
             self.ended = True
             self._heartbeats.forget(self)
-            self.on_end()
+            self._outlet.end()
 
     def end_as_lost(self, reason: StandUpReason.ValueType) -> None:
         if self.arrival == SPECTATOR:
@@ -122,14 +131,6 @@ class SendQueue:
     def end_as_silent(self) -> None:
         self.end(StreamEndReason.STREAM_END_REASON_SILENT)
 
-    async def write_until_ended(self, context: Context) -> None:
-        while self._waiting or not self.ended:
-            if self._waiting:
-                await context.write(self._waiting.pop(0))
-            else:
-                self._has_more = asyncio.Future()
-                await self._has_more
-
     def _take_reply(self, refusal: Refusal | None = None) -> Reply:
         request_id, self.unanswered_request_id = self.unanswered_request_id or "", None
         return Reply(request_id=request_id, refusal=refusal.to_message() if refusal else None)
@@ -137,17 +138,12 @@ class SendQueue:
     def _send(self, response: EncodedResponse) -> None:
         if self.ended:
             return
-        if len(self._waiting) >= MAX_QUEUED:
-            self._waiting.clear()
+        if len(self._outlet.unsent) >= MAX_QUEUED:
+            self._outlet.unsent.clear()
             self.end(StreamEndReason.STREAM_END_REASON_TOO_SLOW)
             return
         if self._owes_heartbeat:
             self._owes_heartbeat = False
             response.heartbeat.CopyFrom(heartbeat(self._heartbeats.seconds, self._server_ms()))
-        self._enqueue(response)
+        self._outlet.send(response.SerializeToString())
         self._heartbeats.touch(self)
-
-    def _enqueue(self, response: EncodedResponse) -> None:
-        self._waiting.append(response.SerializeToString())
-        if self._has_more is not None and not self._has_more.done():
-            self._has_more.set_result(None)

@@ -14,13 +14,13 @@ from teahouse.table.faults import log_fault
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState
 from teahouse.table.views.table_view import add_own_part, has_own_part, table_view
-from teahouse.v1.table_pb2 import Prompt, TableView
+from teahouse.v1.table_pb2 import Prompt, TableView, Unchanged
 
 # How often a crowded table, or one in a stage with frames, draws its views.
 TICK_SECONDS = 0.25
 SPECTATOR = 0  # A spectator has this in place of an arrival's number.
-# An update's table, view, prompt and choices.
-Content = tuple[bytes, bytes | None, bytes | None, bytes | None]
+# An update's table without its deadline, that deadline, the view, the prompt and the choices.
+Content = tuple[bytes, bytes, bytes | None, bytes | None, bytes | None]
 
 
 class Drawing:
@@ -46,6 +46,7 @@ class Drawing:
         self._views: dict[int | None, bytes] = {}
         self._choices: dict[int | None, bytes] = {}
         self._waiting: Sequence[int] = ()
+        self._table_deadline = b""
         if (round_ := state.round) is None:
             return
         self._seats = round_.seats
@@ -53,7 +54,7 @@ class Drawing:
             self._waiting = round_.rules.step.waiting
             self._deadline = timestamp(round_.deadline_ms + wall_ahead_ms)
             if not round_.rules.step.secret:
-                self._table += TableView(deadline=self._deadline).SerializeToString()
+                self._table_deadline = TableView(deadline=self._deadline).SerializeToString()
         if round_.rules:
             self._draw_game(round_, list({self._seats.get(arrival) for arrival in arrivals}), frame)
 
@@ -65,9 +66,9 @@ class Drawing:
             add_own_part(own, self.state, occupant, seat)
             table = own.SerializeToString()
         if occupant is None:
-            return table, self._views.get(seat), None, None
+            return table, self._table_deadline, self._views.get(seat), None, None
         prompt = self._prompt(occupant, seat).SerializeToString()
-        return table, self._views.get(seat), prompt, self._choices.get(seat)
+        return table, self._table_deadline, self._views.get(seat), prompt, self._choices.get(seat)
 
     def events(self, arrival: int) -> list[bytes]:
         seat = self._seats.get(arrival)
@@ -107,8 +108,9 @@ class Drawing:
 class Feed:
     """Numbers one player's updates, and makes one only when what it may see has changed."""
 
-    def __init__(self, arrival: int) -> None:
+    def __init__(self, arrival: int, omit_unchanged: bool = False) -> None:
         self.arrival = arrival
+        self._omit_unchanged = omit_unchanged
         self._number = 0
         self._last: Content | None = None
 
@@ -116,16 +118,28 @@ class Feed:
         content, events = drawing.content(self.arrival), drawing.events(self.arrival)
         if content == self._last and not events:
             return None
-        self._last = content
-        table, view, prompt, choices = content
+        last, self._last, unchanged = self._last, content, None
+        table, deadline, view, prompt, choices = content
+        if last and self._omit_unchanged:
+            unchanged = Unchanged(
+                table=table == last[0],
+                view=view is not None and view == last[2],
+                prompt=prompt is not None and prompt == last[3],
+                choices=choices is not None and choices == last[4],
+            )
+            table = b"" if unchanged.table else table
+            view = None if unchanged.view else view
+            prompt = None if unchanged.prompt else prompt
+            choices = None if unchanged.choices else choices
         self._number += 1
         return EncodedUpdate(
             number=self._number,
             events=events,
-            table=table,
+            table=table + deadline,
             view=view,
             prompt=prompt,
             choices=choices,
+            unchanged=unchanged,
         )
 
 

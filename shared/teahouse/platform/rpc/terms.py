@@ -1,0 +1,140 @@
+"""The table of calls: who may make each one, and how often. No other can be served.
+
+Limits that are counted in the hall's database, such as sign-ups, are kept where they are counted.
+"""
+
+from typing import NamedTuple
+
+from google.protobuf.descriptor import MethodDescriptor
+
+from teahouse.platform.auth.tokens import GOLD, HALL, OPERATOR, PLAYER, PLAYERS, READ, STUDIO
+
+
+class Rate(NamedTuple):
+    """A limit on each caller, at each replica. The calls that name one rate share it."""
+
+    name: str
+    per_second: float
+    at_once: int
+
+
+class Terms(NamedTuple):
+    """What a call must pass before its servicer sees it."""
+
+    scopes: tuple[str, ...]  # The token needs one of these. With none, the call needs no token.
+    rate: Rate | None = None
+    counted: bool = True  # whether it counts against the limits that all calls share
+
+
+def _scope(*scopes: str) -> Terms:
+    return Terms(scopes)
+
+
+# Replays and exports use the processes that run live tables.
+REPLAYS = Rate("replays", per_second=2, at_once=30)
+EXPORTS = Rate("exports", per_second=20, at_once=200)
+_ANYBODY, _PLAYER = _scope(), _scope(PLAYER)
+
+CALLS = {
+    # No flood from a probe's address may fail it.
+    "Health": {"Check": Terms((), counted=False), "Watch": _ANYBODY},
+    "ServerReflection": {"ServerReflectionInfo": _ANYBODY},
+    "AccountService": {
+        "SignInGuest": _ANYBODY,
+        "SignUpWithPassword": _ANYBODY,
+        "SignInWithPassword": _ANYBODY,
+        "SignInWithStudio": _ANYBODY,
+        "RefreshTokens": _ANYBODY,
+        "GetAccount": _PLAYER,
+        "LinkPassword": _PLAYER,
+        "LinkStudio": _PLAYER,
+        "ChangePassword": _PLAYER,
+        "SetNickname": _PLAYER,
+        "SignOut": _PLAYER,
+        "DeleteAccount": _PLAYER,
+    },
+    "LobbyService": {
+        "ListRooms": _PLAYER,
+        "ListRoomTables": _PLAYER,
+        "JoinQueue": _PLAYER,
+        "QuickStart": _PLAYER,
+        "ChangeTable": _PLAYER,
+        "LeaveQueue": _PLAYER,
+        "WaitForSeat": _PLAYER,
+        "GetPlace": _PLAYER,
+    },
+    "PrivateTableService": {
+        "CreatePrivateTable": _PLAYER,
+        "JoinPrivateTable": _PLAYER,
+        "GetPrivateTable": _PLAYER,
+        "LeavePrivateTable": _PLAYER,
+        "SetBots": _PLAYER,
+        "RemovePlayer": _PLAYER,
+        "StartPrivateTable": _PLAYER,
+    },
+    "BettingService": {"Play": _PLAYER},
+    "ClimbingService": {"Play": _PLAYER},
+    "DiceService": {"Play": _PLAYER},
+    "MahjongService": {"Play": _PLAYER},
+    "PuzzleService": {"Play": _PLAYER, "GetJigsawImages": _PLAYER},
+    "WalletService": {
+        "GetWallet": _PLAYER,
+        "WatchWallet": _PLAYER,
+        "ListStatement": _PLAYER,
+        "GetPoints": _PLAYER,
+        "GetRelief": _PLAYER,
+        "ClaimRelief": _PLAYER,
+    },
+    "RankingService": {"GetStatistics": _PLAYER, "GetLeaderboard": _PLAYER},
+    "HistoryService": {
+        "ListRounds": _PLAYER,
+        "GetRound": _PLAYER,
+        "ReplayRound": Terms((PLAYER,), REPLAYS),
+        "ExportRound": Terms((PLAYER,), EXPORTS),
+        "ReportRound": _PLAYER,
+    },
+    "ActionLogService": {"ListActions": _scope(READ)},
+    "AnnouncementAdminService": {"SendAnnouncement": _scope(HALL)},
+    "HallAdminService": {
+        "GetHall": _scope(READ),
+        "ListTables": _scope(READ),
+        "VoidTable": _scope(HALL),
+        "Close": _scope(HALL),
+        "Reopen": _scope(HALL),
+    },
+    "HistoryAdminService": {
+        "SearchRounds": _scope(READ),
+        "InspectRound": _scope(READ),
+        "GetRecord": _scope(READ),
+        "ReplayAllHands": _scope(READ),
+        "ReplaySeat": _scope(READ),
+        "ListReports": _scope(READ, PLAYERS),
+        "ResolveReport": _scope(PLAYERS),
+    },
+    "HoldRecoveryService": {"ReturnLostHolds": _scope(HALL)},
+    "KeyAdminService": {"RevokeKeys": _scope(OPERATOR)},
+    "LedgerAdminService": {
+        "Audit": _scope(READ),
+        "GetPlayerWallet": _scope(READ),
+        "ListPlayerStatement": _scope(READ),
+        "AdjustGold": _scope(GOLD),
+        "GetGoldReport": _scope(READ),
+        "GetOneWayReport": _scope(READ),
+        "ReadLeaderboard": _scope(READ),
+    },
+    "PlayerAdminService": {
+        "FindPlayers": _scope(READ, PLAYERS),
+        "BanPlayer": _scope(PLAYERS),
+        "UnbanPlayer": _scope(PLAYERS),
+        "ResetPassword": _scope(PLAYERS),
+    },
+    "SeatRecoveryService": {"FreeLostSeats": _scope(HALL)},
+    "StudioService": {"ChangeWallet": _scope(STUDIO), "ReadFeed": _scope(STUDIO, READ)},
+}
+
+
+def terms_of(method: MethodDescriptor) -> Terms:
+    try:
+        return CALLS[method.containing_service.name][method.name]
+    except KeyError:
+        raise LookupError(f"{method.full_name} is not in the table of calls, {__name__}") from None

@@ -1,0 +1,142 @@
+"""The web port."""
+
+import asyncio
+import socket
+import time
+from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
+
+from aiohttp import web
+from google.rpc import code_pb2
+
+from teahouse.platform.base import tls
+from teahouse.platform.base.addresses import Addresses
+from teahouse.platform.base.errors import StartupError
+from teahouse.platform.base.listening import listen_on
+from teahouse.platform.base.origins import Origins
+from teahouse.platform.base.settings import Address, Settings, variable
+from teahouse.platform.rpc.dispatcher import Dispatcher
+from teahouse.platform.web import streams, unary
+from teahouse.platform.web.handover import SILENT, hand_over
+from teahouse.platform.web.socket_wire import SocketWire
+from teahouse.platform.web.unary import turned_down
+
+# This is longer than the gateways keep an idle connection, so that they are the ones to close it.
+_IDLE_SECONDS = 75
+_HANDSHAKE_SECONDS = 10
+_LAST_WORDS_SECONDS = 0.5
+_PREFLIGHT_SECONDS = 7200
+_BACKLOG = 4096  # room for every client to reconnect at once
+# Each connection inherits these. A client that has vanished keeps it for under a minute.
+_TCP_OPTIONS = {
+    "TCP_KEEPIDLE": 30,
+    "TCP_KEEPINTVL": 5,
+    "TCP_KEEPCNT": 4,
+    "TCP_USER_TIMEOUT": 50_000,
+}
+_RECEIVE_BUFFER_BYTES = 64 * 1024
+
+
+class WebServer:
+    """Carries the dispatcher's calls over HTTP/1.1, at the same paths as gRPC."""
+
+    def __init__(self, dispatcher: Dispatcher, addresses: Addresses, settings: Settings) -> None:
+        self._dispatcher = dispatcher
+        self._addresses = addresses
+        self._origins = Origins(settings.web_origins)
+        self._tls = tls.server_context(settings)
+        self._wires: set[SocketWire] = set()
+        self._http = web.Server(
+            self._handle,
+            handler_cancellation=True,
+            keepalive_timeout=_IDLE_SECONDS,
+            auto_decompress=False,
+            access_log=None,
+            logger=SILENT,
+        )
+
+    async def start(self, address: Address, any_port: bool = False) -> str:
+        """Returns its URL, with the port that it has got."""
+        try:
+            listening = listen_on(address, variable("web_listen"))
+        except StartupError:
+            if not any_port:
+                raise
+            listening = listen_on(address._replace(port=0), variable("web_listen"))
+        listening.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER_BYTES)
+        for name, value in _TCP_OPTIONS.items():
+            if hasattr(socket, name):
+                listening.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        url = f"{'https' if self._tls else 'http'}://{address.host}:{listening.getsockname()[1]}"
+        self._server = await asyncio.get_running_loop().create_server(
+            self._http,
+            sock=listening,
+            backlog=_BACKLOG,
+            ssl=self._tls,
+            ssl_handshake_timeout=_HANDSHAKE_SECONDS if self._tls else None,
+        )
+        return url
+
+    async def stop(self, grace_seconds: float) -> None:
+        """Calls have that long to finish. Streams are then told to connect again."""
+        self._server.close()
+        self._http.pre_shutdown()
+        await asyncio.gather(self._http.shutdown(grace_seconds), self._until_closed(grace_seconds))
+        self._each_wire(SocketWire.send_away)
+        await self._until_closed(_LAST_WORDS_SECONDS)
+        self._each_wire(SocketWire.cut)
+        await self._until_closed(_LAST_WORDS_SECONDS)
+
+    def _each_wire(self, act: Callable[[SocketWire], None]) -> None:
+        for wire in list(self._wires):
+            act(wire)
+
+    async def _until_closed(self, seconds: float) -> None:
+        give_up = time.monotonic() + seconds
+        while self._wires and time.monotonic() < give_up:
+            await asyncio.sleep(0.01)
+
+    async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        headers = [(name.lower(), value) for name, value in request.headers.items()]
+        address = self._addresses.limited(request.remote or "", headers)
+        origin = request.headers.get("Origin")
+        if origin is None or self._origins.allow(origin, request.host, is_exempt=not address):
+            response = await self._route(request, address, dict(headers))
+        else:
+            message = f"this page's origin is not in the hall's {variable('web_origins')}"
+            return turned_down(HTTPStatus.FORBIDDEN, code_pb2.PERMISSION_DENIED, message)
+        if origin:
+            response.headers["Access-Control-Allow-Origin"] = origin
+        return response
+
+    async def _route(
+        self, request: web.BaseRequest, address: str, headers: dict[str, str]
+    ) -> web.Response:
+        if request.method == "OPTIONS":  # even for an unknown path, so that a page sees its status
+            return _preflight(headers)
+        if (method := self._dispatcher.methods.get(request.path)) is None:
+            message = "no call is served at this path: one is /PACKAGE.SERVICE/METHOD"
+            return turned_down(HTTPStatus.NOT_FOUND, code_pb2.UNIMPLEMENTED, message)
+        if not method.responses_stream:
+            return await unary.answer(self._dispatcher, method, request, address, headers)
+        if request.method != "GET" or headers.get("upgrade", "").lower() != "websocket":
+            message = "this call is a stream: open a WebSocket at its path"
+            status = HTTPStatus.UPGRADE_REQUIRED
+            return turned_down(status, code_pb2.UNIMPLEMENTED, message, Upgrade="websocket")
+        table_id = request.query.get("table")
+        serve = partial(streams.serve, self._dispatcher, method, address, table_id)
+        hand_over(request, SocketWire(serve, not method.requests_stream, self._wires))
+        return web.Response()  # aiohttp has no connection left to send this on.
+
+
+def _preflight(headers: dict[str, str]) -> web.Response:
+    """Credentials are never allowed, so a browser sends no cookie."""
+    asked_for = headers.get("access-control-request-headers", "")
+    allowed = {
+        "Access-Control-Allow-Methods": "POST",
+        "Access-Control-Allow-Headers": asked_for if asked_for.isascii() else "",
+        "Access-Control-Max-Age": str(_PREFLIGHT_SECONDS),
+        "Vary": "Origin, Access-Control-Request-Headers",
+    }
+    return web.Response(status=HTTPStatus.NO_CONTENT, headers=allowed)

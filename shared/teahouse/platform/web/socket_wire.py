@@ -1,0 +1,176 @@
+"""One WebSocket, as the wire of one stream."""
+
+import asyncio
+import contextvars
+from collections import deque
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from google.rpc import code_pb2
+from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
+
+from teahouse.platform.base.errors import invalid_field
+from teahouse.platform.base.rate_limit import RateLimit
+from teahouse.platform.rpc.call import MAX_REQUEST_BYTES
+from teahouse.platform.rpc.status import CallFailed
+from teahouse.platform.web.connect import error_fields, json_bytes
+from teahouse.rules.parsing.errors import Refusal
+from teahouse.v1.errors_pb2 import Reason
+
+Serve = Callable[["SocketWire"], Coroutine[Any, Any, None]]
+
+# The socket is not read while more than this many messages wait, so a flood backs up at its sender.
+_MAX_UNREAD = 4
+# These frames end no message, so no limit on requests would count them.
+_SPARE_FRAMES_PER_SECOND, _SPARE_FRAMES_AT_ONCE = 20, 200
+CLOSING_SECONDS = 10
+_BINARY = WSMsgType.BINARY
+
+
+def too_large() -> CallFailed:
+    message = f"a request may have at most {MAX_REQUEST_BYTES:,} bytes"
+    return CallFailed(code_pb2.RESOURCE_EXHAUSTED, message)
+
+
+class SocketWire(WSListener):
+    """Runs `serve` as a task from the handshake on, and sends the status that it ends with."""
+
+    def __init__(self, serve: Serve, one_request: bool, open_wires: set["SocketWire"]) -> None:
+        self._serve: Serve | None = serve
+        self._messages_left = 2 if one_request else -1  # The stream's start is one of them.
+        self._open_wires = open_wires
+        self._task: asyncio.Task[None] | None = None
+        self._unread: deque[bytes] = deque()
+        self._fragments: bytearray | None = None
+        self._spare_frames: RateLimit | None = None
+        self._readable: asyncio.Future[None] | None = None
+        self._writable: asyncio.Future[None] | None = None  # set while the client takes no more
+        self._is_paused = False
+        self._giving_up: asyncio.TimerHandle | None = None
+
+    async def read(self) -> bytes:
+        while not self._unread:
+            self._pause_reading(False)
+            self._readable = asyncio.Future()
+            await self._readable
+        return self._unread.popleft()
+
+    def write_now(self, data: bytes) -> bool:
+        if self._writable:
+            return False
+        self._transport.send(_BINARY, data)
+        return True
+
+    async def write(self, data: bytes) -> None:
+        while self._writable:
+            await asyncio.shield(self._writable)
+        self._transport.send(_BINARY, data)
+
+    def end(self, failed: CallFailed | None) -> None:
+        """Stops the call, and sends its status. Only the first status is sent."""
+        if self._task:
+            self._task.cancel()
+        if self._giving_up or self._transport.is_disconnected:
+            return
+        status = {"error": error_fields(failed)} if failed else {}
+        self._transport.send(WSMsgType.TEXT, json_bytes(status))
+        self._transport.send_close(WSCloseCode.OK)
+        # The client closes first. Closing with its input unread could lose it the status.
+        self._pause_reading(False)
+        self._giving_up = asyncio.get_running_loop().call_later(CLOSING_SECONDS, self.cut)
+
+    def send_away(self) -> None:
+        refusal = Refusal(Reason.REASON_UNAVAILABLE, "this replica is stopping: connect again")
+        self.end(CallFailed.of(refusal))
+
+    def cut(self) -> None:
+        self._transport.disconnect(graceful=False)
+
+    # picows calls these.
+
+    def on_ws_connected(self, transport: WSTransport) -> None:
+        assert self._serve
+        self._transport = transport
+        self._open_wires.add(self)
+        serving, self._serve = self._serve(self), None
+        self._task = asyncio.create_task(serving, context=contextvars.Context())
+        self._task.add_done_callback(self._finished)
+
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        kind = frame.msg_type
+        if kind == WSMsgType.CLOSE:
+            transport.send_close(WSCloseCode.OK)
+            self.end(None)
+            transport.disconnect()
+        elif not transport.is_close_frame_sent:
+            try:
+                self._take(kind, frame)
+            except Refusal as refusal:
+                self.end(CallFailed.of(refusal))
+            except CallFailed as failed:
+                self.end(failed)
+
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
+        self._open_wires.discard(self)
+        self.end(None)
+        if self._giving_up:
+            self._giving_up.cancel()
+            self._giving_up = None
+
+    def pause_writing(self) -> None:
+        self._writable = self._writable or asyncio.Future()
+
+    def resume_writing(self) -> None:
+        if self._writable:
+            self._writable.set_result(None)
+        self._writable = None
+
+    def _take(self, kind: WSMsgType, frame: WSFrame) -> None:
+        if frame.rsv1 or frame.rsv2 or frame.rsv3:
+            raise invalid_field("frame", "be sent with no extension")
+        if kind != _BINARY or self._fragments is not None or not frame.fin:
+            if (data := self._take_other(kind, frame)) is None:
+                return
+        else:
+            data = frame.get_payload_as_bytes()
+        if len(data) > MAX_REQUEST_BYTES:
+            raise too_large()
+        if not self._messages_left:
+            raise invalid_field("frame", "not follow the request, on a stream that takes only one")
+        self._messages_left -= 1
+        self._unread.append(data)
+        if self._readable and not self._readable.done():
+            self._readable.set_result(None)
+        elif len(self._unread) > _MAX_UNREAD:
+            self._pause_reading(True)
+
+    def _take_other(self, kind: WSMsgType, frame: WSFrame) -> bytes | None:
+        """Takes any frame but a whole binary message. Gives the message that it ends, if any."""
+        if self._spare_frames is None:
+            rate = _SPARE_FRAMES_PER_SECOND, _SPARE_FRAMES_AT_ONCE
+            self._spare_frames = RateLimit("pings and fragments", *rate)
+        self._spare_frames.take(None)
+        if kind in (WSMsgType.PING, WSMsgType.PONG):
+            if kind == WSMsgType.PING and not self._writable:
+                self._transport.send_pong(frame.get_payload_as_bytes())
+            return None
+        if kind != (_BINARY if self._fragments is None else WSMsgType.CONTINUATION):
+            raise invalid_field("frame", "be binary, and hold one protobuf message")
+        message = (self._fragments or bytearray()) + frame.get_payload_as_bytes()
+        self._fragments = None if frame.fin else message
+        return bytes(message) if frame.fin or len(message) > MAX_REQUEST_BYTES else None
+
+    def _pause_reading(self, paused: bool) -> None:
+        if paused != self._is_paused:
+            self._is_paused = paused
+            if not (connection := self._transport.underlying_transport).is_closing():
+                connection.pause_reading() if paused else connection.resume_reading()
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._task = None
+        error = None if task.cancelled() else task.exception()
+        if error is None or isinstance(error, CallFailed):
+            self.end(error)
+        else:
+            self.cut()
+            raise error
