@@ -338,7 +338,7 @@ def test_the_committed_playthrough_is_what_the_rules_give(entrant):
 def test_the_familys_stream_has_the_shape_that_the_runtime_expects(entrant):
     family = sdk_family(entrant.family.name)
     request = ["request_id", "prompt_id", "seat", "table", "move"]
-    update = ["number", "events", "table", "view", "prompt", "choices"]
+    update = ["number", "events", "table", "view", "prompt", "choices", "unchanged"]
     assert list(family.request_type.DESCRIPTOR.fields_by_name) == request
     assert list(family.update_type.DESCRIPTOR.fields_by_name) == update
     assert family.move_type is entrant.game.move_type

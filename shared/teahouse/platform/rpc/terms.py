@@ -72,11 +72,6 @@ CALLS = {
         "RemovePlayer": _PLAYER,
         "StartPrivateTable": _PLAYER,
     },
-    "BettingService": {"Play": _PLAYER},
-    "ClimbingService": {"Play": _PLAYER},
-    "DiceService": {"Play": _PLAYER},
-    "MahjongService": {"Play": _PLAYER},
-    "PuzzleService": {"Play": _PLAYER, "GetJigsawImages": _PLAYER},
     "WalletService": {
         "GetWallet": _PLAYER,
         "WatchWallet": _PLAYER,
@@ -131,9 +126,13 @@ CALLS = {
     "SeatRecoveryService": {"FreeLostSeats": _scope(HALL)},
     "StudioService": {"ChangeWallet": _scope(STUDIO), "ReadFeed": _scope(STUDIO, READ)},
 }
+# These are the terms of every call to a family's service, which is one that has the call Play.
+OF_A_FAMILY = _PLAYER
 
 
 def terms_of(method: MethodDescriptor) -> Terms:
+    if "Play" in method.containing_service.methods_by_name:
+        return OF_A_FAMILY
     try:
         return CALLS[method.containing_service.name][method.name]
     except KeyError:

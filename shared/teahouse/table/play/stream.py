@@ -6,7 +6,7 @@ import structlog
 
 from teahouse.internal.v1.log_pb2 import Entry
 from teahouse.platform.base.errors import Unavailable, checked_id
-from teahouse.platform.rpc.call import StreamCall
+from teahouse.platform.rpc.call import ClientGone, StreamCall
 from teahouse.platform.telemetry import metrics
 from teahouse.platform.telemetry.tracing import span
 from teahouse.rules.parsing.errors import Refusal
@@ -48,6 +48,11 @@ class PlayStream:
                 silence.touch(queue)
                 del request  # It would hold a kilobyte or two for as long as the seat is quiet.
             queue.end_as_silent()
+        except (Refusal, ClientGone):
+            raise  # The request was unreadable or the client has gone. Either ends the call.
+        except Exception:
+            log.exception("a stream's reader failed", table=self._table.id, player=self._player_id)
+            queue.end(StreamEndReason.STREAM_END_REASON_UNAVAILABLE)
         finally:
             silence.forget(queue)
 
