@@ -1,4 +1,4 @@
-# The seven services. An overlay adds NATS, a database, the Secrets and one address for clients.
+# The seven services. An overlay adds NATS, a database, the Secrets and a gateway for clients.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
@@ -16,10 +16,11 @@ configMapGenerator:
   - name: teahouse-settings
     literals:
       - TEAHOUSE_LISTEN=0.0.0.0:7700
+      - TEAHOUSE_WEB_LISTEN=0.0.0.0:7780
       - TEAHOUSE_PROBE_LISTEN=0.0.0.0:7701
       - TEAHOUSE_METRICS_LISTEN=0.0.0.0:7702
       - TEAHOUSE_DRAIN_SECONDS=10
-      # The networks that pods are usually in. Network policies let only the gateway reach port 7700.
+      # The networks that pods are usually in. Network policies let only the gateway reach 7700 and 7780.
       - TEAHOUSE_TRUSTED_PROXIES=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7
       - TEAHOUSE_NATS_USER=teahouse
       - TEAHOUSE_ROOMS_DIR=/etc/teahouse/rooms

@@ -11,8 +11,10 @@ x-locked: &locked
 
 x-settings: &settings
   TEAHOUSE_LISTEN: 0.0.0.0:7700
+  TEAHOUSE_WEB_LISTEN: 0.0.0.0:7780
+  TEAHOUSE_WEB_ORIGINS: ${TEAHOUSE_WEB_ORIGINS:-}
   TEAHOUSE_METRICS_LISTEN: 0.0.0.0:7702
-  # The networks that containers are in. Only the gateway publishes its port.
+  # The networks that containers are in. Only the gateway publishes its ports.
   TEAHOUSE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   TEAHOUSE_NATS_URL: nats://teahouse-nats:4222
   TEAHOUSE_NATS_USER: teahouse
@@ -72,7 +74,9 @@ services:
     image: nginx:1.30-alpine
     user: "101:101"
     entrypoint: [nginx, -e, stderr, -c, /etc/gateway/nginx.conf]
-    ports: ["${GATEWAY_LISTEN:-127.0.0.1:7700}:7700"]
+    ports:
+      - "${GATEWAY_LISTEN:-127.0.0.1:7700}:7700"
+      - "${GATEWAY_WEB_LISTEN:-127.0.0.1:7780}:7780"
     tmpfs: [/tmp]
     volumes: [../overlays/dev/nginx.conf:/etc/gateway/nginx.conf:ro]
     # nginx looks the names up once, so it restarts when their containers are replaced.

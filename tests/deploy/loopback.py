@@ -15,7 +15,7 @@ from tests.deploy.tools import run, running, wait_until
 from tests.support.ports import free_port
 from tests.support.web import get
 
-_ADDRESS = r"(?P<host>0\.0\.0\.0|teahouse-[\w.-]+):(?P<port>\d+)"
+_ADDRESS = r"(?P<host>0\.0\.0\.0|teahouse-[\w.-]+):(?P<port>\d+)(?P<options>( \w+=\w+)*)"
 
 
 @dataclass
@@ -44,6 +44,9 @@ class Loopback(ExitStack):
 
     def address(self, name, port="grpc"):
         return f"127.0.0.1:{self.port(name, port)}"
+
+    def web_url(self, name):
+        return f"http://{self.address(name, 'web')}"
 
     def start(self, *names):
         for name in names:
@@ -86,15 +89,18 @@ class Loopback(ExitStack):
             if not found["host"]:
                 return f"{self._folder / container.name}{found[0]}"
             if found["host"] == "0.0.0.0":
-                return self.address(container.name, int(found["port"]))
+                return self.address(container.name, int(found["port"])) + found["options"]
+            named = f"{found['host']}:{found['port']}"
             behind = [
-                self.address(other.name, other.addresses[found[0]])
+                self.address(other.name, other.addresses[named])
                 for other in self.containers.values()
-                if found[0] in other.addresses
+                if named in other.addresses
             ]
-            assert behind, f"{container.name} names {found[0]}, which leads nowhere"
+            assert behind, f"{container.name} names {named}, which leads nowhere"
+            if container.command[0] != "nginx":
+                return behind[0] + found["options"]
             # nginx takes a name with several addresses as that many servers.
-            return "; server ".join(behind) if container.command[0] == "nginx" else behind[0]
+            return "; server ".join(address + found["options"] for address in behind)
 
         mounts = "|".join(map(re.escape, container.mounts)) or "(?!)"
         return re.sub(rf"{_ADDRESS}|(?<![\w/+])(?:{mounts})(?![\w-])", replacement, text)
@@ -118,6 +124,13 @@ def use_database(containers, url):
         if "TEAHOUSE_DATABASE_URL" in container.env:
             assert container.env["TEAHOUSE_DATABASE_URL"] == its_url.format(address, **server.env)
             container.env["TEAHOUSE_DATABASE_URL"] = url
+
+
+def trust_the_gateway(containers):
+    """Here its address is 127.0.0.1, and not in a private network."""
+    for container in containers:
+        if "TEAHOUSE_TRUSTED_PROXIES" in container.env:
+            container.env["TEAHOUSE_TRUSTED_PROXIES"] += ",127.0.0.1"
 
 
 def hurry(containers):

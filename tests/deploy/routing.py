@@ -2,6 +2,8 @@
 
 from importlib import import_module
 
+from teahouse.platform.auth.tokens import PLAYER
+from teahouse.platform.rpc.terms import terms_of
 from tests.deploy.manifests import selects
 from tests.deploy.tools import ROOT
 
@@ -10,6 +12,16 @@ def public_services():
     protos = sorted((ROOT / "protos/teahouse/v1").glob("*.proto"))
     files = [import_module(f"teahouse.v1.{proto.stem}_pb2").DESCRIPTOR for proto in protos]
     return [service for file in files for service in file.services_by_name.values()]
+
+
+def public_methods():
+    """By path."""
+    return {f"/{s.full_name}/{m.name}": m for s in public_services() for m in s.methods}
+
+
+def is_for_players(method):
+    scopes = terms_of(method).scopes
+    return not scopes or PLAYER in scopes
 
 
 def is_allowed(policies, source, target, port):

@@ -10,15 +10,17 @@ from teahouse.cli.base.catalog import service_names
 from tests.deploy.loopback import Container, Loopback, hurry, is_serving, play, use_database
 from tests.deploy.manifests import MONITORING, render
 from tests.deploy.tools import DEPLOY, attempt, documented_commands, run, wait_until
+from tests.deploy.web_calls import allows
 
 pytestmark = pytest.mark.deploy
 
 SERVICES = [f"teahouse-{name}" for name in service_names()]
+OUR_SITE = "https://play.example.com"
 PORTS = {
     "teahouse-nats": {"client": 4222, "monitor": 8222},
     "teahouse-postgres": {"postgres": 5432},
-    "teahouse-gateway": {"grpc": 7700},
-    **{name: {"grpc": 7700, "metrics": 7702} for name in SERVICES},
+    "teahouse-gateway": {"grpc": 7700, "web": 7780},
+    **{name: {"grpc": 7700, "web": 7780, "metrics": 7702} for name in SERVICES},
 }
 
 
@@ -31,6 +33,8 @@ def folder(tmp_path):
 @pytest.fixture
 def services(folder):
     run("bash", "-euc", documented_commands("POSTGRES_PASSWORD"), cwd=folder.parents[1])
+    with (folder / ".env").open("a") as settings:
+        settings.write(f"TEAHOUSE_WEB_ORIGINS={OUR_SITE}\n")
     return json.loads(run("docker-compose", "config", "--format=json", cwd=folder))["services"]
 
 
@@ -60,6 +64,10 @@ def test_only_matchmaking_can_sign_and_only_loopback_is_published(services):
     assert signers == ["teahouse-matchmaking"]
     published = [port for service in services.values() for port in service.get("ports", [])]
     assert {port["host_ip"] for port in published} == {"127.0.0.1"}
+    gateway = {
+        port["target"]: int(port["published"]) for port in services["teahouse-gateway"]["ports"]
+    }
+    assert gateway == {7700: 7700, 7780: 7780}
 
 
 def test_it_mounts_files_that_exist_into_the_dev_overlays_images(services):
@@ -85,3 +93,5 @@ def test_its_commands_make_a_hall_that_plays(services, database_url, tmp_path):
         for name in *SERVICES, "teahouse-gateway":
             wait_until(lambda name=name: is_serving(hall.address(name)), *hall.processes.values())
         assert play("doudizhu", hall.operator("teahouse-matchmaking", "teahouse-gateway")) >= 1
+        for name in *SERVICES, "teahouse-gateway":
+            assert allows(hall.address(name, "web"), OUR_SITE), name

@@ -13,8 +13,9 @@ import yaml
 from teahouse.cli.base.catalog import families, service_names
 from tests.deploy.loopback import Loopback, hurry, is_serving, play, use_database
 from tests.deploy.manifests import MONITORING, NAME, render
-from tests.deploy.routing import public_services
+from tests.deploy.routing import is_for_players, public_methods, public_services
 from tests.deploy.tools import DEPLOY, run, wait_until
+from tests.deploy.web_calls import IDLE_SECONDS, SIGN_IN, allows, send
 from tests.support.web import get
 
 pytestmark = pytest.mark.deploy
@@ -95,6 +96,54 @@ def test_nginx_sends_every_method_to_a_service_that_has_it(hall):
             assert code.name in ("UNAUTHENTICATED", "INVALID_ARGUMENT"), method.full_name
     assert call_without_a_token(hall, "/teahouse.v1.NoService/Play").name == "UNIMPLEMENTED"
     assert is_serving(hall.address(GATEWAY))
+
+
+def test_nginx_routes_every_players_call_on_the_web_and_no_other(hall):
+    gateway = hall.address(GATEWAY, "web")
+    unrouted = send(gateway, "/teahouse.v1.NoService/Play")
+    assert (unrouted.status, unrouted.fields["code"]) == (404, "unimplemented")
+    for path, method in public_methods().items():
+        answer = send(gateway, path)
+        if is_for_players(method):
+            assert answer.status in ((426,) if method.server_streaming else (400, 401)), path
+        else:
+            assert answer.fields == unrouted.fields, path
+    assert send(gateway, "/grpc.health.v1.Health/Check").fields == {"status": "SERVING"}
+
+
+def test_an_operators_token_works_on_a_services_web_port_but_not_through_nginx(hall):
+    *_, token, _ = hall.operator("teahouse-matchmaking-0", GATEWAY)
+    bearer = {"Authorization": f"Bearer {token}"}
+    get_hall, routed = "/teahouse.v1.HallAdminService/GetHall", "/teahouse.v1.LobbyService"
+    assert send(hall.address("teahouse-matchmaking-0", "web"), get_hall, {}, bearer).status == 200
+    for path in get_hall, f"{routed}/..{get_hall}", f"{get_hall}/../..{routed}/ListRooms":
+        assert send(hall.address(GATEWAY, "web"), path, {}, bearer).status == 404, path
+
+
+def test_a_page_of_the_gateways_own_origin_may_call_and_a_strangers_may_not(hall):
+    gateway, host = hall.address(GATEWAY, "web"), {"Host": "hall.example.com:8443"}
+    own = send(gateway, SIGN_IN, headers=host | {"Origin": "https://hall.example.com:8443"})
+    assert own.headers["Access-Control-Allow-Origin"] == "https://hall.example.com:8443"
+    assert send(gateway, SIGN_IN, headers=host | {"Origin": "https://example.org"}).status == 403
+    assert allows(gateway, "http://localhost:5173")
+
+
+def test_nginx_refuses_a_large_body_before_it_is_sent_as_a_service_would(hall):
+    for name in GATEWAY, "teahouse-matchmaking-0":
+        answer = send(hall.address(name, "web"), SIGN_IN, headers={"Content-Length": "1000000"})
+        assert (answer.status, answer.fields["code"]) == (429, "resource_exhausted"), name
+
+
+def test_nginx_drops_an_idle_connection_first_and_hashes_among_one_names_addresses(hall):
+    [config] = hall.containers[GATEWAY].files.values()
+    upstreams = dict(re.findall(r"upstream (\w+) {(.*?)}", config, re.DOTALL))
+    for name in service_names():
+        [seconds] = re.findall(r"keepalive_timeout (\d+)s;", upstreams[f"{name}_web"])
+        assert int(seconds) < IDLE_SECONDS
+    # Here each replica has a name of its own, so play would not show that `consistent` is wrong.
+    for family in families():
+        assert "hash $http_teahouse_table;" in upstreams[family.name]
+        assert "hash $arg_table;" in upstreams[f"{family.name}_web"]
 
 
 @pytest.fixture(scope="module")

@@ -81,6 +81,10 @@ def test_the_grace_period_fits_the_drain(overlay):
         assert grace_seconds > drain_seconds + STOP_SECONDS
 
 
+def test_no_other_sites_page_may_call_until_it_is_listed(overlay):
+    assert settings(overlay)["TEAHOUSE_WEB_ORIGINS"] == ""
+
+
 def test_each_budget_and_spread_counts_only_its_own_pods(overlay):
     def counted(selector):
         return [
@@ -126,10 +130,11 @@ def test_the_network_policies_allow_what_is_needed_and_no_more(overlay):
     ends["stranger"] = ("default", {NAME: "teahouse"})
     needed = {("grafana", "prometheus", 9090)}
     for name in SERVICES:
-        needed |= {("gateway", name, 7700), ("prometheus", name, 7702), (name, "nats", 4222)}
+        needed |= {("gateway", name, 7700), ("gateway", name, 7780)}
+        needed |= {("prometheus", name, 7702), (name, "nats", 4222)}
     needed |= {("matchmaking", "postgres", 5432), ("settlement", "postgres", 5432)}
     if overlay.name == "dev":
-        needed.add(("stranger", "gateway", 7700))
+        needed |= {("stranger", "gateway", 7700), ("stranger", "gateway", 7780)}
     else:
         ends |= {"gateway": ("envoy-gateway-system", {}), "postgres": ("databases", {})}
         ends["another nats"] = ends["nats"]

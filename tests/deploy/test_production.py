@@ -5,23 +5,27 @@ import json
 import re
 import shutil
 import signal
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from copy import deepcopy
 
 import pytest
+import tomli_w
 from grpc import insecure_channel
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from teahouse.cli.base.catalog import service_names
+from teahouse.cli.base.catalog import find_game, service_names
 from teahouse.platform.nats.subjects import LOG_STREAM
-from teahouse.sdk import Client, new_device_secret
-from tests.deploy.loopback import Loopback, hurry
+from teahouse.rules.records.reading import read_records
+from teahouse.sdk import Client, Refused, new_device_secret
+from tests.chaos.rooms import write_rooms
+from tests.deploy.loopback import Loopback, hurry, trust_the_gateway
 from tests.deploy.manifests import Manifests, render
-from tests.deploy.routing import public_services
+from tests.deploy.routing import is_for_players, public_methods, public_services
 from tests.deploy.tools import DEPLOY, ROOT, TOOLS, documented_commands, run
-from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.deploy.web_calls import IDLE_SECONDS, SIGN_IN, send
+from tests.support.players import BID_3, deal, in_turn, is_waited_for, leave_all, move, seat_all
 from tests.support.waiting import eventually
 from tests.support.web import get
 
@@ -32,6 +36,8 @@ NATS = [f"teahouse-nats-{index}" for index in range(3)]
 SERVICES = [f"teahouse-{name}-0" for name in service_names()]
 CLIMBING = ["teahouse-climbing-0", "teahouse-climbing-1"]
 SECOND_REPLICAS = ["teahouse-matchmaking-1", "teahouse-settlement-1", "teahouse-climbing-1"]
+GAME = find_game("doudizhu")
+LONG_WAIT_SECONDS = 600
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +62,15 @@ def hall(production, tmp_path_factory):
     containers = [c for c in production.containers() if c.name in wanted]
     containers += [c for c in render(DEPLOY / "overlays/dev").containers() if c.name == GATEWAY]
     hurry(containers)
+    trust_the_gateway(containers)
+    # So that a slow machine can't cost a turn, or give a seat to a bot.
+    [room] = write_rooms(
+        tmp_path_factory.mktemp("rooms"), [GAME.id], LONG_WAIT_SECONDS, {}
+    ).values()
+    room["seconds"]["bot_wait"] = LONG_WAIT_SECONDS
+    for container in (c for c in containers if c.name in CLIMBING):
+        path = f"{container.env['TEAHOUSE_ROOMS_DIR']}/climbing.toml"
+        container.files[path] = tomli_w.dumps({"room": [room]})
     with Loopback(tmp_path_factory.mktemp("production"), containers) as hall:
         hall.start(GATEWAY, *wanted)
         for probe in "startupProbe", "livenessProbe", "readinessProbe":
@@ -74,7 +89,7 @@ def test_every_pod_is_admitted_at_the_restricted_level(api_server, production):
 
 
 def test_the_gateway_kinds_fit_their_schemas(production):
-    assert len(production.gateway_kinds) == 6
+    assert len(production.gateway_kinds) == 8
     assert schema_faults(production.gateway_kinds) == []
 
 
@@ -88,16 +103,60 @@ def test_a_wrong_type_or_a_misspelt_field_would_not(production):
     assert misspelt == "GRPCRoute: unknown field spec.rules.0.backendRef"
 
 
-def test_the_gateway_has_its_class_its_certificate_and_its_route(production):
+def test_the_gateway_has_its_class_its_certificate_and_a_host_for_each_route(production):
     gateway = production.one("Gateway", "teahouse")["spec"]
     its_class = production.one("GatewayClass", gateway["gatewayClassName"])["spec"]
     production.one(its_class["parametersRef"]["kind"], its_class["parametersRef"]["name"])
-    [listener] = gateway["listeners"]
-    [certificate] = listener["tls"]["certificateRefs"]
-    assert production.one("Secret", certificate["name"])["type"] == "kubernetes.io/tls"
-    [target] = production.one("BackendTrafficPolicy", "teahouse")["spec"]["targetRefs"]
-    route = production.one(target["kind"], target["name"])
-    assert route["spec"]["parentRefs"] == [{"name": "teahouse"}]
+    listeners = {listener["name"]: listener for listener in gateway["listeners"]}
+    hosts = {}
+    for policy in production.all("BackendTrafficPolicy"):
+        [target] = policy["spec"]["targetRefs"]
+        [parent] = production.one(target["kind"], target["name"])["spec"]["parentRefs"]
+        assert parent["name"] == "teahouse"
+        listener = listeners[parent["sectionName"]]
+        assert listener["protocol"] == "HTTPS"
+        [certificate] = listener["tls"]["certificateRefs"]
+        assert production.one("Secret", certificate["name"])["type"] == "kubernetes.io/tls"
+        hosts[target["kind"]] = listener["hostname"]
+    assert hosts["GRPCRoute"] != hosts["HTTPRoute"]
+
+
+def test_envoy_keeps_http_2_and_drops_the_address_that_a_client_claims(production):
+    policy = production.one("ClientTrafficPolicy", "teahouse")["spec"]
+    [target] = policy["targetRefs"]
+    assert (target["name"], target.get("sectionName")) == ("teahouse", None)
+    assert policy["tls"]["alpnProtocols"] == ["h2", "http/1.1"]
+    assert policy["headers"]["earlyRequestHeaders"]["remove"] == ["x-forwarded-for"]
+
+
+def test_envoy_lets_sockets_last_hashes_their_table_and_drops_an_idle_connection_first(production):
+    policy = production.one("BackendTrafficPolicy", "teahouse-web")["spec"]
+    timeouts = policy["timeout"]["http"]
+    assert timeouts["requestTimeout"] == "0s"
+    assert 0 < int(timeouts["connectionIdleTimeout"].removesuffix("s")) < IDLE_SECONDS
+    assert min(policy["circuitBreaker"].values()) >= 100_000
+    by_table = {"type": "QueryParams", "queryParams": [{"name": "table"}]}
+    assert policy["loadBalancer"]["consistentHash"] == by_table
+
+
+def test_the_web_route_has_every_players_call_and_no_other(production, hall):
+    backends = {}
+    for rule in production.one("HTTPRoute", "teahouse-web")["spec"]["rules"]:
+        assert set(rule) == {"matches", "backendRefs"}, "a filter could change Host"
+        [backend] = rule["backendRefs"]
+        for match in rule["matches"]:
+            assert set(match) == {"path"}, "a preflight has another method, and no token"
+            assert match["path"]["type"] == "PathPrefix"
+            backends[match["path"]["value"]] = f"{backend['name']}:{backend['port']}"
+    for path, method in public_methods().items():
+        matching = [
+            to for at, to in backends.items() if f"{path}/".startswith(f"{at.rstrip('/')}/")
+        ]
+        assert len(matching) == is_for_players(method), path
+        for address in matching:
+            pod = next(c for c in hall.containers.values() if address in c.addresses)
+            answer = send(hall.address(pod.name, pod.addresses[address]), path)
+            assert answer.status in (400, 401, 426), path
 
 
 def test_the_route_sends_every_grpc_service_to_a_pod_that_serves_it(production, hall):
@@ -157,26 +216,70 @@ async def test_every_server_syncs_and_the_services_see_how_full_the_fullest_is(h
     await eventually(is_reported)
 
 
+def test_a_limit_on_the_web_counts_the_clients_address_and_not_the_gateways(hall):
+    def sign_up(source, headers=None):
+        guest = {"deviceSecret": new_device_secret(), "client": {"platform": "test"}}
+        return send(hall.address(GATEWAY, "web"), SIGN_IN, guest, headers, source=source)
+
+    def limit_met(answer):
+        return answer.status == 429 and answer.fields["details"][0]["debug"]["metadata"]["limit"]
+
+    # An address may sign up 100 players an hour, whichever address it claims.
+    answers = (sign_up("127.0.0.2", {"X-Forwarded-For": f"192.0.2.{n}"}) for n in range(200))
+    assert "sign_ups" in map(limit_met, answers)
+    assert sign_up("127.0.0.3").status == 200
+
+
+class Round:
+    """Its players' tables, and each move that was acknowledged, as a record would write it."""
+
+    def __init__(self, tables):
+        self.tables = tables
+        self._moves = []
+
+    async def move(self, chosen=None):
+        table = await in_turn(self.tables)
+        self._moves.append(
+            f"{table.latest.table.seat} {GAME.write_move(await move(table, chosen))}"
+        )
+
+    async def check_it_ends_with_every_move_and_is_paid(self):
+        tables, client = self.tables, self.tables[0].client
+
+        def is_over():
+            return all(table.latest.table.HasField("result") for table in tables)
+
+        async def exported():
+            with suppress(Refused):  # Settlement has yet to file it.
+                return await client.export_round(last.round_id)
+
+        while await eventually(lambda: is_over() or any(map(is_waited_for, tables))):
+            if is_over():
+                break
+            await self.move()
+        last = tables[0].latest.table
+        shares = [last.result.seats[table.latest.table.seat] for table in tables]
+        won = [share.gold - share.fee_gold for share in shares]
+        assert any(won)
+        assert [wallet.available_gold - 10_000 for wallet in await leave_all(tables)] == won
+        [record] = read_records((await eventually(exported)).record.encode(), lambda *_: GAME)
+        lines = [line.partition(" @")[0] for line in record.moves]
+        # The deal is a timed stage, whose end is written as a timeout.
+        assert [line for line in lines if line != "timeout"] == self._moves
+
+
 @pytest.fixture
-async def tables(hall):
-    """Three guests' tables, in the middle of a round."""
+async def round_(hall):
+    """In its middle, with two guests on the web and one on gRPC."""
     async with AsyncExitStack() as stack:
-        address = hall.address(GATEWAY)
-        clients = [await stack.enter_async_context(Client(address)) for _ in range(3)]
+        addresses = hall.web_url(GATEWAY), hall.web_url(GATEWAY), hall.address(GATEWAY)
+        clients = [await stack.enter_async_context(Client(address)) for address in addresses]
         for client in clients:
             await client.sign_in_guest(new_device_secret())
-        tables = await seat_all(stack, clients, "doudizhu-beginner")
-        await deal(tables)
-        await move(await in_turn(tables), BID_3)
-        yield tables
-
-
-async def check_the_round_ends_and_is_paid(tables):
-    result = await play_to_the_end(tables)
-    shares = [result.seats[table.latest.table.seat] for table in tables]
-    won = [share.gold - share.fee_gold for share in shares]
-    assert any(won)
-    assert [wallet.available_gold - 10_000 for wallet in await leave_all(tables)] == won
+        round_ = Round(await seat_all(stack, clients, GAME.id))
+        await deal(round_.tables)
+        await round_.move(BID_3)
+        yield round_
 
 
 def open_streams(hall, name):
@@ -184,27 +287,57 @@ def open_streams(hall, name):
     return sum(map(float, re.findall(r"^teahouse_seats\S* (.+)", metrics, re.MULTILINE)))
 
 
-async def test_a_replica_drains_within_its_grace_period_and_its_round_goes_on(
-    production, hall, tables
-):
+async def replicas_from_the_one_in_use(hall):
     await eventually(lambda: sum(open_streams(hall, name) for name in CLIMBING) == 3)
     replicas = {open_streams(hall, name): name for name in CLIMBING}
-    assert set(replicas) == {0, 3}, "a table's seats go to one replica"
-    leaving = replicas[3]
+    assert set(replicas) == {0, 3}, "a table's seats go to one replica, on either transport"
+    return replicas[3], replicas[0]
+
+
+async def replace(hall, name):
+    """Once its players have all gone to the other replica."""
+    [other] = set(CLIMBING) - {name}
+    await eventually(lambda: open_streams(hall, other) == 3)
+    hall.start(name)
+    await asyncio.to_thread(hall.wait_for, "readinessProbe", name)
+
+
+async def test_no_move_is_lost_when_each_replica_in_turn_is_killed(hall, round_):
+    for name in await replicas_from_the_one_in_use(hall):
+        await round_.move()
+        # It is frozen first, so that a move is sure to be on its way as it dies.
+        hall.processes[name].send_signal(signal.SIGSTOP)
+        moving = asyncio.create_task(round_.move())
+        await asyncio.sleep(0.1)
+        hall.processes[name].kill()
+        await moving
+        await replace(hall, name)
+    await round_.check_it_ends_with_every_move_and_is_paid()
+
+    logged = hall.processes[GATEWAY].log_path.read_text()
+    assert "/Play?table=" in logged
+    assert "no live upstreams" not in logged, "nginx shunned a replica that was back"
+    for table in round_.tables:
+        [(_, bearer)] = await table.client._session.metadata()
+        assert bearer.removeprefix("Bearer ") not in logged
+
+
+async def test_in_a_rolling_restart_each_replica_drains_in_time_and_no_move_is_lost(
+    production, hall, round_
+):
     pod = production.one("Deployment", "teahouse-climbing")["spec"]["template"]["spec"]
+    for name in await replicas_from_the_one_in_use(hall):
+        leaving = hall.processes[name]
+        leaving.terminate()
+        await eventually(lambda name=name: not hall.passes(name, "readinessProbe"))
+        assert hall.passes(name, "livenessProbe")
+        await round_.move()
+        assert await asyncio.to_thread(leaving.wait, pod["terminationGracePeriodSeconds"]) == 0
+        await replace(hall, name)
+    await round_.check_it_ends_with_every_move_and_is_paid()
 
-    hall.processes[leaving].send_signal(signal.SIGTERM)
-    await eventually(lambda: not hall.passes(leaving, "readinessProbe"))
-    assert hall.passes(leaving, "livenessProbe")
-    await move(await in_turn(tables))
-    waiting = asyncio.to_thread(hall.processes[leaving].wait, pod["terminationGracePeriodSeconds"])
-    assert await waiting == 0
 
-    await eventually(lambda: open_streams(hall, replicas[0]) == 3)
-    await check_the_round_ends_and_is_paid(tables)
-
-
-async def test_a_round_goes_on_when_its_logs_leader_leaves(production, hall, tables):
+async def test_a_round_goes_on_when_its_logs_leader_leaves(production, hall, round_):
     [log] = [stream for stream in streams(hall) if stream["name"] == LOG_STREAM]
     leader = hall.processes[log["cluster"]["leader"]]
     pod = production.one("StatefulSet", "teahouse-nats")["spec"]["template"]["spec"]
@@ -213,6 +346,6 @@ async def test_a_round_goes_on_when_its_logs_leader_leaves(production, hall, tab
 
     run(*shell, f"{before}ldm={leader.pid} {after}")
     leader.terminate()
-    await check_the_round_ends_and_is_paid(tables)
+    await round_.check_it_ends_with_every_move_and_is_paid()
     assert await asyncio.to_thread(leader.wait, pod["terminationGracePeriodSeconds"]) == 0
     assert "Entering lame duck mode" in leader.log_path.read_text()

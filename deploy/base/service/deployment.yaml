@@ -56,6 +56,7 @@ spec:
                   key: TEAHOUSE_NATS_PASSWORD
           ports:
             - {name: grpc, containerPort: 7700}
+            - {name: web, containerPort: 7780}
             - {name: probes, containerPort: 7701}
             - {name: metrics, containerPort: 7702}
           startupProbe:

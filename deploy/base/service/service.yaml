@@ -8,3 +8,7 @@ spec:
       port: 7700
       targetPort: grpc
       appProtocol: kubernetes.io/h2c
+    - name: web
+      port: 7780
+      targetPort: web
+      appProtocol: kubernetes.io/ws

@@ -27,6 +27,7 @@ spec:
           command: [nginx, -e, stderr, -c, /etc/gateway/nginx.conf]
           ports:
             - {name: grpc, containerPort: 7700}
+            - {name: web, containerPort: 7780}
           readinessProbe:
             tcpSocket: {port: grpc}
             periodSeconds: 3
@@ -60,6 +61,7 @@ spec:
     app.kubernetes.io/name: nginx
   ports:
     - {name: grpc, port: 7700, targetPort: grpc}
+    - {name: web, port: 7780, targetPort: web}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -73,6 +75,7 @@ spec:
   ingress:
     - ports:
         - port: 7700
+        - port: 7780
   egress:
     - to:
         - podSelector:
@@ -80,6 +83,7 @@ spec:
               app.kubernetes.io/name: teahouse
       ports:
         - port: 7700
+        - port: 7780
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -97,3 +101,4 @@ spec:
               app.kubernetes.io/name: nginx
       ports:
         - port: 7700
+        - port: 7780

@@ -15,6 +15,8 @@ configMapGenerator:
   - name: teahouse-settings
     behavior: merge
     literals:
+      # The sites whose pages may call the hall, such as https://play.example.com, with commas between.
+      - TEAHOUSE_WEB_ORIGINS=
       - TEAHOUSE_NATS_URL=nats://teahouse-nats:4222
       # Through port-forward every client has one address, and `teahouse load all` makes many guests.
       - TEAHOUSE_SIGN_UPS_PER_ADDRESS_HOUR=100000

@@ -24,7 +24,6 @@ spec:
       envoyService:
         externalTrafficPolicy: Local
 ---
-# Drops what a client claims its address to be. Envoy then adds the real one.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: ClientTrafficPolicy
 metadata:
@@ -32,9 +31,13 @@ metadata:
 spec:
   targetRefs:
     - {group: gateway.networking.k8s.io, kind: Gateway, name: teahouse}
+  # Drops what a client claims its address to be. Envoy then adds the real one.
   headers:
     earlyRequestHeaders:
       remove: [x-forwarded-for]
+  # Listeners that share a certificate would otherwise get only HTTP/1.1, and gRPC needs HTTP/2.
+  tls:
+    alpnProtocols: [h2, http/1.1]
 ---
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: BackendTrafficPolicy
@@ -60,6 +63,31 @@ spec:
       headers:
         - name: teahouse-table
 ---
+# An HTTPRoute takes WebSocket upgrades, and passes on Host and preflights, with no setting.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: BackendTrafficPolicy
+metadata:
+  name: teahouse-web
+spec:
+  targetRefs:
+    - {group: gateway.networking.k8s.io, kind: HTTPRoute, name: teahouse-web}
+  timeout:
+    http:
+      requestTimeout: 0s
+      # Less than the services' 75 seconds, or a call could be sent as its connection closes.
+      connectionIdleTimeout: 60s
+  # Each open socket takes a connection.
+  circuitBreaker:
+    maxConnections: 100000
+    maxPendingRequests: 100000
+    maxParallelRequests: 100000
+  loadBalancer:
+    type: ConsistentHash
+    consistentHash:
+      type: QueryParams
+      queryParams:
+        - name: table
+---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -76,3 +104,4 @@ spec:
               kubernetes.io/metadata.name: envoy-gateway-system
       ports:
         - port: 7700
+        - port: 7780

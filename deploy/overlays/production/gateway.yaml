@@ -1,3 +1,4 @@
+# The certificate must name both hosts. A controller may refuse a GRPCRoute and an HTTPRoute on one.
 apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
 metadata:
@@ -7,6 +8,14 @@ spec:
   listeners:
     - name: grpc
       hostname: teahouse.example.com
+      port: 443
+      protocol: HTTPS
+      tls:
+        mode: Terminate
+        certificateRefs:
+          - name: teahouse-tls
+    - name: web
+      hostname: web.teahouse.example.com
       port: 443
       protocol: HTTPS
       tls:

@@ -1,4 +1,4 @@
-# Needs the Secrets that docs/deploy.md makes. Set the image here and the host name in gateway.yaml.
+# Needs the Secrets that docs/deploy.md makes. Set the image here and the host names in gateway.yaml.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: teahouse
@@ -6,6 +6,7 @@ resources:
   - ../../base
   - gateway.yaml
   - routes.yaml
+  - web-routes.yaml
   - envoy-gateway.yaml
   - nats-peers.yaml
 components:
@@ -18,6 +19,8 @@ configMapGenerator:
   - name: teahouse-settings
     behavior: merge
     literals:
+      # The sites whose pages may call the hall, such as https://play.example.com, with commas between.
+      - TEAHOUSE_WEB_ORIGINS=
       - TEAHOUSE_NATS_URL=nats://teahouse-nats-0.teahouse-nats:4222,nats://teahouse-nats-1.teahouse-nats:4222,nats://teahouse-nats-2.teahouse-nats:4222
       - TEAHOUSE_NATS_REPLICAS=3
   - name: teahouse-nats

@@ -4,7 +4,7 @@ metadata:
   name: teahouse
 spec:
   parentRefs:
-    - name: teahouse
+    - {name: teahouse, sectionName: grpc}
   rules:
     - matches:
         - method: {service: teahouse.v1.AccountService}
