@@ -15,6 +15,7 @@ from tests.chaos.builds import MUTANTS
 from tests.chaos.checker import check
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.faults import inflict, plan_faults
+from tests.chaos.gateway import TRANSPORTS
 from tests.chaos.patrons import Patrons
 from tests.chaos.recovery import kill_game_replicas, roll_to_the_next_rules
 from tests.chaos.rollbacks import ROLLBACKS, roll_back_each
@@ -34,11 +35,14 @@ def read_flags():
     parser.add_argument("--clients", type=int, default=3000, help="in the stampede")
     parser.add_argument("--games", nargs="+", choices=game_ids(), default=game_ids())
     parser.add_argument("--mutant", choices=MUTANTS, default="", help="a build that must fail")
-    return parser.parse_args()
+    parser.add_argument("--transport", choices=[*TRANSPORTS, "both"], default="both")
+    flags = parser.parse_args()
+    flags.transports = TRANSPORTS if flags.transport == "both" else [flags.transport]
+    return flags
 
 
 async def play_through_faults(folder, flags):
-    stack = Stack(folder, flags.games, build=flags.mutant)
+    stack = Stack(folder, flags.games, build=flags.mutant, transports=flags.transports)
     async with stack, Patrons(stack, flags.seed) as patrons:
         await patrons.come(varied=True)
         faults = await inflict(plan_faults(flags.seed, flags.faults, stack), patrons, print)
@@ -63,7 +67,7 @@ async def chaos(folder, flags):
     figures, breaches = await play_through_faults(folder, flags)
     if flags.rollbacks and not (breaches or flags.mutant):
         (folder / "rollbacks").mkdir()
-        stack = Stack(folder / "rollbacks", flags.games)
+        stack = Stack(folder / "rollbacks", flags.games, transports=flags.transports)
         async with stack, Patrons(stack, flags.seed) as patrons:
             await patrons.come(varied=True)
             done = await roll_back_each(patrons, ROLLBACKS[: flags.rollbacks])
@@ -73,8 +77,9 @@ async def chaos(folder, flags):
     if flags.clients and not breaches:
         print(f"seating {flags.clients} clients, to cut them all off at once")
         (folder / "stampede").mkdir()
-        figures |= report.stampede_figures(await stampede(folder / "stampede", flags.clients))
-    print("", *report.as_table(figures, flags.seed), sep="\n")
+        done = await stampede(folder / "stampede", flags.clients, flags.transports)
+        figures |= report.stampede_figures(done)
+    print("", *report.as_table(figures, flags.seed, flags.transports), sep="\n")
     return not breaches
 
 

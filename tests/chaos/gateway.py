@@ -1,10 +1,12 @@
-"""One address for a service's replicas."""
+"""One address on each transport for a service's replicas."""
 
 import asyncio
+from functools import partial
 from itertools import count
 
 from tests.chaos.relay import Relay
 
+TRANSPORTS = "grpc", "web"
 _PROBE_SECONDS = 0.5
 
 
@@ -12,24 +14,33 @@ class Gateway(Relay):
     """Takes ready replicas in turn, so that unlike a real gateway it splits a table's seats."""
 
     def __init__(self, replicas):
-        super().__init__(self._next_ports)
+        super().__init__(partial(self._next_ports, "grpc"))
         self._replicas = replicas
-        self._turns = count()
+        self._turns = {transport: count() for transport in TRANSPORTS}
+
+    async def __aenter__(self):
+        await super().__aenter__()
+        web_address = await self.listen(partial(self._next_ports, "web"))
+        self.addresses = {"grpc": self.address, "web": f"ws://{web_address}"}
+        return self
 
     async def watch(self):
         await asyncio.gather(*map(self._watch_one, self._replicas))
 
-    def _next_ports(self):
-        first = next(self._turns) % len(self._replicas)
+    def connections_to(self, replica):
+        return [each for each in self.connections if each.port in replica.ports.values()]
+
+    def _next_ports(self, transport):
+        first = next(self._turns[transport]) % len(self._replicas)
         in_turn = self._replicas[first:] + self._replicas[:first]
-        return [r.port for r in sorted(in_turn, key=lambda r: not r.ready) if r.port]
+        return [r.ports[transport] for r in sorted(in_turn, key=lambda r: not r.ready) if r.ports]
 
     async def _watch_one(self, replica):
         while True:
             await asyncio.sleep(_PROBE_SECONDS)
             answer = await replica.probe()
-            # A gRPC gateway would send these clients' next streams elsewhere. A replica that
+            # A real gateway would send these clients' next calls elsewhere. A replica that
             # does not answer at all is left for its clients to notice.
             if answer is False and any(other.ready for other in self._replicas):
-                for connection in [c for c in self.connections if c.port == replica.port]:
+                for connection in self.connections_to(replica):
                     connection.cut()

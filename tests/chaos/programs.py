@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import random
+import re
 import signal
 import socket
 import sys
@@ -24,6 +25,7 @@ from tests.support.web import get
 
 ROOT = Path(__file__).parents[2]
 NATS_LOGIN = {"user": "teahouse", "password": "secret"}
+_ANNOUNCEMENT = re.compile(r"ready at \S+:(?P<grpc>\d+)\nweb at \S+:(?P<web>\d+)\n")
 _PROBE_SECONDS = 2
 _PROBE_OPTIONS = [("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 1000)]
 _given_ports = set()
@@ -82,40 +84,41 @@ class Replica(Program):
         self.build = build
         self.nats_relays = nats_relays
         self.database_relay = database_relay
-        self.port = None
+        self.ports = {}  # by transport, while it runs
         self.ready = False
         self._environment = {k: v for k, v in os.environ.items() if not k.startswith("TEAHOUSE_")}
         self._environment |= {f"TEAHOUSE_{k.upper()}": str(v) for k, v in settings.items()}
         self._said_path = folder / f"{self.name}.out"
 
     async def start(self):
-        self.port, self.ready = None, False
+        self.ports, self.ready = {}, False
         program = [sys.executable, "-m", "tests.chaos.builds", self.build]
         command = [*(program if self.build else TEAHOUSE), "serve", self.service]
         with self._said_path.open("wb") as said:
             self._launch(command, stdout=said, env=self._environment, cwd=ROOT)
-        await self._wait_for(self._has_said_its_port)
+        await self._wait_for(self._has_said_its_ports)
 
     async def end(self, number=signal.SIGKILL):
         await super().end(number)
-        self.port, self.ready = None, False
+        self.ports, self.ready = {}, False
 
     async def probe(self):
         """Whether it says that it is ready; None if it does not answer."""
-        answer, port = None, self.port
-        if port:
+        answer, ports = None, self.ports
+        if ports:
             with suppress(grpc.aio.AioRpcError):
                 check = self._health.Check(HealthCheckRequest(), timeout=_PROBE_SECONDS)
                 answer = (await check).status == HealthCheckResponse.SERVING
-        if port != self.port:
+        if ports != self.ports:
             return None
         self.ready = bool(answer)
         return answer
 
-    async def _has_said_its_port(self):
-        if (said := self._said_path.read_text()).endswith("\n"):
-            self.port, self.ready = int(said.rpartition(":")[2]), True
-            channel = grpc.aio.insecure_channel(f"{HOST}:{self.port}", _PROBE_OPTIONS)
+    async def _has_said_its_ports(self):
+        if said := _ANNOUNCEMENT.match(self._said_path.read_text()):
+            self.ports = {transport: int(port) for transport, port in said.groupdict().items()}
+            self.ready = True
+            channel = grpc.aio.insecure_channel(f"{HOST}:{said['grpc']}", _PROBE_OPTIONS)
             self._health = HealthStub(channel)
         return self.ready
 

@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import time
-from collections import Counter
 from typing import NamedTuple
 
 from teahouse.cli.base.catalog import sdk_family
@@ -23,8 +22,8 @@ async def kill_game_replicas(patrons, times):
     after, stack, streams = AfterKills([], []), patrons.stack, patrons.seen.streams
     for number in range(times):
         family = stack.families[number % len(stack.families)]
-        ports = Counter(connection.port for connection in stack.gateways[family].connections)
-        replica = max(stack.replicas[family], key=lambda replica: ports[replica.port])
+        connections_to = stack.gateways[family].connections_to
+        replica = max(stack.replicas[family], key=lambda replica: len(connections_to(replica)))
         seated = {(s.player_id, s.table_id) for s in streams if s.greeted_at and not s.ended_at}
         known, killed_at = len(streams), time.monotonic()
         await replica.end()

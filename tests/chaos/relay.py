@@ -15,16 +15,23 @@ class Relay:
         self.watcher = None
         self._ports = ports
         self._stalled = False
+        self._servers = []
 
     async def __aenter__(self):
-        loop = asyncio.get_running_loop()
-        self._server = await loop.create_server(lambda: Connection(self).near, HOST, 0)
-        self.address = f"{HOST}:{self._server.sockets[0].getsockname()[1]}"
+        self.address = await self.listen(self._ports)
         return self
 
     async def __aexit__(self, *_):
-        self._server.close()
+        for server in self._servers:
+            server.close()
         self.cut()
+
+    async def listen(self, ports):
+        """Gives a new address of this relay, which leads to those ports."""
+        loop = asyncio.get_running_loop()
+        server = await loop.create_server(lambda: Connection(self, ports).near, HOST, 0)
+        self._servers.append(server)
+        return f"{HOST}:{server.sockets[0].getsockname()[1]}"
 
     def cut(self):
         for connection in list(self.connections):
@@ -44,16 +51,16 @@ class Relay:
 
 
 class Connection:
-    def __init__(self, relay):
+    def __init__(self, relay, ports):
         self.near, self.far = _End(self), _End(self)
         self.port = None
         self.stalled = relay._stalled
         self._relay = relay
-        self._dialling = asyncio.ensure_future(self._dial())
+        self._dialling = asyncio.ensure_future(self._dial(ports))
         relay.connections.add(self)
 
-    async def _dial(self):
-        for port in self._relay._ports():
+    async def _dial(self, ports):
+        for port in ports():
             self.port = port
             with suppress(OSError):
                 await asyncio.get_running_loop().create_connection(

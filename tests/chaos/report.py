@@ -76,8 +76,9 @@ def stampede_figures(done):
     }
 
 
-def as_table(figures, seed):
-    yield f"Seed {seed}, on {os.cpu_count()} cores ({platform.machine()}):\n"
+def as_table(figures, seed, transports):
+    cores = f"{os.cpu_count()} cores ({platform.machine()})"
+    yield f"Seed {seed}, over {' and '.join(transports)}, on {cores}:\n"
     yield "| Figure | Value |\n|---|---|"
     yield from (f"| {name} | {value} |" for name, value in figures.items())
 

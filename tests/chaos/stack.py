@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from contextlib import AsyncExitStack
+from itertools import cycle
 from pathlib import Path
 
 import nats
@@ -11,7 +12,7 @@ from sqlalchemy import make_url
 from teahouse.cli.base.catalog import families
 from teahouse.platform.auth.tokens import OPERATOR, Signer, new_signing_key
 from teahouse.sdk import Client, Operator
-from tests.chaos.gateway import Gateway
+from tests.chaos.gateway import TRANSPORTS, Gateway
 from tests.chaos.programs import NATS_LOGIN, NatsNode, Postgres, Replica, lasting_port
 from tests.chaos.relay import HOST, Relay
 from tests.chaos.rooms import write_rooms
@@ -20,6 +21,7 @@ from tests.chaos.waits import cancel, together
 STARTING_GOLD = 1_000_000
 _SETTINGS = {
     "listen": f"{HOST}:0",
+    "web_listen": f"{HOST}:0",
     "hurry": True,
     "starting_gold": STARTING_GOLD,
     "patrol_seconds": 3,
@@ -30,7 +32,7 @@ _RETRY_SECONDS = 600
 
 
 class Stack(AsyncExitStack):
-    """It runs only the game services that its games need."""
+    """It runs only the game services that its games need. Clients take `transports` in turn."""
 
     def __init__(
         self,
@@ -38,6 +40,7 @@ class Stack(AsyncExitStack):
         game_ids,
         *,
         build="",
+        transports=TRANSPORTS,
         room=None,
         turn_seconds=None,
         store_bytes=1 << 30,
@@ -54,6 +57,7 @@ class Stack(AsyncExitStack):
         self.nodes = [NatsNode(n, folder, route_ports, store_bytes) for n in range(1, _NODES + 1)]
         self.rooms = write_rooms(folder / "rooms", game_ids, turn_seconds, room or {})
         self._build = build
+        self._transports = cycle(transports)
         self._signing_key = new_signing_key()
         self._settings = _SETTINGS | {
             "verifying_key": Signer(self._signing_key).verifying_key,
@@ -73,12 +77,12 @@ class Stack(AsyncExitStack):
         return self
 
     def client(self):
-        routes = {name: gateway.address for name, gateway in self.gateways.items()}
+        routes = self._routes(next(self._transports))
         return Client(routes["matchmaking"], routes=routes, retry_seconds=_RETRY_SECONDS)
 
     def operator(self):
         token = Signer(self._signing_key).sign("chaos", OPERATOR, 3600)
-        routes = {name: gateway.address for name, gateway in self.gateways.items()}
+        routes = self._routes("grpc")  # The shipped gateways give operators no other.
         return Operator(routes["matchmaking"], token, routes=routes, retry_seconds=_RETRY_SECONDS)
 
     async def connect_to_nats(self):
@@ -87,6 +91,9 @@ class Stack(AsyncExitStack):
 
     def all_replicas(self):
         return [replica for pair in self.replicas.values() for replica in pair]
+
+    def _routes(self, transport):
+        return {name: gateway.addresses[transport] for name, gateway in self.gateways.items()}
 
     async def _start(self):
         for node in self.nodes:

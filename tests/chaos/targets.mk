@@ -5,7 +5,7 @@ CHAOS := PATH="$(CURDIR)/.venv/current-nats:$$PATH" GRPC_ENABLE_FORK_SUPPORT=0 G
 
 # docs/guarantees.md says what these do.
 chaos: install chaos-programs
-	$(CHAOS) $(BIN)/python -u -m tests.chaos $(if $(SEED),--seed $(SEED)) $(FLAGS)
+	$(CHAOS) $(BIN)/python -u -m tests.chaos $(if $(SEED),--seed $(SEED)) $(if $(TRANSPORT),--transport $(TRANSPORT)) $(FLAGS)
 
 # More workers than cores, since these tests mostly wait.
 test-chaos: install chaos-programs

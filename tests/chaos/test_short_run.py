@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from teahouse.cli.base.catalog import find_game
-from tests.chaos.checker import RULES, check
+from teahouse.cli.base.catalog import find_game, sdk_family
+from tests.chaos.checker import RULES, answered, check
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.faults import KINDS, inflict, plan_faults
 from tests.chaos.forgeries import FORGERIES
@@ -43,6 +43,18 @@ def test_every_game_was_played_under_both_rules_versions(evidence):
     played = {(r.game.id, r.game.rules_version) for r in evidence.rounds if r.outcome}
     versions = [(game.id, game.rules_version) for game in map(find_game, GAMES)]
     assert played == {(game_id, version + n) for game_id, version in versions for n in (0, 1)}
+
+
+def test_moves_were_made_on_both_transports(evidence):
+    taken = answered(evidence, accepted=True).values()
+    moved_on = {stream.on_the_web for stream, request in taken if request.HasField("move")}
+    assert moved_on == {False, True}
+
+
+def test_the_checker_is_given_whole_updates(evidence):
+    for stream in evidence.seen.streams:
+        for update in map(sdk_family(stream.family).update_type.FromString, stream.updates):
+            assert update.table.table_id == stream.table_id
 
 
 def test_the_run_had_bots_fees_and_private_tables(evidence):

@@ -1,7 +1,12 @@
 """Writes down all that passes on a client's Play streams."""
 
+import copy
 import time
 from dataclasses import dataclass, field, replace
+
+import grpc
+
+from teahouse.sdk._table.last_parts import LastParts
 
 
 @dataclass
@@ -9,6 +14,7 @@ class StreamSeen:
     player_id: str
     table_id: str
     family: str
+    on_the_web: bool
     ended_at: float | None = None
     requests: dict = field(default_factory=dict)  # by id
     round_ids: dict = field(default_factory=dict)  # by request: the round shown as it was answered
@@ -27,8 +33,10 @@ def witnessed(family, player_id, streams):
 
             def play_witnessed(metadata):
                 table_id = dict(metadata)["teahouse-table"]
-                streams.append(StreamSeen(player_id, table_id, family.name))
-                return _Call(play(metadata=metadata), streams[-1])
+                call = play(metadata=metadata)
+                on_the_web = not isinstance(call, grpc.aio.Call)
+                streams.append(StreamSeen(player_id, table_id, family.name, on_the_web))
+                return _Call(call, streams[-1])
 
             self.Play = play_witnessed
 
@@ -40,6 +48,7 @@ class _Call:
         self._call = call
         self._seen = seen
         self._round_id = ""
+        self._last_parts = LastParts()
 
     async def write(self, request):
         if request.request_id:
@@ -49,9 +58,12 @@ class _Call:
     async def read(self):
         response, seen = await self._call.read(), self._seen
         if response and response.HasField("update"):
-            self._round_id = response.update.table.round_id
+            # The checker must see what the player sees, with the parts that were left out.
+            update = copy.deepcopy(response.update)
+            self._last_parts.make_whole(update)
+            self._round_id = update.table.round_id
             seen.greeted_at = seen.greeted_at or time.monotonic()
-            seen.updates.append(response.update.SerializeToString())
+            seen.updates.append(update.SerializeToString())
         if response and response.HasField("reply"):
             reply = type(response.reply).FromString(response.reply.SerializeToString())
             seen.round_ids[reply.request_id] = self._round_id
