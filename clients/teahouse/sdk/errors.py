@@ -34,6 +34,14 @@ class Unreachable(TeahouseError):
     """The hall did not answer in the time allowed. The request may still have taken effect."""
 
 
+class WrongAddress(Unreachable):
+    """Something else answers at the address, such as a page or the other transport's port."""
+
+
+class NotServed(TeahouseError):
+    """The address answers, but not this call."""
+
+
 class NoSeat(TeahouseError):
     """A ticket, or a wait at a private table, ended without a seat to go to."""
 
@@ -62,5 +70,5 @@ def from_status(error: grpc.aio.AioRpcError) -> TeahouseError:
                     reason = dict(Reason.items()).get(f"REASON_{info.reason}")
                     return Refused(reason or Reason.REASON_UNSPECIFIED, message, info.metadata)
     if error.code() == grpc.StatusCode.UNIMPLEMENTED:
-        return TeahouseError("this address does not serve all of the hall: is it the gateway's?")
+        return NotServed("this address does not serve all of the hall: is it the gateway's?")
     return TeahouseError(f"{error.code().name}: {message}")

@@ -8,8 +8,8 @@ from typing import Any, Protocol, TypeVar
 
 import grpc
 
-from teahouse.sdk._rpc.transports import Tls, open_channel
-from teahouse.sdk.errors import Refused, Unreachable, from_status
+from teahouse.sdk._rpc.transports import Tls, is_not_a_hall, open_channel
+from teahouse.sdk.errors import Refused, Unreachable, WrongAddress, from_status
 from teahouse.v1.errors_pb2 import Reason
 
 T = TypeVar("T")
@@ -44,9 +44,13 @@ class Retries:
     def __init__(self, channel: "Channel", credentials: Credentials | None) -> None:
         self._channel = channel
         self._credentials = credentials
-        self.succeeded()
+        self._start_over()
 
     def succeeded(self) -> None:
+        self._channel.has_answered = True
+        self._start_over()
+
+    def _start_over(self) -> None:
         self._failing_since: float | None = None
         self._pause_seconds = 0.05
         self._replaced_invalid_token = False
@@ -54,7 +58,12 @@ class Retries:
     async def after(self, error: Exception | None, *, any_error: bool = False) -> None:
         """Returns when it is time to try again, or raises what the caller should see."""
         cause, refused = "it went silent", None
-        if isinstance(error, grpc.aio.AioRpcError):
+        if stranger := is_not_a_hall(error):
+            # Where a hall has answered before, this is an outage, such as a hotel's sign-in page.
+            if not self._channel.has_answered:
+                raise WrongAddress(f"no hall at {self._channel.address}: {stranger}") from error
+            cause = stranger
+        elif isinstance(error, grpc.aio.AioRpcError):
             cause = error.details() or error.code().name
             if error.code() not in _PASSING:
                 refused = self._check_worth_retrying(error, any_error)
@@ -95,6 +104,7 @@ class Channel:
     def __init__(self, address: str, tls: Tls | None, retry_seconds: float) -> None:
         self.address = address
         self.retry_seconds = retry_seconds
+        self.has_answered = False
         self.transport = open_channel(address, tls)
 
     async def call(
@@ -109,9 +119,12 @@ class Channel:
         while True:
             metadata = await credentials.metadata() if credentials else ()
             try:
-                return await method(request, metadata=metadata, timeout=timeout_seconds)
+                response = await method(request, metadata=metadata, timeout=timeout_seconds)
             except grpc.aio.AioRpcError as error:
                 await retries.after(error)
+            else:
+                retries.succeeded()
+                return response
 
     async def watch(
         self, method: Callable[..., Any], request: object, credentials: Credentials

@@ -1,7 +1,6 @@
 """The web transport, in the shape of a gRPC channel, so that the generated stubs work on it."""
 
 import asyncio
-import json
 import ssl
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -9,56 +8,71 @@ from typing import Any
 
 import aiohttp
 import grpc
+from google.protobuf.message import DecodeError
 
-from teahouse.sdk._rpc.web_errors import failure, from_fields, from_http, lost
+from teahouse.sdk._rpc import web_connections
+from teahouse.sdk._rpc.web_connections import BROKEN, CONNECT_SECONDS, lost
+from teahouse.sdk._rpc.web_errors import NotAHall, failure, from_http, from_last_words
+from teahouse.sdk.errors import TeahouseError
 from teahouse.v1.web_pb2 import StreamStart
 
 Encode = Callable[[Any], bytes]
 Decode = Callable[[bytes], Any]
 Metadata = Iterable[tuple[str, str]]
+OpenSession = Callable[[ssl.SSLContext | None, str | None], aiohttp.ClientSession]
 
-# A gateway that accepts and then hangs must not cost a whole turn.
-_CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 1
-_BROKEN = aiohttp.ClientError, OSError
 _UNARY_HEADERS = {"Content-Type": "application/proto", "Connect-Protocol-Version": "1"}
+_UNANSWERED = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED
 
 
 class WebChannel:
     """Makes a POST for each call, and a WebSocket for each stream. It keeps no cookies."""
 
     def __init__(self, url: str, tls: ssl.SSLContext | None, proxy: str | None) -> None:
-        self.is_answering = False
         self.sockets: set[asyncio.Task[None]] = set()
         self._url = url
         self._tls = tls
-        self._proxy = proxy if proxy is None or "://" in proxy else f"http://{proxy}"
-        self._session: aiohttp.ClientSession | None = None
+        self._proxy = proxy
+        self._sessions: dict[OpenSession, aiohttp.ClientSession] = {}
+        self._is_answering = False
         self._closed = False
 
-    @property
-    def session(self) -> aiohttp.ClientSession:
+    def session(self, open_session: OpenSession) -> aiohttp.ClientSession:
+        """Each is opened on first use, since a client may be made before there is an event loop."""
         if self._closed:
-            raise grpc.aio.UsageError("the channel is closed")
-        self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(ssl=self._tls or True, limit=0),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(connect=_CONNECT_SECONDS),
-            proxy=self._proxy,
-        )
-        return self._session
+            raise TeahouseError("the client has been closed")
+        if open_session not in self._sessions:
+            self._sessions[open_session] = open_session(self._tls, self._proxy)
+        return self._sessions[open_session]
 
     def get_state(self) -> grpc.ChannelConnectivity:
         states = grpc.ChannelConnectivity
-        return states.READY if self.is_answering else states.TRANSIENT_FAILURE
+        if self._closed:
+            return states.SHUTDOWN
+        return states.READY if self._is_answering else states.TRANSIENT_FAILURE
+
+    def received(self, decode: Decode, data: bytes) -> Any:
+        self._is_answering = True
+        try:
+            return decode(data)
+        except DecodeError:
+            raise self.failed(NotAHall("it sends messages that no hall would")) from None
+
+    def failed(self, error: grpc.aio.AioRpcError) -> grpc.aio.AioRpcError:
+        """Notes whether the hall is answering, which a refusal shows as well as a success."""
+        self._is_answering = error.code() not in _UNANSWERED
+        return error
 
     async def close(self) -> None:
         self._closed = True
         for task in self.sockets:
-            task.cancel()
-        await asyncio.gather(*self.sockets, return_exceptions=True)
-        if self._session:
-            await self._session.close()
+            _cancel_once(task)
+        try:
+            await asyncio.gather(*self.sockets, return_exceptions=True)
+        finally:
+            for session in self._sessions.values():
+                await session.close()
 
     def unary_unary(
         self, path: str, request_serializer: Encode, response_deserializer: Decode, **_: object
@@ -68,11 +82,11 @@ class WebChannel:
                 async with asyncio.timeout(timeout):
                     body = await self._post(path, request_serializer(request), dict(metadata))
             except TimeoutError:
-                raise failure(grpc.StatusCode.DEADLINE_EXCEEDED, "Deadline Exceeded") from None
-            except _BROKEN as error:
-                self.is_answering = False
-                raise lost(error) from error
-            return response_deserializer(body)
+                silent = failure(grpc.StatusCode.DEADLINE_EXCEEDED, "it went silent")
+                raise self.failed(silent) from None
+            except BROKEN as error:
+                raise self.failed(lost(error)) from error
+            return self.received(response_deserializer, body)
 
         return call
 
@@ -95,17 +109,13 @@ class WebChannel:
         return call
 
     async def _post(self, path: str, data: bytes, metadata: dict[str, str]) -> bytes:
-        headers = _UNARY_HEADERS | metadata
-        posting = self.session.post(
-            self._url + path, data=data, headers=headers, allow_redirects=False
+        posting = self.session(web_connections.session_for_calls).post(
+            self._url + path, data=data, headers=_UNARY_HEADERS | metadata, allow_redirects=False
         )
         async with posting as response:
             body = await response.read()
-        self.is_answering = True
-        if response.status != 200:
-            raise from_http(response.status, body)
-        if response.content_type != "application/proto":
-            raise failure(grpc.StatusCode.UNKNOWN, f"{self._url} does not answer as a hall does")
+        if response.status != 200 or response.content_type != "application/proto":
+            raise self.failed(from_http(response.status, body))
         return body
 
 
@@ -120,6 +130,7 @@ class WebStream:
         encode: Encode,
         decode: Decode,
     ) -> None:
+        session = channel.session(web_connections.session_for_sockets)
         self._channel = channel
         self._encode, self._decode = encode, decode
         self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
@@ -127,7 +138,7 @@ class WebStream:
         token = metadata.pop("authorization", "").partition(" ")[2]
         query = {"table": table} if (table := metadata.pop("teahouse-table", None)) else None
         self._unsent.put_nowait(StreamStart(token=token, metadata=metadata).SerializeToString())
-        self._task = asyncio.create_task(self._carry(channel.session, url, query))
+        self._task = asyncio.create_task(self._carry(session, url, query))
         channel.sockets.add(self._task)
         self._task.add_done_callback(self._finished)
 
@@ -145,42 +156,47 @@ class WebStream:
             raise socket
         frame = await socket.receive()
         if frame.type is aiohttp.WSMsgType.BINARY:
-            return self._decode(frame.data)
+            return self._channel.received(self._decode, frame.data)
         if frame.type is not aiohttp.WSMsgType.TEXT:
-            self._channel.is_answering = False
-            raise failure(grpc.StatusCode.UNAVAILABLE, "the socket closed with no status")
-        if error := json.loads(frame.data).get("error"):
-            raise from_fields(error)
+            cut = failure(grpc.StatusCode.UNAVAILABLE, "the socket closed with no status")
+            raise self._channel.failed(cut)
+        if error := from_last_words(frame.data):
+            raise self._channel.failed(error)
         return grpc.aio.EOF
 
     def cancel(self) -> None:
-        self._task.cancel()
+        _cancel_once(self._task)
 
     async def _carry(
         self, session: aiohttp.ClientSession, url: str, query: dict[str, str] | None
     ) -> None:
         try:
-            async with asyncio.timeout(_CONNECT_SECONDS):
-                patience = aiohttp.ClientWSTimeout(ws_close=_CLOSE_SECONDS)
-                socket = await session.ws_connect(url, params=query, timeout=patience)
-        except aiohttp.WSServerHandshakeError as error:
-            self._socket.set_result(from_http(error.status))
+            async with asyncio.timeout(CONNECT_SECONDS):
+                socket = await session.ws_connect(url, params=query)
+        except (grpc.aio.AioRpcError, *BROKEN) as error:
+            refused = error if isinstance(error, grpc.aio.AioRpcError) else lost(error)
+            self._socket.set_result(self._channel.failed(refused))
             return
-        except _BROKEN as error:
-            self._channel.is_answering = False
-            self._socket.set_result(lost(error))
-            return
-        self._channel.is_answering = True
         self._socket.set_result(socket)
         try:
-            with suppress(*_BROKEN):  # The reader gets the status, so a failed write adds nothing.
+            with suppress(*BROKEN):  # The reader gets the status, so a failed write adds nothing.
                 while True:
                     await socket.send_bytes(await self._unsent.get())
             await asyncio.Future()
         finally:
-            await socket.close()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_CLOSE_SECONDS):
+                    await socket.close()
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._channel.sockets.discard(task)
+        error = None if task.cancelled() else task.exception()
         if not self._socket.done():
-            self._socket.set_result(failure(grpc.StatusCode.CANCELLED, "the stream was closed"))
+            closed = failure(grpc.StatusCode.CANCELLED, "the stream was closed")
+            self._socket.set_result(error if isinstance(error, Exception) else closed)
+
+
+def _cancel_once(task: asyncio.Task[None]) -> None:
+    """A second cancellation would interrupt the closing of the socket, and leave it open."""
+    if not task.cancelling():
+        task.cancel()
