@@ -82,6 +82,8 @@ SERVE = {
         ("up --data /dev/null/x --listen 127.0.0.1:0", {}, "can't use /dev/null/x for data"),
         ("load doudizhu --data .", {}, "is not a data folder"),
         ("load doudizhu --server 127.0.0.1:1", {}, "--server needs --token"),
+        ("up --web 7780", {}, "--web: '7780' is not HOST:PORT"),
+        ("up --listen 127.0.0.1:1 --web 127.0.0.1:1", {}, "the web needs another port"),
         ("admin audit --data .", {}, "is not a data folder"),
         ("admin audit --data ~no-such-user/x", {}, "home folder of no user"),
         ("demo", {"TEAHOUSE_MIN_BUILDS": '{"python": 2}'}, "needs build 2"),

@@ -12,19 +12,24 @@ from pathlib import Path
 import pytest
 
 from teahouse.cli.local.children import child
+from teahouse.cli.local.data_folder import DataFolder
 from teahouse.sdk import Client, new_device_secret
 from tests.support.command import TEAHOUSE, teahouse
 from tests.support.players import BID_3, deal, in_turn, leave_all, move, play_to_the_end, seat_all
+from tests.support.ports import free_port
 from tests.support.waiting import eventually
 
 
 @contextmanager
-def up(data, listen="127.0.0.1:0"):
-    command = [*TEAHOUSE, "up", "--data", str(data), "--listen", listen]
+def up(data, listen="127.0.0.1:0", *flags):
+    command = [*TEAHOUSE, "up", "--data", str(data), "--listen", listen, *flags]
     with child(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         line = process.stdout.readline().decode()
         assert line.startswith("ready at 127.0.0.1:"), process.stderr.read()
         process.address = line.split()[-1]
+        line = process.stdout.readline().decode()
+        assert line.startswith("web at http://127.0.0.1:")
+        process.url = line.split()[-1]
         process.nats_pid = int((data / "nats/nats.lock").read_text())
         yield process
 
@@ -46,6 +51,7 @@ def test_it_stops_cleanly_and_leaves_no_child(tmp_path, stop):
         assert process.wait() == 0
         assert process.stderr.read() == b""
         assert not is_running(process.nats_pid)
+    assert DataFolder(tmp_path).web_url() is None
 
 
 async def test_after_sigkill_it_carries_on_where_it_was(tmp_path):
@@ -74,7 +80,10 @@ async def test_after_sigkill_it_carries_on_where_it_was(tmp_path):
 
 def test_load_and_audit_find_it_by_its_folder_or_by_its_address(tmp_path):
     data = tmp_path / "茶馆 100%?#"
-    with up(data) as process:
+    web = f"127.0.0.1:{free_port()}"
+    with up(data, "127.0.0.1:0", "--web", web) as process:
+        assert process.url == DataFolder(data).web_url() == f"http://{web}"
+        assert (data / "up.lock").read_text() == process.address
         load = teahouse("load", "doudizhu", "--tables", 2, "--rounds", 2, "--data", data, "--json")
         assert load.returncode == 0, load.stderr
         assert list(last_json(load)) == ["rounds", "moves", "errors", "p50_ms", "p99_ms"]
@@ -90,6 +99,12 @@ def test_load_and_audit_find_it_by_its_folder_or_by_its_address(tmp_path):
         wrong = teahouse("load", "doudizhu", "--server", process.address, "--token", "guess")
         assert (wrong.returncode, "token is malformed" in wrong.stderr) == (2, True)
 
+        assert teahouse("load", "doudizhu", "--data", data, "--transport", "web").returncode == 0
+        audit = teahouse("admin", "audit", "--server", process.url, "--token", token, "--json")
+        assert last_json(audit)["rounds_settled"] == 6
+        wrong = teahouse("load", "doudizhu", *server, "--transport", "web")
+        assert (wrong.returncode, "is it the gRPC port" in wrong.stderr) == (2, True), wrong.stderr
+
 
 def test_a_folder_in_use_is_a_clear_error(tmp_path):
     with up(tmp_path) as process:
@@ -97,6 +112,24 @@ def test_a_folder_in_use_is_a_clear_error(tmp_path):
         assert (second.returncode, "is in use by another" in second.stderr) == (2, True)
         assert is_running(process.nats_pid)
         assert teahouse("admin", "audit", "--data", tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize("setting", ["--web", "TEAHOUSE_WEB_LISTEN"])
+def test_a_busy_web_port_that_was_asked_for_is_a_clear_error(tmp_path, setting):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        address = f"127.0.0.1:{taken.getsockname()[1]}"
+        flags, env = ([setting, address], {}) if setting == "--web" else ([], {setting: address})
+        done = teahouse("up", "--data", tmp_path, "--listen", "127.0.0.1:0", *flags, env=env)
+    assert done.returncode == 2
+    assert f"{setting}: can't listen on {address}: Address already in use" in done.stderr
+
+
+@pytest.mark.slow
+async def test_two_halls_start_side_by_side_each_with_a_web_port(tmp_path):
+    secret = new_device_secret()
+    with up(tmp_path / "a") as first, up(tmp_path / "b") as second:
+        async with Client(first.url) as one, Client(second.url) as other:
+            assert (await one.sign_in_guest(secret)).id != (await other.sign_in_guest(secret)).id
 
 
 def test_a_busy_port_is_a_clear_error(tmp_path):
@@ -108,7 +141,10 @@ def test_a_busy_port_is_a_clear_error(tmp_path):
 
 
 def test_demo_narrates_a_round_and_shows_the_wallets(tmp_path):
-    done = teahouse("demo", env={"TMPDIR": str(tmp_path)}, fresh=True)
+    with socket.create_server(("127.0.0.1", 0)) as of_another_hall:
+        web = f"127.0.0.1:{of_another_hall.getsockname()[1]}"
+        env = {"TMPDIR": str(tmp_path), "TEAHOUSE_WEB_LISTEN": web}
+        done = teahouse("demo", env=env, fresh=True)
     assert done.returncode == 0, done.stderr
     for part in "is the landlord", " plays ", "matches the table's commitment", "Wallet":
         assert part in done.stdout

@@ -13,6 +13,7 @@ import pytest
 
 from teahouse.cli.local.data_folder import DataFolder
 from teahouse.cli.local.local_hall import local_hall
+from teahouse.platform.base.settings import USUAL_WEB_PORT
 from teahouse.terminal.profile import Profile, UnusableProfile
 from teahouse.terminal.texts import CATALOGUE
 from tests.support.command import TEAHOUSE, teahouse
@@ -66,9 +67,11 @@ async def play(home, *arguments):
 
 async def test_it_starts_a_hall_that_lasts_until_its_last_player_quits(tmp_path):
     data = tmp_path / "data"
+    in_chinese_on_the_web = "--profile", "b", "--language", "zh", "--transport", "web"
     async with play(tmp_path, "jigsaw", "--data", data) as first:
         await first.shows("Next piece")
-        async with play(tmp_path, "--data", data, "--profile", "b", "--language", "zh") as second:
+        assert not DataFolder(data).web_url().endswith(f":{USUAL_WEB_PORT}")
+        async with play(tmp_path, "--data", data, *in_chinese_on_the_web) as second:
             await second.shows("快速开始")
             assert b"Starting a hall" not in second.output
             first.press(b"\x03")
@@ -105,6 +108,16 @@ async def test_it_plays_at_a_named_server_and_says_when_there_is_none(hall, tmp_
         await found.shows("10,000 gold")
         assert await lost.exit_status() == 2
         assert b"teahouse: no answer from 127.0.0.1:" in lost.output
+
+
+async def test_it_plays_at_a_url_and_says_when_that_is_the_wrong_port(hall, tmp_path):
+    async with (
+        play(tmp_path, "--server", hall.url.replace("http", "ws")) as found,
+        play(tmp_path, "--server", hall.address, "--transport", "web") as wrong,
+    ):
+        await found.shows("10,000 gold")
+        assert await wrong.exit_status() == 2
+        assert b"is it the gRPC port" in wrong.output
 
 
 @pytest.mark.parametrize(

@@ -37,13 +37,16 @@ def write_rooms(folder, **seconds):
 
 class WholeHall(Hall):
     address = "127.0.0.1:0"
+    url = "http://127.0.0.1:0"
 
     async def open(self):
         """Again at the same address, after `shut`."""
         services = {name: find_service(name) for name in service_names()}
         self._serving = await self.enter_async_context(AsyncExitStack())
-        running = serving(configure(services, **self.settings, listen=self.address))
-        self.address = str((await self._serving.enter_async_context(running)).address)
+        ports = {"listen": self.address, "web_listen": self.url.partition("//")[2]}
+        running = serving(configure(services, **self.settings, **ports))
+        listening = await self._serving.enter_async_context(running)
+        self.address, self.url = str(listening.address), listening.web_url
         self.addresses["matchmaking"] = self.address
 
     async def shut(self):

@@ -1,6 +1,7 @@
 """What the client remembers between runs: who the player is at one hall, and its language."""
 
 import json
+import locale
 import os
 import tempfile
 from dataclasses import dataclass, field
@@ -21,8 +22,10 @@ class UnusableProfile(Exception):
 
 
 def system_language() -> Language:
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return "zh" if locale.lower().startswith("zh") else "en"
+    """Windows sets none of the variables, and names its locales like Chinese (Simplified)_China."""
+    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    name = named or locale.setlocale(locale.LC_CTYPE)
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 @dataclass
@@ -62,8 +65,8 @@ class Profile:
             "refresh_token": self.refresh_token,
         }
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=self.path.parent, delete=False) as draft:
-            json.dump(saved, draft)
+        with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as draft:
+            draft.write(json.dumps(saved).encode())
             draft.flush()
             os.fsync(draft.fileno())
         Path(draft.name).replace(self.path)

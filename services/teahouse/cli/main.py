@@ -7,6 +7,7 @@ import sys
 import typer
 
 from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.system import IS_UNIX
 from teahouse.cli.commands import clients, rules, servers
 from teahouse.platform.base.errors import StartupError
 from teahouse.rules.parsing.errors import Unreadable
@@ -29,7 +30,9 @@ def main() -> None:
     # gRPC's fork handlers can hang a child process, and children here only exec, so need none.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+        # Windows would write a redirected record in its local code page.
+        encoding = None if IS_UNIX else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="teahouse")
     except (CommandError, StartupError, Unreadable) as error:

@@ -10,7 +10,7 @@ from tests.support.command import teahouse
 pytestmark = pytest.mark.load
 
 
-@pytest.mark.parametrize("flags", ["--people 1", "--private --people 2"])
+@pytest.mark.parametrize("flags", ["--people 1", "--private --people 2 --transport web"])
 def test_it_plays_every_game_with_no_errors(flags):
     done = teahouse("load", "all", *flags.split(), "--json", fresh=True)
     figures = json.loads(done.stdout)

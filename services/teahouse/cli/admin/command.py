@@ -34,6 +34,7 @@ _SHARED_FLAGS = [
         ("ca_file", flags.CaFile, None),
     )
 ]
+_HALL_FLAGS = _SHARED_FLAGS[1:]
 
 
 def operator_command(name: str) -> Callable[[Work], Work]:
@@ -47,7 +48,9 @@ def operator_command(name: str) -> Callable[[Work], Work]:
         takes_json = any(parameter.name == "as_json" for parameter in own)
 
         def command(as_json: bool, **given: Any) -> None:
-            hall = _running_hall(Target(*(given.pop(field) for field in Target._fields)))
+            hall = _running_hall(
+                Target(**{flag.name: given.pop(flag.name) for flag in _HALL_FLAGS})
+            )
             found = run(_call(hall, work, given | ({"as_json": as_json} if takes_json else {})))
             if isinstance(found, Mapping):
                 print_figures(found, as_json)

@@ -1,14 +1,18 @@
 """The flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The data folder of `teahouse up`.")]
 Server = Annotated[
-    str | None, typer.Option(metavar="HOST:PORT", help="A hall that runs elsewhere.")
+    str | None, typer.Option(metavar="HOST:PORT|URL", help="A hall that runs elsewhere.")
+]
+TransportName = Literal["grpc", "web"]
+Transport = Annotated[
+    TransportName | None, typer.Option(help="By default grpc, or web if --server is a URL.")
 ]
 Token = Annotated[
     str | None,

@@ -5,13 +5,13 @@ import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-import uvloop
-
 from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.system import IS_UNIX
 from teahouse.sdk import TeahouseError
 
 T = TypeVar("T")
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# On Windows, asyncio itself turns Ctrl-C into a cancellation, and there is no other such signal.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if IS_UNIX else ()
 
 
 def interrupt_on_stop_signals() -> None:
@@ -40,6 +40,10 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
     signalled: list[bool] = []
     try:
+        if not IS_UNIX:
+            return asyncio.run(cancellable())
+        import uvloop
+
         return uvloop.run(cancellable())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from teahouse.cli.base.flags import CaFile, Data, Json, Server, Tls, Token
+from teahouse.cli.base.flags import CaFile, Data, Json, Server, Tls, Token, Transport
 
 app = typer.Typer()
 Profile = Annotated[str, typer.Option(metavar="NAME", help="Another name is another player.")]
@@ -15,6 +15,7 @@ def play(
     game: Annotated[str | None, typer.Argument(help="Go straight to a table of this game.")] = None,
     data: Data = None,
     server: Server = None,
+    transport: Transport = None,
     tls: Tls = False,
     ca_file: CaFile = None,
     profile: Profile = "default",
@@ -26,7 +27,8 @@ def play(
     from teahouse.cli.local.halls import Target
     from teahouse.cli.player.play import run_play
 
-    raise typer.Exit(run_play(game, Target(data, server, None, tls, ca_file), profile, language))
+    target = Target(data, server, None, tls, ca_file, transport)
+    raise typer.Exit(run_play(game, target, profile, language))
 
 
 @app.command()
@@ -87,6 +89,7 @@ def load(
     as_json: Json = False,
     data: Data = None,
     server: Server = None,
+    transport: Transport = None,
     token: Token = None,
     tls: Tls = False,
     ca_file: CaFile = None,
@@ -96,4 +99,5 @@ def load(
     from teahouse.cli.local.halls import Target
 
     plan = LoadPlan(tables, rounds, people, private)
-    raise typer.Exit(run_load(game, plan, as_json, Target(data, server, token, tls, ca_file)))
+    target = Target(data, server, token, tls, ca_file, transport)
+    raise typer.Exit(run_load(game, plan, as_json, target))

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from teahouse.cli.base.flags import Data
+from teahouse.cli.base.system import check_can_run_a_hall
 
 app = typer.Typer()
 
@@ -31,6 +32,7 @@ def up(
     ] = None,
 ) -> None:
     """Run the whole hall on this machine, until Ctrl-C."""
+    check_can_run_a_hall()
     from teahouse.cli.server.up import run_up
 
     run_up(data, listen, web)
@@ -39,6 +41,7 @@ def up(
 @app.command()
 def serve(name: Annotated[str, typer.Argument(help="Such as matchmaking.")]) -> None:
     """Run one service, configured by TEAHOUSE_* variables."""
+    check_can_run_a_hall()
     from teahouse.cli.server.serve import run_serve
 
     run_serve(name)
@@ -87,6 +90,7 @@ def rotate_key(
     leaked: Annotated[bool, typer.Option("--leaked", help="Stop earlier tokens at once.")] = False,
 ) -> None:
     """Give `teahouse up` a new signing key, running or not. No player is signed out."""
+    check_can_run_a_hall()
     from teahouse.cli.server.key_rotation import run_rotate_key
 
     run_rotate_key(data, hours, leaked)

@@ -12,13 +12,13 @@ from teahouse.cli.base.catalog import find_game, game_ids
 from teahouse.cli.base.errors import CommandError
 from teahouse.cli.base.figures import print_figures
 from teahouse.cli.base.running import interrupt_on_stop_signals, run
+from teahouse.cli.base.system import IS_UNIX
 from teahouse.cli.load.client_group import StartGate
 from teahouse.cli.load.private_clients import PrivateClients
 from teahouse.cli.load.public_clients import PublicClients
 from teahouse.cli.load.rooms import write_rooms
 from teahouse.cli.load.tally import Tally
-from teahouse.cli.local.halls import Hall, Target, throwaway_hall
-from teahouse.platform.base.open_files import raise_open_files_limit
+from teahouse.cli.local.halls import Hall, OnlyForPlayers, Target, throwaway_hall
 from teahouse.rules.game import AnyGame
 from teahouse.sdk import TeahouseError
 
@@ -46,11 +46,14 @@ def run_load(game_name: str, plan: LoadPlan, as_json: bool, target: Target) -> i
     if (target.server or target.data) and (named := target.hall()) is None:
         raise CommandError(f"no `teahouse up` is running in {target.data}")
     interrupt_on_stop_signals()
-    raise_open_files_limit()  # each client has a connection of its own
+    if IS_UNIX:
+        from teahouse.platform.base.open_files import raise_open_files_limit
+
+        raise_open_files_limit()  # each client has a connection of its own
     rooms = partial(write_rooms, people=plan.people) if plan.people and not plan.private else None
     if named and rooms:
         print("this hall's rooms decide how many clients share a table", file=sys.stderr)
-    with nullcontext(named) if named else throwaway_hall(rooms) as hall:
+    with nullcontext(named) if named else throwaway_hall(rooms, target.transport) as hall:
         tally = run(_load(hall, games, plan, may_share=bool(named and rooms)))
     latencies_ms = sorted(tally.latencies_ms) or [0]
     figures = {
@@ -65,8 +68,7 @@ def run_load(game_name: str, plan: LoadPlan, as_json: bool, target: Target) -> i
 
 
 async def _load(hall: Hall, games: list[AnyGame], plan: LoadPlan, may_share: bool) -> Tally:
-    # Trying the hall first makes a wrong address or token one clear error.
-    await audit_hall(hall)
+    can_audit = await _try_audit(hall)
     tally = Tally()
     wanted = len(games) * plan.tables * plan.rounds
     gate = StartGate(plan.tables * sum(map(plan.people_at, games)))
@@ -82,12 +84,27 @@ async def _load(hall: Hall, games: list[AnyGame], plan: LoadPlan, may_share: boo
         wanted = max(len(games), len(tally.table_ids)) * plan.rounds
     if len(tally.round_ids) < wanted and not tally.errors:
         tally.error(f"only {len(tally.round_ids)} of {wanted} rounds were played")
+    if can_audit:
+        await _audit(hall, tally)
+    return tally
+
+
+async def _try_audit(hall: Hall) -> bool:
+    """Trying the hall first makes a wrong address or token one clear error."""
+    try:
+        await audit_hall(hall)
+    except OnlyForPlayers as error:
+        print(f"{error}. So run `teahouse admin audit` there afterwards.", file=sys.stderr)
+        return False
+    return True
+
+
+async def _audit(hall: Hall, tally: Tally) -> None:
     try:
         for fault in (await audit_hall(hall)).faults:
             tally.error(f"the audit: {fault}")
-    except TeahouseError as error:
+    except (TeahouseError, OnlyForPlayers) as error:
         tally.error(f"the audit: {error}")
-    return tally
 
 
 async def _show_progress(playing: asyncio.Future[Any], tally: Tally, wanted: int) -> None:

@@ -16,6 +16,7 @@ if os.getppid() == int(sys.argv[1]):
     os.execv(sys.argv[2], sys.argv[2:])
 """
 _STOP_SECONDS = 10
+ANY_PORT = "127.0.0.1:0"
 
 
 @contextmanager
@@ -39,8 +40,11 @@ def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[b
 
 
 def child_up(
-    data: Path, listen: str = "127.0.0.1:0", **options: Any
+    data: Path, listen: str = ANY_PORT, web: str = ANY_PORT, **options: Any
 ) -> AbstractContextManager[subprocess.Popen[bytes]]:
-    """`teahouse up`, whose first line of output says that it is ready."""
+    """`teahouse up`, whose first line of output says that it is ready.
+
+    It is told both its ports, so that it takes neither the usual ones nor the environment's.
+    """
     command = [sys.executable, "-P", "-m", "teahouse.cli", "up", "--data", str(data)]
-    return child([*command, "--listen", listen], stdout=subprocess.PIPE, **options)
+    return child([*command, "--listen", listen, "--web", web], stdout=subprocess.PIPE, **options)

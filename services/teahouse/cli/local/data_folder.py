@@ -1,6 +1,5 @@
 """The folder in which `teahouse up` keeps everything."""
 
-import fcntl
 import json
 import os
 import secrets
@@ -14,6 +13,7 @@ from urllib.parse import quote
 import platformdirs
 
 from teahouse.cli.base.errors import CommandError
+from teahouse.cli.base.system import check_can_run_a_hall
 from teahouse.platform.auth.key_ring import read_verifying_keys
 from teahouse.platform.auth.tokens import Signer, new_signing_key
 from teahouse.platform.base.errors import StartupError
@@ -45,6 +45,7 @@ class DataFolder:
             raise CommandError(f"{path} starts with the home folder of no user") from error
         self._hall = self.path / "hall.json"
         self._lock = self.path / "up.lock"  # holds the address while `up` is serving
+        self._web = self.path / "up.web"  # holds its web URL meanwhile
         self._in_use = self.path / "up.keys"  # the verifying keys that `up` last took
 
     @property
@@ -66,9 +67,13 @@ class DataFolder:
                     f"the data folder {self.path} is in use by another `teahouse up`"
                 )
             lock.truncate(0)
+            self._web.unlink(missing_ok=True)
             if not self._hall.exists():
                 self.write_keys(Keys(new_signing_key(), secrets.token_hex(24)))
-            yield
+            try:
+                yield
+            finally:
+                self._web.unlink(missing_ok=True)
 
     def keys(self) -> Keys:
         try:
@@ -95,8 +100,18 @@ class DataFolder:
     def is_using(self, keys: Keys) -> bool:
         return self._in_use.exists() and self._in_use.read_text() == keys.verifying_keys
 
-    def publish_address(self, address: str) -> None:
+    def publish_address(self, address: str, web_url: str | None = None) -> None:
+        # The URL goes first, so that whoever has read the address finds it.
+        if web_url:
+            self._web.write_text(web_url)
         self._lock.write_text(address)
+
+    def web_url(self) -> str | None:
+        """Of the `up` that `running_address` has found. That of an earlier release has none."""
+        try:
+            return self._web.read_text()
+        except FileNotFoundError:
+            return None
 
     def running_address(self) -> str | None:
         if not self._lock.exists():
@@ -111,6 +126,9 @@ class DataFolder:
 
 def wait_for_lock(file: IO[str], seconds: float) -> bool:
     """Waits to lock a file. The system drops the lock when its last holder dies."""
+    check_can_run_a_hall()
+    import fcntl
+
     give_up = time.monotonic() + seconds
     while True:
         try:

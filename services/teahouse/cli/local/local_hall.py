@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
+from urllib.parse import urlsplit
 
 from teahouse.cli.base.errors import CommandError
-from teahouse.cli.local.children import child_up
+from teahouse.cli.base.system import check_can_run_a_hall
+from teahouse.cli.local.children import ANY_PORT, child_up
 from teahouse.cli.local.data_folder import DataFolder, wait_for_lock
 
 _LOOK_SECONDS = 0.5
@@ -28,14 +30,16 @@ class LocalHall:
         self._running = until_exit.enter_context(ExitStack())
         self._process: subprocess.Popen[bytes] | None = None
         self.address = self._of_another_command() or self._of_the_user() or self._start()
+        self.web_url = folder.web_url()
 
     async def keep_running(self) -> None:
-        """Restarts the hall when it stops, at the same address, so that every client reconnects."""
+        """Restarts the hall when it stops, at the same ports, so that every client reconnects."""
         while not self._lock.closed:
             await asyncio.sleep(_LOOK_SECONDS)
             stopped = self._process is None or self._process.poll() is not None
             if stopped and wait_for_lock(self._lock, seconds=0):
-                self._launch(self.address)
+                web = urlsplit(self.web_url).netloc if self.web_url else ANY_PORT
+                self._launch(self.address, web)
 
     def _of_another_command(self) -> str | None:
         while not wait_for_lock(self._lock, seconds=0.1):
@@ -51,23 +55,24 @@ class LocalHall:
 
     def _start(self) -> str:
         print(f"Starting a hall in {self._folder.path} …", file=sys.stderr)
-        hall = self._launch("127.0.0.1:0")
+        hall = self._launch(ANY_PORT, ANY_PORT)
         assert hall.stdout is not None
         if not hall.stdout.readline() or not (address := self._folder.running_address()):
             cause = self._log_path.read_text(errors="replace").strip().removeprefix("teahouse: ")
             raise CommandError(f"the hall did not start: {cause}")
         return address
 
-    def _launch(self, address: str) -> subprocess.Popen[bytes]:
+    def _launch(self, address: str, web: str) -> subprocess.Popen[bytes]:
         self._running.close()
         with _opened(self._log_path) as log:
-            starting = child_up(self._folder.path, address, stderr=log)
+            starting = child_up(self._folder.path, address, web, stderr=log)
             self._process = self._running.enter_context(starting)
         return self._process
 
 
 @contextmanager
 def local_hall(data: Path | None) -> Iterator[LocalHall]:
+    check_can_run_a_hall()
     folder = DataFolder(data)
     with _opened(folder.path / "play.lock") as lock, ExitStack() as until_exit:
         yield LocalHall(folder, lock, until_exit)

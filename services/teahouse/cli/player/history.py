@@ -14,7 +14,7 @@ from teahouse.cli.base.round_export import Exported, print_records
 from teahouse.cli.base.round_figures import round_row, seat_replay_rows
 from teahouse.cli.base.running import interrupt_on_stop_signals, run
 from teahouse.cli.local.data_folder import DataFolder
-from teahouse.cli.local.halls import Target
+from teahouse.cli.local.halls import Target, local_address
 from teahouse.cli.local.local_hall import local_hall
 from teahouse.cli.player.player_profile import load_profile, profile_path
 from teahouse.rules.parsing.text import enum_words, plain, unknown
@@ -60,7 +60,7 @@ def run_history(query: HistoryQuery, who: PlayerFlags, target: Target) -> None:
 
 
 def _check(query: HistoryQuery, who: PlayerFlags, target: Target) -> None:
-    target.check_server()
+    server = target.server_address()
     if query.report is not None:
         _report_kind(query.report)
         if query.export or not query.round_id:
@@ -69,7 +69,7 @@ def _check(query: HistoryQuery, who: PlayerFlags, target: Target) -> None:
         raise CommandError("--text goes with --report")
     if query.round_id and query.last:
         raise CommandError("name a ROUND or give --last, not both")
-    path = profile_path(target.data, target.server, who.profile)
+    path = profile_path(target.data, server, who.profile)
     if not (who.login_name or who.refresh_token or path.exists()):
         raise CommandError(
             f"`teahouse play` remembers no player here ({path}): give --login or --refresh-token"
@@ -97,20 +97,20 @@ def _password(login_name: str) -> str:
 
 @contextmanager
 def _hall(target: Target) -> Iterator[str]:
-    if target.server:
-        yield target.server
+    if server := target.server_address():
+        yield server
         return
     # This fails for a folder with no hall, so that a mistyped one does not become a new hall.
     DataFolder(target.data).keys()
     with local_hall(target.data) as hall:
-        yield hall.address
+        yield local_address(hall.address, hall.web_url, target.transport)
 
 
 @asynccontextmanager
 async def _signed_in(
     address: str, who: PlayerFlags, password: str, target: Target
 ) -> AsyncIterator[tuple[Client, str]]:
-    tls = target.credentials()
+    tls = target.credentials(address)
     async with Client(
         address, platform="terminal", tls=tls, retry_seconds=_RETRY_SECONDS
     ) as client:
@@ -119,7 +119,7 @@ async def _signed_in(
         elif who.refresh_token:
             player = await client.resume(who.refresh_token.strip())
         else:
-            path = profile_path(target.data, target.server, who.profile)
+            path = profile_path(target.data, target.server_address(), who.profile)
             player = await _sign_in_as_remembered(client, load_profile(path))
         try:
             yield client, player.id

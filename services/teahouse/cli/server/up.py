@@ -14,7 +14,7 @@ from teahouse.cli.server.key_rotation import following_keys
 from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.base.listening import check_can_listen
 from teahouse.platform.base.open_files import raise_open_files_limit, watching_open_files
-from teahouse.platform.base.settings import USUAL_WEB_PORT, Address
+from teahouse.platform.base.settings import USUAL_WEB_PORT, Address, variable
 from teahouse.platform.process import Configuration, configure, serving
 from teahouse.platform.telemetry.logging_setup import configure_logs
 
@@ -26,13 +26,17 @@ def run_up(data: Path | None, listen: str | None, web: str | None) -> None:
     raise_open_files_limit()
     services = {name: find_service(name) for name in service_names()}
     address = _parsed("--listen", listen or configure(services).settings.listen)
-    web = web or configure(services, listen=str(address)).settings.web_listen
-    web_address = _parsed("--web", web) if web else address._replace(port=USUAL_WEB_PORT)
+    web_flag = variable("web_listen") if web is None else "--web"
+    if web is None:
+        web = configure(services, listen=str(address)).settings.web_listen
+    web_address = address._replace(port=USUAL_WEB_PORT) if web is None else _parsed(web_flag, web)
+    if web and web_address.port and web_address == address:
+        raise CommandError(f"{web_flag}: gRPC listens on {address}, so the web needs another port")
     folder = DataFolder(data)
     with suppress(KeyboardInterrupt), folder.owned():
         check_can_listen(address, "--listen")
         if web:
-            check_can_listen(web_address, "--web")
+            check_can_listen(web_address, web_flag)
         keys = folder.keys()
         services["matchmaking"] = following_keys(services["matchmaking"], folder, keys)
         with local_nats(find_nats_server(), folder.path / "nats", keys.nats_password) as nats:
@@ -58,7 +62,10 @@ def run_up(data: Path | None, listen: str | None, web: str | None) -> None:
 async def _serve(configuration: Configuration, folder: DataFolder, nats: LocalNats) -> None:
     causes: list[str] = []
     async with watching_open_files(), serving(configuration, causes.append) as listening:
-        folder.publish_address(str(_reachable(listening.address)))
+        assert listening.web_url
+        scheme, _, web_address = listening.web_url.partition("://")
+        web_url = f"{scheme}://{_reachable(Address.parse(web_address))}"
+        folder.publish_address(str(_reachable(listening.address)), web_url)
         tune_gc()
         print(listening.announcement())
         while not causes:
