@@ -13,7 +13,8 @@ from pathlib import Path
 import uvloop
 
 from teahouse.cli.local.nats_binary import find_nats_server
-from tests.bench.parts import MANY_TABLES, PARTS
+from tests.bench.against_colyseus import TARGETS
+from tests.bench.parts import PARTS
 from tests.support.postgres import local_postgres, programs
 
 
@@ -27,35 +28,26 @@ def hardware():
     return (
         f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else platform.machine()}, "
         f"{memory_gb:.0f} GiB; Python {platform.python_version()}, "
-        f"nats-server {version(find_nats_server())}, PostgreSQL {version(programs() / 'postgres')}"
+        f"nats-server {version(find_nats_server())}, "
+        f"PostgreSQL {version(programs() / 'postgres')}, Node.js {version('node')}"
     )
 
 
-def as_line(row):
-    target = "" if row.most is None else f"{row.most:.3g}{'' if is_met(row) else ': **missed**'}"
-    value = f"{row.value:.3g}" if row.value < 100 else f"{row.value:,.0f}"
-    return f"| {row.measure} | {value} {row.unit} | {target} | {row.detail} |"
-
-
-def is_met(row):
-    return row.most is None or row.value <= row.most
-
-
 def allow_a_socket_for_each_seat():
-    needed, (_, most) = 3 * MANY_TABLES + 1000, resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed, (_, most) = 3 * TARGETS["web"].tables + 1000, resource.getrlimit(resource.RLIMIT_NOFILE)
     if most < needed:
         sys.exit(f"the benchmark needs {needed:,} open files, and `ulimit -Hn` allows {most:,}")
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 async def main(names):
-    print(f"{hardware()}\n\n| Measure | Result | At most | Detail |\n|---|---|---|---|")
+    print(f"{hardware()}\n\n| Measure | Result | Target | Detail |\n|---|---|---|---|")
     all_met = True
     with tempfile.TemporaryDirectory() as folder, local_postgres(Path(folder)) as postgres:
         for name in names:
             async for row in PARTS[name](postgres):
-                print(as_line(row))
-                all_met &= is_met(row)
+                print(row)
+                all_met &= row.is_met
     return all_met
 
 

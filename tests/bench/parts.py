@@ -1,9 +1,10 @@
 """The parts of `make bench`. Each takes a PostgreSQL server, and yields its rows."""
 
 import asyncio
-from typing import NamedTuple
 
 from tests.bench import loading, settling, start_up
+from tests.bench.against_colyseus import many_tables, move_cost
+from tests.bench.rows import Row, cpu_detail
 from tests.bench.serving.stages import Floor, Tally
 from tests.bench.serving.tables import Tables
 
@@ -14,25 +15,6 @@ SOAK_ROUNDS = 10_000
 _WARM_UP_ROUNDS = 2_000  # until the caches are full
 _TURNS, _TURN_SECONDS = 3, 7
 _LONG_SECONDS = 30
-_NOTABLY_STOLEN = 0.02
-
-
-class Row(NamedTuple):
-    measure: str
-    value: float
-    unit: str
-    most: float | None  # the target
-    detail: str = ""
-
-
-def _cpu_detail(tally):
-    parts = ", ".join(f"{name} {micros:.0f}" for name, micros in tally.micros_a_move.items())
-    rounds = f", {tally.moves / tally.rounds:.0f} a round" if tally.rounds else ""
-    detail = f"{tally.moves / tally.seconds:,.0f} moves a second{rounds}; µs: {parts}"
-    stolen = tally.stolen_seconds / tally.seconds
-    return (
-        f"{detail}; the host took {stolen:.0%} of the time" if stolen >= _NOTABLY_STOLEN else detail
-    )
 
 
 async def moves(postgres):
@@ -57,8 +39,8 @@ async def moves(postgres):
             floor_in_all.add(least)
             both = f"{ours.services_micros:.0f} µs against {least.services_micros:.0f}"
             ratio = ours.services_micros / least.services_micros
-            yield Row(f"CPU for {measure}", ratio, "× floor", most, f"{both}; {_cpu_detail(ours)}")
-    yield Row("The floor", floor_in_all.services_micros, "µs", None, _cpu_detail(floor_in_all))
+            yield Row(f"CPU for {measure}", ratio, "× floor", most, f"{both}; {cpu_detail(ours)}")
+    yield Row("The floor", floor_in_all.services_micros, "µs", None, cpu_detail(floor_in_all))
 
 
 async def tables(postgres):
@@ -74,7 +56,7 @@ async def tables(postgres):
         many = await hall.measure(MOVES_PER_SECOND, _LONG_SECONDS)
         after = hall.resident_bytes()[hall.family]
     ratio = many.services_micros / few.services_micros
-    detail = f"{many.services_micros:.0f} µs against {few.services_micros:.0f}; {_cpu_detail(many)}"
+    detail = f"{many.services_micros:.0f} µs against {few.services_micros:.0f}; {cpu_detail(many)}"
     yield Row(f"CPU for a move at {MANY_TABLES:,} tables", ratio, f"× at {FEW_TABLES}", 1.2, detail)
     yield _memory_row("Memory for a table with three streams", before, after, 180)
     yield _memory_row("The floor's memory for three streams", *await _floor_bytes(), None)
@@ -87,7 +69,7 @@ async def _latency_row(hall, most_ms):
     count = len(hall.tables)
     calm = await hall.measure(count / SECONDS_BETWEEN_MOVES, _LONG_SECONDS)
     measure = f"p99 from a move to the other seats, {count:,} tables moving every 3 s"
-    detail = f"median {calm.latency_ms(50):.0f} ms; {_cpu_detail(calm)}"
+    detail = f"median {calm.latency_ms(50):.0f} ms; {cpu_detail(calm)}"
     return Row(measure, calm.latency_ms(99), "ms", most_ms, detail)
 
 
@@ -154,4 +136,7 @@ async def commands(_):
     yield Row("`teahouse judge`", judge_seconds, "s", 0.5)
 
 
-PARTS = {part.__name__: part for part in (moves, tables, soak, rules, growth, commands)}
+PARTS = {
+    part.__name__: part
+    for part in (move_cost, many_tables, moves, tables, soak, rules, growth, commands)
+}

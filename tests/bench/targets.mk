@@ -1,9 +1,10 @@
 RLCARD := .venv/rlcard-1.2.0
+COLYSEUS := tests/bench/colyseus
 
 .PHONY: bench arena doudizhu-weights bench-scale
 
 # Every figure of docs/performance.md, or those of some PARTS. Fails if one misses its target.
-bench: install $(RLCARD)/installed
+bench: install $(RLCARD)/installed $(COLYSEUS)/node_modules/.package-lock.json
 	.ci/need-debian postgresql
 	.ci/fetch-current-nats .venv/current-nats
 	PATH="$(CURDIR)/.venv/current-nats:$$PATH" PYTHONPATH=$(RLCARD) GRPC_ENABLE_FORK_SUPPORT=0 \
@@ -23,6 +24,10 @@ doudizhu-weights: install $(RLCARD)/installed
 $(RLCARD)/installed: | $(INSTALLED)
 	$(BIN)/pip install --quiet --upgrade --target $(RLCARD) rlcard==1.2.0 numpy==2.2.6 termcolor==3.1.0 setuptools==80.9.0
 	@touch $@
+
+$(COLYSEUS)/node_modules/.package-lock.json: $(COLYSEUS)/package.json $(COLYSEUS)/package-lock.json
+	@command -v npm > /dev/null || { echo "Colyseus needs Node.js 20 or later, with npm" >&2; exit 1; }
+	cd $(COLYSEUS) && npm ci --ignore-scripts --no-audit --no-fund
 
 # Runs them all, and then fails if any did.
 bench-scale: install

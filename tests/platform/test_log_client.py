@@ -5,7 +5,6 @@ import pytest
 from nats.js.errors import NoStreamResponseError, NotFoundError
 
 from teahouse.platform.base.settings import Settings
-from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import NATS_ERRORS
 from teahouse.platform.nats.log_client import BUSY_TABLES, LogClient
@@ -74,7 +73,7 @@ async def test_a_missing_stream_is_an_error_and_no_empty_log(bus):
 
 async def test_an_append_that_nobody_answers_times_out(bus):
     await bus.client.subscribe("deaf")
-    impatient = LogClient(bus.client, Tasks(), timeout_seconds=0.01)
+    impatient = LogClient(bus.client, timeout_seconds=0.01)
     await impatient.start()
     with pytest.raises(TimeoutError):
         await impatient.append("deaf", b"x", 0)

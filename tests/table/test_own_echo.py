@@ -36,7 +36,7 @@ async def test_an_entry_that_is_echoed_but_never_acknowledged_is_still_followed(
     async with TableRegistry(ports, tasks, family).table("t") as table:
         echoes = await bus.client.subscribe(subjects.table_live(family.name, "t", "entry"))
         # It is never started, so it hears no answer.
-        bus.log = LogClient(bus.client, tasks, 3600 if ending == "cancelled" else 0.05)
+        bus.log = LogClient(bus.client, 3600 if ending == "cancelled" else 0.05)
         opening = asyncio.create_task(table.submit(lambda state: seat_entry(state, request)))
         echo = await echoes.next_msg(timeout=60)
         if ending == "cancelled":  # as when the mover's stream breaks

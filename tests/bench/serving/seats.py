@@ -58,16 +58,17 @@ class FloorSeat:
 
 
 class Seat:
-    def __init__(self, family, choose, table, pace, fail):
+    def __init__(self, stream_type, family, choose, table, pace, fail):
         [service] = family.request_type.DESCRIPTOR.file.services_by_name.values()
-        self.stream = LightStream(self._take, fail)
+        self.stream = stream_type(self._take, fail)
         self._path = f"/{service.full_name}/Play"
         self._request_type = family.request_type
         self._response_type = GetMessageClass(service.methods_by_name["Play"].output_type)
         self._choose = choose
         self._table = table
         self._pace = pace
-        self._update = None
+        self._playing = False
+        self._view = self._prompt = self._choices = None
         self._answered_prompt_id = 0
         self._move_request_id = None
         self._interval_seconds = 0
@@ -76,7 +77,7 @@ class Seat:
 
     async def join(self, address, metadata):
         await self.stream.open(address, self._path, metadata)
-        self._send(table=TableAction(join=Join(table_id=self._table.id)))
+        self._send(table=TableAction(join=Join(table_id=self._table.id, omit_unchanged=True)))
 
     def leave(self):
         self.stream.close()
@@ -98,28 +99,33 @@ class Seat:
             self._see(response.update, own=response.HasField("reply"))
 
     def _see(self, update, own):
-        if self._update and self._update.table.playing:
+        unchanged = update.unchanged
+        playing = self._playing if unchanged.table else update.table.playing
+        if self._playing:
             if not own and update.events:
                 self._pace.latencies_seconds.append(time.monotonic() - self._table.moved_at)
-            self._pace.rounds += not update.table.playing and self is self._table.seats[0]
-        self._update = update
-        if update.prompt.id == self._answered_prompt_id or not update.prompt.HasField("deadline"):
+            self._pace.rounds += not playing and self is self._table.seats[0]
+        self._playing = playing
+        self._view = self._view if unchanged.view else update.view
+        self._choices = self._choices if unchanged.choices else update.choices
+        prompt = self._prompt = self._prompt if unchanged.prompt else update.prompt
+        if prompt.id == self._answered_prompt_id or not prompt.HasField("deadline"):
             return
-        self._answered_prompt_id = update.prompt.id
-        if update.prompt.HasField("ready"):
+        self._answered_prompt_id = prompt.id
+        if prompt.HasField("ready"):
             self._ask(table=TableAction(ready=Ready(seat_bytes=_rng.randbytes(32))))
         elif self._table.unpaced_moves:
             self._table.unpaced_moves -= 1
             self._move()
         else:
-            self._pace.in_turn(lambda: self._move_if_still(update.prompt.id))
+            self._pace.in_turn(lambda: self._move_if_still(prompt.id))
 
     def _move_if_still(self, prompt_id):
-        if self._update.prompt.id == prompt_id:
+        if self._prompt.id == prompt_id:
             self._move()
 
     def _move(self):
-        move = self._choose(self._update.view, self._update.choices, _rng)
+        move = self._choose(self._view, self._choices, _rng)
         self._table.moved_at = time.monotonic()
         self._move_request_id = self._ask(move=move)
 

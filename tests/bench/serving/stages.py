@@ -20,7 +20,7 @@ from tests.bench.serving.usage import cpu_seconds, resident_bytes, stolen_second
 from tests.support.halls import Hall
 
 _BELOW = "NATS", "PostgreSQL"  # which are not the services
-_SETTLING_DOWN_SECONDS = 2
+SETTLING_DOWN_SECONDS = 2
 
 
 @dataclass
@@ -43,8 +43,12 @@ class Tally:
         return {name: 1e6 * seconds / self.moves for name, seconds in self.cpu_seconds.items()}
 
     @property
+    def services_seconds(self):
+        return sum(seconds for name, seconds in self.cpu_seconds.items() if name not in _BELOW)
+
+    @property
     def services_micros(self):
-        return sum(micros for name, micros in self.micros_a_move.items() if name not in _BELOW)
+        return 1e6 * self.services_seconds / self.moves
 
     def latency_ms(self, percentile):
         return 1000 * statistics.quantiles(self.latencies_seconds, n=100)[percentile - 1]
@@ -53,10 +57,15 @@ class Tally:
 class Stage(AsyncExitStack):
     """A client's fault ends the run, since its figures would mean nothing."""
 
+    def __init__(self, transport="grpc", synced=False):
+        super().__init__()
+        self._transport = transport
+        self._nats_config = {} if synced else {"jetstream": {"store_dir": "."}}
+
     async def __aenter__(self):
         folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-        unsynced = {"jetstream": {"store_dir": "."}}  # so that no figure depends on a disk
-        self.hall = await self.enter_async_context(Hall(folder, nats_config=unsynced))
+        hall = Hall(folder, nats_config=self._nats_config, transport=self._transport)
+        self.hall = await self.enter_async_context(hall)
         self.pace, self.tables = Pace(), {}
         self.pids = {"NATS": self.hall.nats.process.pid}
         self.faults = []
@@ -72,13 +81,16 @@ class Stage(AsyncExitStack):
             self._pacing.result()
 
     async def measure(self, moves_per_second, seconds):
+        return await self.measure_during(lambda: self.wait(seconds), moves_per_second)
+
+    async def measure_during(self, work, moves_per_second):
         """Afterwards nobody moves."""
         pace = self.pace
         pace.moves_per_second = moves_per_second
-        await self.wait(_SETTLING_DOWN_SECONDS)
+        await self.wait(SETTLING_DOWN_SECONDS)
         pace.latencies_seconds, stolen = [], stolen_seconds()
         started, moves, rounds, before = time.monotonic(), pace.moves, pace.rounds, self.cpu()
-        await self.wait(seconds)
+        await work()
         pace.moves_per_second = 0
         return Tally(
             time.monotonic() - started,

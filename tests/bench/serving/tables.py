@@ -1,6 +1,7 @@
 """A hall to measure. Each service is a process, as in production: with its limits and metrics."""
 
 import asyncio
+import gc
 import random
 import sys
 from collections import defaultdict
@@ -12,6 +13,8 @@ from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.nats.subjects import LOG_STREAM
 from teahouse.sdk import Client, new_device_secret
 from tests.bench.serving import quick_play
+from tests.bench.serving.light_socket import LightSocket
+from tests.bench.serving.light_stream import LightStream
 from tests.bench.serving.seats import Seat, Table
 from tests.bench.serving.stages import Stage
 from tests.support.ports import free_port
@@ -20,8 +23,10 @@ _SEATING_AT_ONCE = 150
 _STARTING_AT_ONCE = 30
 # While others are being seated, each table moves just often enough to miss no deadline.
 _IDLING_SECONDS = 7
+_TURNS = {"doudizhu": "bid = 60, play = 60", "xuezhan": "turn = 60"}
 _MOVES_IN_A_ROUND = {"doudizhu": 40, "xuezhan": 70}  # roughly
-# A beginners' room that waits for its players, since all are seated before any connects.
+# A beginners' room that waits for its players, since all are seated before any connects. Its
+# turns are long enough for a table to be measured while it stands still.
 _ROOM = """
 [[room]]
 id = "bench"
@@ -31,7 +36,7 @@ fee = 2
 min_stack = 500
 max_stack = 5_000
 rating_gap = 200
-seconds = {{ ready = 900, too_few = 900 }}
+seconds = {{ ready = 900, too_few = 900, {turns} }}
 """
 
 
@@ -41,7 +46,9 @@ class Tables(Stage):
         [self.family] = (family.name for family in families() if game_id in family.game_ids)
         self.replicas = [self.family, *(f"{self.family} {n + 1}" for n in range(1, replicas))]
         hall, names = self.hall, [*self.replicas, "settlement", "matchmaking"]
-        (hall.rooms_dir / f"{self.family}.toml").write_text(_ROOM.format(game_id=game_id))
+        (hall.rooms_dir / f"{self.family}.toml").write_text(
+            _ROOM.format(game_id=game_id, turns=_TURNS[game_id])
+        )
         del hall.settings["calls_per_second"]
         hall.settings |= {"hurry": False, "starting_gold": 100_000, "access_token_seconds": 3600}
         if postgres:
@@ -55,6 +62,8 @@ class Tables(Stage):
 
     async def grow_to(self, tables):
         """Gives the seconds of CPU, by process, for each guest that signed up and was seated."""
+        if tables == len(self.tables):
+            return {}
         guests, seated = (tables - len(self.tables)) * self._game.seats[0], defaultdict(list)
         self.pace.moves_per_second, before = len(self.tables) / _IDLING_SECONDS, self.cpu()
         await _do_all((self._seat_a_guest(seated) for _ in range(guests)), _SEATING_AT_ONCE)
@@ -64,6 +73,27 @@ class Tables(Stage):
         tune_gc()  # or its pauses here would count as the hall's
         return cost
 
+    async def measure_arrivals(self, tables, guests_per_second, moves_per_second):
+        """Guests sign up, queue and connect at that rate, until there are so many tables."""
+        seated, seats = defaultdict(list), self._game.seats[0]
+
+        async def arrive(delay_seconds):
+            await asyncio.sleep(delay_seconds)
+            table_id = await self._seat_a_guest(seated)
+            if len(seated[table_id]) == seats:
+                await self._connect(Table(table_id), seated[table_id])
+
+        async def all_arrive():
+            guests = range((tables - len(self.tables)) * seats)
+            await asyncio.gather(*(arrive(number / guests_per_second) for number in guests))
+            await self.wait(0)
+
+        gc.disable()  # or its pauses here would count as the hall's
+        try:
+            return await self.measure_during(all_arrive, moves_per_second)
+        finally:
+            gc.enable()
+
     async def stored_bytes(self):
         log = await (await self.hall.bus()).jetstream.stream_info(LOG_STREAM)
         sql = await asyncpg.connect(self.hall.settings["database_url"])
@@ -72,22 +102,31 @@ class Tables(Stage):
         return {"NATS": log.state.bytes, "PostgreSQL": database_bytes}
 
     async def _seat_a_guest(self, seated):
-        async with Client(self.hall.addresses["matchmaking"]) as client:
+        async with Client(self._addresses["matchmaking"]) as client:
             await client.sign_in_guest(new_device_secret())
             table_id = (await client.find_seat("bench")).table_id
             metadata = await client._session.metadata()
         seated[table_id].append(metadata)
+        return table_id
+
+    @property
+    def _addresses(self):
+        return self.hall.addresses | self.hall.urls
 
     async def _start_table(self, table_id, players):
         head_start = random.Random(len(self.tables)).randrange(_MOVES_IN_A_ROUND[self._game.id])
-        table = self.tables[table_id] = Table(table_id, head_start)
+        await self._connect(table := Table(table_id, head_start), players)
         self.pace.moves_per_second = len(self.tables) / _IDLING_SECONDS
-        choose, family = getattr(quick_play, self._game.id), sdk_family(self.family)
-        for number, metadata in enumerate(players):
-            address = self.hall.addresses[self.replicas[number % len(self.replicas)]]
-            await Seat(family, choose, table, self.pace, self.faults.append).join(address, metadata)
         while table.unpaced_moves:
             await self.wait(0.05)
+
+    async def _connect(self, table, players):
+        self.tables[table.id] = table
+        stream_type = LightSocket if self.hall.transport == "web" else LightStream
+        choose, family = getattr(quick_play, self._game.id), sdk_family(self.family)
+        for number, metadata in enumerate(players):
+            seat = Seat(stream_type, family, choose, table, self.pace, self.faults.append)
+            await seat.join(self._addresses[self.replicas[number % len(self.replicas)]], metadata)
 
 
 async def _do_all(jobs, at_once):

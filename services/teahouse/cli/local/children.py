@@ -27,7 +27,8 @@ def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[b
     """
     if sys.platform == "linux":
         command = [sys.executable, "-I", "-S", "-c", _TIE_TO_PARENT, str(os.getpid()), *command]
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+    options.setdefault("stdin", subprocess.DEVNULL)
+    process = subprocess.Popen(command, start_new_session=True, **options)
     with process:
         try:
             yield process

@@ -10,7 +10,6 @@ from typing import TypeVar
 import nats.errors
 import structlog
 from google.protobuf.message import Message
-from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from teahouse.platform.base import tls
@@ -18,6 +17,7 @@ from teahouse.platform.base.clock import steady_ms
 from teahouse.platform.base.errors import StartupError, Unavailable
 from teahouse.platform.base.settings import NatsSettings
 from teahouse.platform.base.tasks import Tasks
+from teahouse.platform.nats.lean_client import LeanClient
 from teahouse.platform.nats.log_client import LogClient
 from teahouse.platform.telemetry.tracing import span, trace_headers
 
@@ -43,21 +43,13 @@ def reaching_nats(purpose: str) -> Iterator[None]:
         raise unreachable(purpose, error) from error
 
 
-class _Client(Client):
-    @staticmethod
-    def _parse_header_lines(raw: bytes) -> dict[str, str]:
-        """nats-py's parser checks every character, which costs more than applying a move."""
-        lines = (line.partition(":") for line in raw.decode(errors="replace").split("\r\n"))
-        return {name: value.strip() for name, colon, value in lines if colon}
-
-
 class Bus:
     """This process's NATS connection, with request and reply between services on top of it."""
 
     def __init__(self, settings: NatsSettings, tasks: Tasks) -> None:
-        self.client: Client = _Client()
+        self.client = LeanClient()
         self.jetstream = self.client.jetstream(timeout=TIMEOUT_SECONDS)
-        self.log = LogClient(self.client, tasks, TIMEOUT_SECONDS)
+        self.log = LogClient(self.client, TIMEOUT_SECONDS)
         # When this process last reconnected to NATS, or dropped messages, by the steady clock.
         self.disturbed_ms = 0
         # Called when messages may have been missed.

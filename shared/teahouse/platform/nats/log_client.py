@@ -12,14 +12,12 @@ import time
 from typing import Any, NamedTuple
 
 import nats.errors
-from nats.aio.client import Client
-from nats.aio.msg import Msg
 from nats.js import api
 from nats.js.errors import APIError, NoStreamResponseError
 
 from teahouse.platform.base.idle import IdleWatch
-from teahouse.platform.base.tasks import Tasks
 from teahouse.platform.nats import subjects
+from teahouse.platform.nats.lean_client import LeanClient
 
 # While this many tables have written within the period, requests wait to go together. The answers
 # then come together too, and a process works far faster at one thing than when waking for each.
@@ -27,7 +25,7 @@ BUSY_TABLES = 20
 _BUSY_PERIOD_SECONDS = 0.1
 _GATHER_SECONDS = 0.005
 
-_EXPECTED = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
+_EXPECTED = f"{api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value}: %d\r\n".encode()
 _GET = f"{api.DEFAULT_PREFIX}.STREAM.MSG.GET.{subjects.LOG_STREAM}"
 CONFLICTS = 10071, 10164
 _NO_SUCH_MESSAGE = 10037
@@ -40,9 +38,9 @@ class Logged(NamedTuple):
 
 class _Request(NamedTuple):
     subject: str
-    data: bytes
     reply: str
-    headers: dict[str, str] | None
+    headers: bytes
+    data: bytes
 
 
 class LogClient:
@@ -51,9 +49,8 @@ class LogClient:
     Each call raises one of nats-py's errors, or TimeoutError, if it gets no good answer.
     """
 
-    def __init__(self, client: Client, tasks: Tasks, timeout_seconds: float) -> None:
+    def __init__(self, client: LeanClient, timeout_seconds: float) -> None:
         self._client = client
-        self._tasks = tasks
         self._inbox = client.new_inbox()
         self._numbers = itertools.count()
         self._answers: dict[str, asyncio.Future[bytes]] = {}  # by reply subject
@@ -64,13 +61,13 @@ class LogClient:
         self._busy_until = 0.0
 
     async def start(self) -> None:
-        await self._client.subscribe(f"{self._inbox}.*", cb=self._hear)
+        await self._client.listen(f"{self._inbox}.*", self._hear)
 
     async def append(self, subject: str, data: bytes, previous: int) -> int | None:
         """Returns the entry's sequence, or None if `previous` is not the subject's last."""
         self._note_written(subject)
         try:
-            stored = await self._ask(subject, data, {_EXPECTED: str(previous)})
+            stored = await self._ask(subject, data, _EXPECTED % previous)
         except APIError as error:
             if error.err_code in CONFLICTS:
                 return None
@@ -86,23 +83,23 @@ class LogClient:
     async def _get(self, which: dict[str, object]) -> Logged | None:
         """A missing stream is an error, and not None."""
         try:
-            message = (await self._ask(_GET, json.dumps(which).encode(), None))["message"]
+            message = (await self._ask(_GET, json.dumps(which).encode(), b""))["message"]
         except APIError as error:
             if error.err_code == _NO_SUCH_MESSAGE:
                 return None
             raise
         return Logged(message["seq"], base64.b64decode(message["data"]))
 
-    async def _ask(self, subject: str, data: bytes, headers: dict[str, str] | None) -> Any:
+    async def _ask(self, subject: str, data: bytes, headers: bytes) -> Any:
         reply = f"{self._inbox}.{next(self._numbers)}"
         answer = self._answers[reply] = asyncio.Future()
         self._timeouts.touch(reply)
         try:
             # Reads don't wait, since loading a table makes many, one after another.
             if headers and time.monotonic() < self._busy_until:
-                self._gather(_Request(subject, data, reply, headers))
+                self._gather(_Request(subject, reply, headers, data))
             else:
-                await self._client.publish(subject, data, reply, headers)
+                self._client.publish_now(subject, reply, headers, data)
             text = await answer
         finally:
             del self._answers[reply]
@@ -122,23 +119,22 @@ class LogClient:
 
     def _gather(self, request: _Request) -> None:
         if not self._gathered:
-            self._tasks.spawn(self._send_gathered())
+            asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._send_gathered)
         self._gathered.append(request)
 
-    async def _send_gathered(self) -> None:
-        await asyncio.sleep(_GATHER_SECONDS)
+    def _send_gathered(self) -> None:
         requests, self._gathered = self._gathered, []
         for request in requests:
             try:
                 if request.reply in self._answers:
                     # A request that has timed out must not be sent late.
-                    await self._client.publish(*request)
+                    self._client.publish_now(*request)
             except nats.errors.Error as error:
                 self._fail(request.reply, error)
 
-    async def _hear(self, message: Msg) -> None:
-        if (answer := self._answers.get(message.subject)) and not answer.done():
-            answer.set_result(message.data)
+    def _hear(self, subject: bytes, _reply: bytes, _headers: bytes | None, data: bytes) -> None:
+        if (answer := self._answers.get(subject.decode())) and not answer.done():
+            answer.set_result(data)
 
     def _time_out(self, reply: str) -> None:
         self._fail(reply, TimeoutError())

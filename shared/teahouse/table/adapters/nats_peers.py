@@ -1,12 +1,12 @@
 """What the replicas of a game service tell and ask each other, over core NATS."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 import nats.errors
 from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
 
 from teahouse.internal.v1.calls_pb2 import Presence, Said
 from teahouse.internal.v1.log_pb2 import TableTime
@@ -16,6 +16,7 @@ from teahouse.table.ports import StopListening, TableListener
 
 # How long a question waits for an answer that may never come.
 _ANSWER_SECONDS = 0.4
+_SEQUENCE = re.compile(rb"\nNats-Sequence: *(\d+)")
 
 
 class NatsPeers:
@@ -29,7 +30,7 @@ class NatsPeers:
     async def listen(self, table_id: str, listener: TableListener) -> StopListening:
         subject, hear = self._subject(table_id, "*"), partial(self._hear, listener)
         with reaching_nats("follow a table"):
-            return partial(_unsubscribe, await self._bus.client.subscribe(subject, cb=hear))
+            return await self._bus.client.listen(subject, hear)
 
     async def tell_chat(self, table_id: str, said: Said) -> None:
         subject = self._subject(table_id, "chat")
@@ -75,25 +76,29 @@ class NatsPeers:
     def _subject(self, table_id: str, topic: str) -> str:
         return subjects.table_live(self._family, table_id, topic)
 
-    async def _hear(self, listener: TableListener, message: Msg) -> None:
-        match message.subject.rpartition(".")[2]:
-            case "entry":
-                assert message.headers
-                await listener.hear_entry(int(message.headers["Nats-Sequence"]), message.data)
-            case "chat":
-                await listener.hear_chat(Said.FromString(message.data))
-            case "disturbed":
+    def _hear(
+        self,
+        listener: TableListener,
+        subject: bytes,
+        reply: bytes,
+        headers: bytes | None,
+        data: bytes,
+    ) -> None:
+        match subject.rpartition(b".")[2]:
+            case b"entry":
+                found = _SEQUENCE.search(headers or b"")
+                assert found
+                listener.hear_entry(int(found[1]), data)
+            case b"chat":
+                listener.hear_chat(Said.FromString(data))
+            case b"disturbed":
                 listener.hear_log_failure()
-            case "opened":
-                listener.hear_stream_opened(Presence.FromString(message.data))
-            case "present" if listener.has_stream(Presence.FromString(message.data).arrival):
-                await self._bus.hint(message.reply)
+            case b"opened":
+                listener.hear_stream_opened(Presence.FromString(data))
+            case b"present" if reply and listener.has_stream(Presence.FromString(data).arrival):
+                with suppress(nats.errors.Error):
+                    self._bus.client.publish_now(reply.decode(), "", b"", b"")
 
 
 def _time_subject(replica_id: str) -> str:
     return f"teahouse.call.table_time.{replica_id}"
-
-
-async def _unsubscribe(subscription: Subscription) -> None:
-    with suppress(nats.errors.Error):
-        await subscription.unsubscribe()

@@ -113,10 +113,11 @@ class TableFollower:
         async with self._lock:
             await self._catch_up()
 
+    def is_news(self, sequence: int, data: bytes) -> bool:
+        """Whether an entry that the store has sent to the table's listeners is for `follow`."""
+        return sequence > self.sequence and not self._table_log.take_own_echo(sequence, data)
+
     async def follow(self, sequence: int, data: bytes) -> None:
-        """Takes an entry that the store has sent to the table's listeners."""
-        if sequence <= self.sequence or self._table_log.take_own_echo(sequence, data):
-            return
         async with self._lock:
             if sequence <= self.sequence:
                 return
@@ -156,7 +157,7 @@ class TableFollower:
             sequence = await self._table_log.append(entry)
         finally:
             # An echo proves that the entry is stored, even if this call failed or was cancelled.
-            # `follow` passed over that echo, so the entry must be accepted here.
+            # `is_news` passed over that echo, so the entry must be accepted here.
             if (sequence := sequence or self._table_log.echoed_sequence) is None:
                 self._roll_back()
             else:

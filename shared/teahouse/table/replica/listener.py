@@ -2,6 +2,7 @@
 
 from teahouse.internal.v1 import calls_pb2
 from teahouse.platform.base.errors import Unavailable
+from teahouse.platform.base.tasks import Tasks
 from teahouse.table.replica.chat import Chat
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.presence import Presence
@@ -12,21 +13,25 @@ class Listener:
     """Hands each message from the peers to the part of a loaded table that it is for."""
 
     def __init__(
-        self, follower: TableFollower, scheduler: Scheduler, chat: Chat, presence: Presence
+        self,
+        tasks: Tasks,
+        follower: TableFollower,
+        scheduler: Scheduler,
+        chat: Chat,
+        presence: Presence,
     ) -> None:
+        self._tasks = tasks
         self._follower = follower
         self._scheduler = scheduler
         self._chat = chat
         self._presence = presence
 
-    async def hear_entry(self, sequence: int, data: bytes) -> None:
-        try:
-            await self._follower.follow(sequence, data)
-        except Unavailable:
-            self._scheduler.suspect_gap()
+    def hear_entry(self, sequence: int, data: bytes) -> None:
+        if self._follower.is_news(sequence, data):
+            self._tasks.spawn(self._follow(sequence, data))
 
-    async def hear_chat(self, said: calls_pb2.Said) -> None:
-        await self._chat.hear(said)
+    def hear_chat(self, said: calls_pb2.Said) -> None:
+        self._tasks.spawn(self._chat.hear(said))
 
     def hear_log_failure(self) -> None:
         self._scheduler.note_log_failure()
@@ -36,3 +41,9 @@ class Listener:
 
     def has_stream(self, arrival: int) -> bool:
         return self._presence.is_here(arrival)
+
+    async def _follow(self, sequence: int, data: bytes) -> None:
+        try:
+            await self._follower.follow(sequence, data)
+        except Unavailable:
+            self._scheduler.suspect_gap()

@@ -223,7 +223,9 @@ class LiveTable:
         try:
             # It listens before it reads, so that no entry falls between the two.
             if self._stop_listening is None:
-                listener = Listener(self._follower, self._scheduler, self._chat, self._presence)
+                listener = Listener(
+                    self._tasks, self._follower, self._scheduler, self._chat, self._presence
+                )
                 self._stop_listening = await self._ports.peers.listen(self.id, listener)
             await self._follower.refresh()
             failure = None
