@@ -67,8 +67,7 @@ class FoldedTable:
         assert table == table_view(self.state).SerializeToString()
         drawing = Drawing(self.state, self._feeds, told, table=table)
         for arrival, feed in list(self._feeds.items()):
-            if (update := feed.next_update(drawing)) is not None:
-                sent = update.SerializeToString()
+            if (sent := feed.next_update(drawing)) is not None:
                 self.updates[arrival].append(self.sdk_family.update_type.FromString(sent))
             if arrival in self.state.seating.departed:
                 del self._feeds[arrival]

@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -73,6 +74,7 @@ def chat_id(request: Any) -> str:
     return f"{_id_hash(request.request_id):0{_ID_HASH_DIGITS}x}{digest(request):08x}"
 
 
+@lru_cache(256)  # A request's id is looked up, and then added.
 def _id_hash(request_id: str) -> int:
     return int.from_bytes(hashlib.blake2b(request_id.encode(), digest_size=8).digest())
 

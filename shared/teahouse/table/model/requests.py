@@ -1,6 +1,5 @@
 """Turns what clients, matchmaking and operators ask of a table into entries, or refuses it."""
 
-from copy import deepcopy
 from typing import Any
 
 from teahouse.internal.v1.calls_pb2 import SeatRequest, TableCommand
@@ -94,7 +93,8 @@ def player_entry(state: TableState, arrival: int, request: Any) -> Entry | None:
     match "move" if request.HasField("move") else request.table.WhichOneof("action"):
         case "move":
             _check_move(state, occupant, request)
-            move = deepcopy(request.move)  # Changing the request would change its digest.
+            # It is copied, since changing the request would change its digest.
+            move = request.move.FromString(request.move.SerializeToString())
             move.DiscardUnknownFields()
             entry.moved.move, entry.moved.mover = move.SerializeToString(), MOVER_PLAYER
         case "ready":

@@ -6,7 +6,6 @@ Each generator gives None for a moment that makes no step, so that its reader ca
 from collections.abc import Iterable, Iterator, Sequence
 
 from teahouse.internal.v1.log_pb2 import Entry
-from teahouse.internal.v1.play_pb2 import EncodedUpdate
 from teahouse.platform.base.clock import timestamp
 from teahouse.rules.game import Family
 from teahouse.table.replay.moments import Moment, moments
@@ -86,12 +85,12 @@ def _drawing(moment: Moment, arrivals: Sequence[int]) -> Drawing:
 
 
 def _step(
-    family: Family, moment: Moment, encoded: EncodedUpdate | None, moves: list[MoveMark]
+    family: Family, moment: Moment, encoded: bytes | None, moves: list[MoveMark]
 ) -> ReplayStep:
     step = ReplayStep(time=timestamp(moment.time_ms), moves=moves)
     if encoded is not None:
         update = getattr(step, family.name)
-        update.MergeFromString(encoded.SerializeToString())
+        update.MergeFromString(encoded)
         if not moment.round.playing:  # A live crowded table sends the proof apart.
             update.table.result.proof.CopyFrom(shuffle_proof(moment.round))
     return step

@@ -107,11 +107,20 @@ class Scheduler:
         return self._follower.wrote_last and job is not None and job.clock_started_ms is not None
 
     def _silence_ms(self) -> int:
-        """How long the log may be silent before it is read again: about a sixth of a turn."""
+        """How long the log may be silent before it is read again: a sixth of a turn, or half."""
         job = self._follower.job
         if job is None or job.clock_started_ms is None:
             return STEP_IN_MS
-        return min(5000, max(100, (job.due_ms - job.clock_started_ms) // 6))
+        sixth_ms = min(5000, max(100, (job.due_ms - job.clock_started_ms) // 6))
+        return 3 * sixth_ms if self._has_every_mover() else sixth_ms
+
+    def _has_every_mover(self) -> bool:
+        """Whether the round's next move can only come through this replica."""
+        state, queues = self._follower.state, self._broadcast.queues
+        if not (self._follower.wrote_last and (round_ := state.round) and round_.playing):
+            return False
+        seated = zip(round_.arrivals, round_.players, strict=True)
+        return all(arrival in queues or player.bot for arrival, player in seated)
 
     def _wake(self) -> None:
         self._timer = None

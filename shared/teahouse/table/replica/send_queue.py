@@ -1,6 +1,7 @@
 """The sending side of one Play stream."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Protocol
 
 from teahouse.internal.v1.log_pb2 import Entry
@@ -8,6 +9,7 @@ from teahouse.internal.v1.play_pb2 import EncodedResponse
 from teahouse.platform.base.clock import heartbeat
 from teahouse.platform.base.idle import IdleWatch
 from teahouse.rules.parsing.errors import Refusal
+from teahouse.table.views.framing import field
 from teahouse.table.views.updates import SPECTATOR, Drawing, Feed
 from teahouse.v1.table_pb2 import (
     ChatMessage,
@@ -20,6 +22,7 @@ from teahouse.v1.table_pb2 import (
 )
 
 MAX_QUEUED = 256
+_UPDATE, _REPLY = EncodedResponse.UPDATE_FIELD_NUMBER, EncodedResponse.REPLY_FIELD_NUMBER
 _FINAL = (
     StreamEndReason.STREAM_END_REASON_STOOD_UP,
     StreamEndReason.STREAM_END_REASON_REPLACED,
@@ -71,9 +74,11 @@ class SendQueue:
     def show(self, drawing: Drawing, acknowledge: bool = False) -> None:
         """Queues the update, if anything has changed. A mover's reply goes in the same message."""
         update = self._feed.next_update(drawing)
-        reply = self._take_reply() if acknowledge else None
-        if update is not None or reply is not None:
-            self._send(EncodedResponse(update=update, reply=reply))
+        response = b"" if update is None else field(_UPDATE, update)
+        if acknowledge:
+            response += self._take_reply()
+        if response:
+            self._send(response)
         seating = drawing.state.seating
         if reason := seating.departed.get(self.arrival):
             self.end(StreamEndReason.STREAM_END_REASON_STOOD_UP, reason, seating.score_sheet())
@@ -83,23 +88,21 @@ class SendQueue:
 
     def acknowledge_ahead(self, prompt_id: int) -> None:
         """Replies before the update is drawn, with the prompt that the next move must answer."""
-        reply = self._take_reply()
-        reply.prompt_id = prompt_id
-        self._send(EncodedResponse(reply=reply))
+        self._send(self._take_reply(Reply(prompt_id=prompt_id)))
 
     def send_proof(self, proof: ShuffleProof) -> None:
-        self._send(EncodedResponse(proof=proof))
+        self._send(EncodedResponse(proof=proof).SerializeToString())
 
     def send_chat(self, message: ChatMessage) -> None:
-        self._send(EncodedResponse(chat=message))
+        self._send(EncodedResponse(chat=message).SerializeToString())
 
     def answer(self, refusal: Refusal | None = None) -> None:
         if self.unanswered_request_id is not None:
-            self._send(EncodedResponse(reply=self._take_reply(refusal)))
+            self._send(self._take_reply(Reply(refusal=refusal.to_message()) if refusal else None))
 
     def beat(self) -> None:
         self.tell_time_with_next()
-        self._send(EncodedResponse())
+        self._send(b"")
 
     def tell_time_with_next(self) -> None:
         self._owes_heartbeat = True
@@ -131,11 +134,13 @@ class SendQueue:
     def end_as_silent(self) -> None:
         self.end(StreamEndReason.STREAM_END_REASON_SILENT)
 
-    def _take_reply(self, refusal: Refusal | None = None) -> Reply:
+    def _take_reply(self, rest: Reply | None = None) -> bytes:
         request_id, self.unanswered_request_id = self.unanswered_request_id or "", None
-        return Reply(request_id=request_id, refusal=refusal.to_message() if refusal else None)
+        reply = field(Reply.REQUEST_ID_FIELD_NUMBER, request_id.encode())
+        return field(_REPLY, reply if rest is None else reply + rest.SerializeToString())
 
-    def _send(self, response: EncodedResponse) -> None:
+    def _send(self, response: bytes) -> None:
+        """`response` is some fields of a PlayResponse, encoded."""
         if self.ended:
             return
         if len(self._outlet.unsent) >= MAX_QUEUED:
@@ -144,6 +149,12 @@ class SendQueue:
             return
         if self._owes_heartbeat:
             self._owes_heartbeat = False
-            response.heartbeat.CopyFrom(heartbeat(self._heartbeats.seconds, self._server_ms()))
-        self._outlet.send(response.SerializeToString())
+            response += _heartbeat(self._heartbeats.seconds, self._server_ms())
+        self._outlet.send(response)
         self._heartbeats.touch(self)
+
+
+# Heartbeats fall due many at a time, and so within the same millisecond.
+@lru_cache(8)
+def _heartbeat(interval_seconds: float, server_ms: int) -> bytes:
+    return EncodedResponse(heartbeat=heartbeat(interval_seconds, server_ms)).SerializeToString()

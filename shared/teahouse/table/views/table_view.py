@@ -80,12 +80,9 @@ def table_view(state: TableState, wall_ahead_ms: int = 0) -> TableView:
     return view
 
 
-def has_own_part(state: TableState, occupant: Occupant | None) -> bool:
-    """Whether `add_own_part` might add anything."""
-    if occupant is None:
-        return state.crowded
-    mutes = occupant.HasField("muted") and occupant.muted.ByteSize() > 0
-    return mutes or occupant.auto_play != occupant.auto_play_shown or state.crowded
+def has_own_part(occupant: Occupant) -> bool:
+    """Whether `add_own_part` might add anything, at a table that is not crowded."""
+    return occupant.HasField("muted") or occupant.auto_play != occupant.auto_play_shown
 
 
 def add_own_part(

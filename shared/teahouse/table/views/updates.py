@@ -4,7 +4,7 @@ Protobuf reads messages written end to end as one, so shared parts are encoded o
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from teahouse.internal.v1.log_pb2 import Sitter as Occupant
 from teahouse.internal.v1.play_pb2 import EncodedUpdate
@@ -13,14 +13,23 @@ from teahouse.rules.round import Told
 from teahouse.table.faults import log_fault
 from teahouse.table.model.dealt_round import DealtRound
 from teahouse.table.model.state import TableState
+from teahouse.table.views.framing import field, number_field
 from teahouse.table.views.table_view import add_own_part, has_own_part, table_view
 from teahouse.v1.table_pb2 import Prompt, TableView, Unchanged
 
 # How often a crowded table, or one in a stage with frames, draws its views.
 TICK_SECONDS = 0.25
 SPECTATOR = 0  # A spectator has this in place of an arrival's number.
-# An update's table without its deadline, that deadline, the view, the prompt and the choices.
-Content = tuple[bytes, bytes, bytes | None, bytes | None, bytes | None]
+# An update's table, apart from its deadline; and the fields of its view, prompt and choices, each
+# of which is empty if it has none.
+Content = tuple[bytes, bytes, bytes, bytes]
+
+_NUMBER = EncodedUpdate.NUMBER_FIELD_NUMBER
+_EVENT = EncodedUpdate.EVENTS_FIELD_NUMBER
+_TABLE = EncodedUpdate.TABLE_FIELD_NUMBER
+_VIEW = EncodedUpdate.VIEW_FIELD_NUMBER
+_PROMPT = EncodedUpdate.PROMPT_FIELD_NUMBER
+_CHOICES = EncodedUpdate.CHOICES_FIELD_NUMBER
 
 
 class Drawing:
@@ -39,40 +48,40 @@ class Drawing:
         wall_ahead_ms: int = 0,
     ) -> None:
         self.state = state
+        self.table_deadline = b""  # as a field of the table, while everybody may see it
         self._wall_ahead_ms = wall_ahead_ms
+        self._crowded = state.crowded
         self._table = table or table_view(state, wall_ahead_ms).SerializeToString()
-        self._events = [(event.SerializeToString(), audience) for event, audience in told]
+        self._events = [(field(_EVENT, event.SerializeToString()), seats) for event, seats in told]
         self._seats: dict[int, int] = {}
         self._views: dict[int | None, bytes] = {}
         self._choices: dict[int | None, bytes] = {}
         self._waiting: Sequence[int] = ()
-        self._table_deadline = b""
         if (round_ := state.round) is None:
             return
         self._seats = round_.seats
         if round_.playing and round_.rules:
             self._waiting = round_.rules.step.waiting
-            self._deadline = timestamp(round_.deadline_ms + wall_ahead_ms)
+            self._deadline = timestamp(round_.deadline_ms + wall_ahead_ms).SerializeToString()
             if not round_.rules.step.secret:
-                self._table_deadline = TableView(deadline=self._deadline).SerializeToString()
+                self.table_deadline = field(TableView.DEADLINE_FIELD_NUMBER, self._deadline)
         if round_.rules:
-            self._draw_game(round_, list({self._seats.get(arrival) for arrival in arrivals}), frame)
+            self._draw_game(round_, list(set(map(self._seats.get, arrivals))), frame)
 
     def content(self, arrival: int) -> Content:
         occupant, seat = self.state.seating.occupants.get(arrival), self._seats.get(arrival)
-        table = self._table + _encoded_seat(seat)
-        if has_own_part(self.state, occupant):
+        table, view = self._table + _encoded_seat(seat), self._views.get(seat, b"")
+        if self._crowded or (occupant is not None and has_own_part(occupant)):
             own = TableView.FromString(table)
             add_own_part(own, self.state, occupant, seat)
             table = own.SerializeToString()
         if occupant is None:
-            return table, self._table_deadline, self._views.get(seat), None, None
-        prompt = self._prompt(occupant, seat).SerializeToString()
-        return table, self._table_deadline, self._views.get(seat), prompt, self._choices.get(seat)
+            return table, view, b"", b""
+        return table, view, self._prompt(occupant, seat), self._choices.get(seat, b"")
 
-    def events(self, arrival: int) -> list[bytes]:
+    def events(self, arrival: int) -> bytes:
         seat = self._seats.get(arrival)
-        return [event for event, audience in self._events if audience is None or seat in audience]
+        return b"".join([event for event, seats in self._events if seats is None or seat in seats])
 
     def _draw_game(self, round_: DealtRound, seats: list[int | None], frame: int | None) -> None:
         rules, crowd = round_.rules, round_.crowd
@@ -82,10 +91,10 @@ class Drawing:
                 views = rules.views(seats)
             else:
                 views = [crowd.frame_view(rules, seat, frame).SerializeToString() for seat in seats]
-            self._views.update(zip(seats, views, strict=True))
-            for seat in seats:
+            for seat, view in zip(seats, views, strict=True):
+                self._views[seat] = field(_VIEW, view)
                 if seat is not None and (choices := rules.choices(seat)) is not None:
-                    self._choices[seat] = choices.SerializeToString()
+                    self._choices[seat] = field(_CHOICES, choices.SerializeToString())
         except Exception as error:  # The round goes on, so that nobody can force a void this way.
             if len(seats) <= 1:
                 log_fault("could not draw a view", round_.id, error)
@@ -93,16 +102,19 @@ class Drawing:
             for seat in seats:  # Drawn one by one, only the seat with the fault has no view.
                 self._draw_game(round_, [seat], frame)
 
-    def _prompt(self, occupant: Occupant, seat: int | None) -> Prompt:
+    def _prompt(self, occupant: Occupant, seat: int | None) -> bytes:
         if not self.state.is_asked_if_ready(occupant):
-            deadline = self._deadline if seat in self._waiting else None
-            return Prompt(id=occupant.prompt_id, deadline=deadline)
+            prompt = _encoded_prompt_id(occupant.prompt_id)
+            if seat in self._waiting:
+                prompt += field(Prompt.DEADLINE_FIELD_NUMBER, self._deadline)
+            return field(_PROMPT, prompt)
         seating = self.state.seating
         deadline_ms = seating.ready_deadline_ms(occupant)
         deadline = None if deadline_ms is None else timestamp(deadline_ms + self._wall_ahead_ms)
-        return Prompt(
+        ready = Prompt(
             id=occupant.prompt_id, deadline=deadline, ready=seating.ready_prompt(occupant)
         )
+        return field(_PROMPT, ready.SerializeToString())
 
 
 class Feed:
@@ -113,36 +125,40 @@ class Feed:
         self._omit_unchanged = omit_unchanged
         self._number = 0
         self._last: Content | None = None
+        self._last_deadline = b""
 
-    def next_update(self, drawing: Drawing) -> EncodedUpdate | None:
+    def next_update(self, drawing: Drawing) -> bytes | None:
+        """Gives any family's Update, encoded."""
         content, events = drawing.content(self.arrival), drawing.events(self.arrival)
-        if content == self._last and not events:
+        last, deadline = self._last, drawing.table_deadline
+        if not events and content == last and deadline == self._last_deadline:
             return None
-        last, self._last, unchanged = self._last, content, None
-        table, deadline, view, prompt, choices = content
-        if last and self._omit_unchanged:
-            unchanged = Unchanged(
-                table=table == last[0],
-                view=view is not None and view == last[2],
-                prompt=prompt is not None and prompt == last[3],
-                choices=choices is not None and choices == last[4],
-            )
-            table = b"" if unchanged.table else table
-            view = None if unchanged.view else view
-            prompt = None if unchanged.prompt else prompt
-            choices = None if unchanged.choices else choices
+        self._last, self._last_deadline = content, deadline
         self._number += 1
-        return EncodedUpdate(
-            number=self._number,
-            events=events,
-            table=table + deadline,
-            view=view,
-            prompt=prompt,
-            choices=choices,
-            unchanged=unchanged,
-        )
+        (table, view, prompt, choices), unchanged = content, b""
+        if last and self._omit_unchanged:
+            table = b"" if table == last[0] else table
+            view = b"" if view == last[1] else view
+            prompt = b"" if prompt == last[2] else prompt
+            choices = b"" if choices == last[3] else choices
+            unchanged = _unchanged(
+                not table, view != content[1], prompt != content[2], choices != content[3]
+            )
+        number, table = number_field(_NUMBER, self._number), field(_TABLE, table + deadline)
+        return b"".join((number, events, table, view, prompt, choices, unchanged))
+
+
+@cache
+def _unchanged(table: bool, view: bool, prompt: bool, choices: bool) -> bytes:
+    parts = Unchanged(table=table, view=view, prompt=prompt, choices=choices)
+    return EncodedUpdate(unchanged=parts).SerializeToString()
 
 
 @cache
 def _encoded_seat(seat: int | None) -> bytes:
     return TableView(seat=seat).SerializeToString()
+
+
+@lru_cache(4096)
+def _encoded_prompt_id(prompt_id: int) -> bytes:
+    return Prompt(id=prompt_id).SerializeToString()
