@@ -86,7 +86,7 @@ class Peers(Protocol):
         """Whether any replica soon answers that this player is connected to it."""
 
     async def answer_time(self, replica_id: str, time_of: Callable[[str], int | None]) -> None:
-        """Starts to answer `ask_time` for this replica. Calling it again does nothing."""
+        """Starts to answer `ask_time` for this replica."""
 
     async def ask_time(self, table_id: str, replica_id: str) -> int | None:
         """Gives the table's time by that replica, or None if it does not say. It never raises."""

@@ -82,6 +82,7 @@ async def _start(
     bus, settings, name = process.bus, process.settings, family.name
     ports = nats_ports(bus, process.epoch, name)
     registry = TableRegistry(ports, process.tasks, family)
+    await patiently(registry.start)
     policy = StreamPolicy(
         own,
         process.words,

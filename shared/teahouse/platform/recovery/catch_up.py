@@ -45,7 +45,8 @@ class CatchUp:
         self._checking = asyncio.Lock()
         self._started_count = 0
         self._failure: Unavailable | None = None
-        # The NATS connection and the two streams' last sequences, if the bookmark covers them.
+        # The NATS connection and the two streams' last sequences, if the last check found that the
+        # bookmark already covered them.
         self._bookmarked: tuple[int, int, int] | None = None
         self._bookmarked_at = 0.0
         self._revision = 0
@@ -163,10 +164,8 @@ class CatchUp:
         if in_doubt or went_back or any(rollback):
             for callback in self.on_caught_up:
                 callback(went_back or any(rollback))
-        all_noted = new.notice_sequence == notice_stream.state.last_seq
-        self._bookmarked = (
-            (connection, new.log_sequence, new.notice_sequence) if all_noted else None
-        )
+        is_still = new == own and new.notice_sequence == notice_stream.state.last_seq
+        self._bookmarked = (connection, new.log_sequence, new.notice_sequence) if is_still else None
         self._bookmarked_at = time.monotonic()
         if (database.failure_count, bus.connection_number) != (failure_count, connection):
             return False
@@ -189,20 +188,25 @@ class CatchUp:
         notice_stream: api.StreamInfo,
         rollback: Rollback,
     ) -> Bookmark:
-        epoch = await self._epoch(own, copy, rollback)
-        new = Bookmark(
-            revision=own.revision, log_id=log_stream.config.description or "", epoch=epoch
-        )
+        new = Bookmark(revision=own.revision, log_id=log_stream.config.description or "")
         new.mended_count = max(own.mended_count, self._mended_count)
-        new.log_sequence, new.log_digest = own.log_sequence, own.log_digest
-        if rollback.log or log_stream.state.last_seq > own.log_sequence:
-            new.log_sequence = log_stream.state.last_seq
-            new.log_digest = await bookmarks.log_digest(self._bus, new.log_sequence)
         last_notice = notice_stream.state.last_seq
-        new.notice_sequence = await taken_up_to(self._bus, self._applier.name, last_notice)
+        # These go to NATS together, since each waking costs more than a request.
+        new.epoch, (new.log_sequence, new.log_digest), new.notice_sequence = await asyncio.gather(
+            self._epoch(own, copy, rollback),
+            self._last_entry(own, log_stream, rollback),
+            taken_up_to(self._bus, self._applier.name, last_notice),
+        )
         if not rollback.log and own.notice_sequence <= last_notice:
             new.notice_sequence = max(new.notice_sequence, own.notice_sequence)
         return new
+
+    async def _last_entry(
+        self, own: Bookmark, log_stream: api.StreamInfo, rollback: Rollback
+    ) -> tuple[int, bytes]:
+        if (last := log_stream.state.last_seq) > own.log_sequence or rollback.log:
+            return last, await bookmarks.log_digest(self._bus, last)
+        return own.log_sequence, own.log_digest
 
     async def _epoch(self, own: Bookmark, copy: Bookmark, rollback: Rollback) -> int:
         """The epoch to store. Either service may see a loss alone, and both seeing it makes one."""

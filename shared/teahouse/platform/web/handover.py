@@ -4,6 +4,7 @@ picows speaks no HTTP beyond the handshake. But it writes without being awaited 
 a connection, which together are a large part of what a move and a table cost.
 """
 
+import asyncio
 import logging
 import socket
 
@@ -25,6 +26,7 @@ _MAX_VALUE_CHARACTERS = 200
 SILENT = logging.Logger(__name__, logging.CRITICAL + 1)
 # Given a plain logger, picows would make another for each connection.
 _SHARED = logging.LoggerAdapter(SILENT)
+_NOBODY = asyncio.Protocol()
 
 
 def hand_over(request: web.BaseRequest, listener: WSListener) -> None:
@@ -56,16 +58,20 @@ def hand_over(request: web.BaseRequest, listener: WSListener) -> None:
     transport.set_write_buffer_limits(high=1, low=0)
     # uvloop chooses how to read for a protocol only when reading starts.
     transport.pause_reading()
+    transport.set_protocol(_NOBODY)  # Or uvloop would keep aiohttp's, for its `data_received`.
     transport.set_protocol(protocol)
     protocol.connection_made(transport)
     transport.resume_reading()
     handshake = _handshake(request)
     protocol.get_buffer(len(handshake))[: len(handshake)] = handshake
     protocol.buffer_updated(len(handshake))
+    for kept in protocol.transport.request, protocol.transport.response:
+        if kept:  # picows would keep these headers for as long as the connection.
+            del kept.headers
 
 
 def _handshake(request: web.BaseRequest) -> bytes:
-    """Only what picows checks, since it keeps the request for as long as the connection."""
+    """Only what picows checks, so that it fits the buffer."""
     lines = [
         f"{name}: {request.headers[name][:_MAX_VALUE_CHARACTERS]}"
         for name in _HANDSHAKE_HEADERS

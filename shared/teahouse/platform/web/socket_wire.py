@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -40,7 +39,7 @@ class SocketWire(WSListener):
         self._messages_left = 2 if one_request else -1  # The stream's start is one of them.
         self._open_wires = open_wires
         self._task: asyncio.Task[None] | None = None
-        self._unread: deque[bytes] = deque()
+        self._unread: list[bytes] = []
         self._fragments: bytearray | None = None
         self._spare_frames: RateLimit | None = None
         self._readable: asyncio.Future[None] | None = None
@@ -53,7 +52,7 @@ class SocketWire(WSListener):
             self._pause_reading(False)
             self._readable = asyncio.Future()
             await self._readable
-        return self._unread.popleft()
+        return self._unread.pop(0)
 
     def write_now(self, data: bytes) -> bool:
         if self._writable:

@@ -25,7 +25,6 @@ class NatsPeers:
     def __init__(self, bus: Bus, family: str) -> None:
         self._bus = bus
         self._family = family
-        self._answering_time: set[str] = set()  # the ids of replicas
 
     async def listen(self, table_id: str, listener: TableListener) -> StopListening:
         subject, hear = self._subject(table_id, "*"), partial(self._hear, listener)
@@ -51,20 +50,12 @@ class NatsPeers:
         return True
 
     async def answer_time(self, replica_id: str, time_of: Callable[[str], int | None]) -> None:
-        if replica_id in self._answering_time:
-            return
-
         async def answer(message: Msg) -> None:
             table_time = TableTime(time_ms=time_of(message.data.decode()) or 0)
             await self._bus.hint(message.reply, table_time.SerializeToString())
 
-        self._answering_time.add(replica_id)
-        try:
-            with reaching_nats("listen for other replicas"):
-                await self._bus.client.subscribe(_time_subject(replica_id), cb=answer)
-        except BaseException:
-            self._answering_time.remove(replica_id)
-            raise
+        with reaching_nats("listen for other replicas"):
+            await self._bus.client.subscribe(_time_subject(replica_id), cb=answer)
 
     async def ask_time(self, table_id: str, replica_id: str) -> int | None:
         with suppress(*NATS_ERRORS):

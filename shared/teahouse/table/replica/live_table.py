@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from teahouse.internal.v1.checks_pb2 import TableReport
 from teahouse.internal.v1.log_pb2 import Entry
@@ -109,7 +109,7 @@ class LiveTable:
         """This is only for log lines, since it may be that of a deal that is not yet stored."""
         return round_.id if (round_ := self._follower.state.round) else ""
 
-    # These are for a caller that is inside `in_use`.
+    # These are for a caller that is inside `async with`.
 
     async def read(self, look: Callable[[TableState], T]) -> T:
         """Calls `look` with the stored state. What it returns must not refer into that state."""
@@ -154,17 +154,20 @@ class LiveTable:
     async def say(self, arrival: int, request: Any, rules: ChatRules) -> None:
         await self._chat.say(arrival, request, rules)
 
-    # These are for the registry.
-
-    @asynccontextmanager
-    async def in_use(self) -> AsyncIterator[None]:
+    async def __aenter__(self) -> Self:
         """Brings the table up to date with its log, and keeps it loaded until the block ends."""
         self._users += 1
         try:
             await self._load()
-            yield
-        finally:
+        except BaseException:
             self._release()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._release()
+
+    # These are for the registry.
 
     def resume_soon(self) -> None:
         """Starts to end any pause, which would otherwise last until a move or a deadline."""

@@ -1,7 +1,6 @@
 """The tables that one replica of a game service has loaded."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 from teahouse.internal.v1.calls_pb2 import SeatAnswer, SeatRequest, TableCommand, TableCommandAnswer
 from teahouse.internal.v1.checks_pb2 import TableReport, TableReportRequest
@@ -26,10 +25,12 @@ class TableRegistry:
         ports.epoch.on_changed.append(self._resume_all)
         ports.connection.on_gap.append(self._suspect_gaps)
 
-    @asynccontextmanager
-    async def table(self, table_id: str) -> AsyncIterator[LiveTable]:
-        """Gives the table, up to date with its log. An id that has no log gives an empty table."""
+    async def start(self) -> None:
+        """Lets the other replicas ask this one for its tables' time."""
         await self._ports.peers.answer_time(self._replica_id, self._time_of)
+
+    def table(self, table_id: str) -> LiveTable:
+        """Enter it at once, with `async with`. An id that has no log gives an empty table."""
         if table_id not in self._tables:
             self._tables[table_id] = LiveTable(
                 self._ports,
@@ -39,9 +40,7 @@ class TableRegistry:
                 self._replica_id,
                 on_unloaded=lambda: self._tables.pop(table_id),
             )
-        table = self._tables[table_id]
-        async with table.in_use():
-            yield table
+        return self._tables[table_id]
 
     def is_on_time(self, table_id: str) -> bool:
         """Whether the table is loaded here, and has no job that is overdue."""
