@@ -15,6 +15,7 @@ from prometheus_client import REGISTRY
 from teahouse import v1
 from teahouse.platform.rpc.call import MAX_REQUEST_BYTES
 from teahouse.platform.rpc.limits import BURST_SECONDS
+from teahouse.sdk._rpc.transports import open_channel
 from teahouse.table.play import stream_policy
 from teahouse.v1.accounts_pb2 import RefreshTokensRequest
 from teahouse.v1.accounts_pb2_grpc import AccountServiceStub
@@ -40,10 +41,14 @@ async def replica(hall):
     """Starts one more of a service, with its own settings, and gives a channel to it."""
     names = []
 
-    async def start(service, options=(), **settings):
+    async def start(service, options=(), transport="grpc", **settings):
         names.append(name := f"{service} limited")
         hall.addresses.pop(name, None)
-        await hall.run(name, **settings)
+        await hall.run(name, **settings, web_listen="127.0.0.1:0")
+        url = hall.urls.pop(name)
+        if transport == "web":
+            hall.push_async_callback((channel := open_channel(url, None)).close)
+            return channel
         channel = grpc.aio.insecure_channel(hall.addresses[name], options)
         return await hall.enter_async_context(channel)
 
@@ -94,8 +99,10 @@ async def test_a_message_past_the_size_limit_is_refused(hall):
     assert await call.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
-async def test_calls_are_limited_for_a_player_and_the_sdk_waits_its_turn(hall, replica):
-    rooms = LobbyServiceStub(await replica("matchmaking", calls_per_second=1)).ListRooms
+@pytest.mark.parametrize("transport", ["grpc", "web"])
+async def test_calls_are_limited_for_a_player_and_the_sdk_waits_its_turn(hall, replica, transport):
+    channel = await replica("matchmaking", transport=transport, calls_per_second=1)
+    rooms = LobbyServiceStub(channel).ListRooms
     busy, other = await hall.guest("matchmaking limited"), await hall.guest()
 
     async def first_limited(metadata):

@@ -8,16 +8,14 @@ import structlog
 from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
-from google.rpc import code_pb2
 
 from teahouse.platform.auth.revoked import Token
 from teahouse.platform.auth.tokens import Verifier, check_scope
 from teahouse.platform.base.errors import Unavailable, invalid_field
 from teahouse.platform.rpc.call import Call, ClientGone, StreamCall, parsed
 from teahouse.platform.rpc.limits import CallLimits
-from teahouse.platform.rpc.status import CallFailed
+from teahouse.platform.rpc.status import CallFailed, refused, server_fault
 from teahouse.platform.rpc.terms import Terms, terms_of
-from teahouse.platform.telemetry import metrics
 from teahouse.platform.telemetry.tracing import span
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -121,11 +119,13 @@ def _failure(method: Method, error: Exception) -> CallFailed:
     name = method.full_name.rpartition(".")[2]
     if isinstance(error, CallFailed):
         return error
+    if isinstance(error, Refusal):
+        # Its call may hold it, and its frames hold the call, which would make a cycle.
+        error.__traceback__ = error.__context__ = None
     if isinstance(error, Unavailable):
         log.warning("a call could not be served", method=name, cause=str(error))
         error = Refusal(Reason.REASON_UNAVAILABLE, "the hall can't answer just now: try again")
     if isinstance(error, Refusal):
-        metrics.REFUSALS.labels(error.reason_name).inc()
-        return CallFailed.of(error)
+        return refused(error)
     log.error("a call failed", method=name, exc_info=error)
-    return CallFailed(code_pb2.INTERNAL, "the server failed; its log has the cause")
+    return server_fault()

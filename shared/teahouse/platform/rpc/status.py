@@ -3,6 +3,7 @@
 from google.protobuf import any_pb2
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
+from teahouse.platform.telemetry import metrics
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
@@ -57,3 +58,13 @@ class CallFailed(Exception):
         )
         failed.status.details.append(detail)
         return failed
+
+
+def refused(refusal: Refusal) -> CallFailed:
+    """Also counts the refusal in the metrics."""
+    metrics.REFUSALS.labels(refusal.reason_name).inc()
+    return CallFailed.of(refusal)
+
+
+def server_fault() -> CallFailed:
+    return CallFailed(code_pb2.INTERNAL, "the server failed; its log has the cause")

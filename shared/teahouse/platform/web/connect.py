@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -38,7 +39,7 @@ class Codec(NamedTuple):
 def _from_json(request_type: type[Message], data: bytes) -> Message:
     """An unknown field is refused, since in text that a person types it is most likely misspelt."""
     try:
-        fields = json.loads(data.strip() or b"{}")
+        fields = json.loads(data.strip() or b"{}", object_pairs_hook=_each_once)
         if not isinstance(fields, dict):
             raise ValueError("it is not an object")
         return json_format.ParseDict(fields, request_type())
@@ -46,6 +47,13 @@ def _from_json(request_type: type[Message], data: bytes) -> Message:
         cause = ascii(str(error).partition("\n")[0][:_MAX_CAUSE_CHARACTERS])[1:-1]
         name = request_type.DESCRIPTOR.full_name
         raise invalid_field("request", f"be a {name} in JSON: {cause}") from None
+
+
+def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise ValueError(f'it has "{name}" twice')
+    return fields
 
 
 def _to_json(response: Message) -> bytes:

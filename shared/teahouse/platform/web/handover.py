@@ -33,6 +33,10 @@ def hand_over(request: web.BaseRequest, listener: WSListener) -> None:
     """picows checks the handshake and answers it. aiohttp must not touch the connection again."""
     if (transport := request.transport) is None or transport.is_closing():
         return
+    # A client that has left earlier answers unread is already stalled, and picows would not know.
+    if transport.get_write_buffer_size():
+        transport.abort()
+        return
     protocol = picows.picows.WSProtocol(  # type: ignore[attr-defined]
         host_port=None,
         ws_path=None,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
 
+import structlog
 from aiohttp import web
 from google.rpc import code_pb2
 
@@ -17,14 +18,14 @@ from teahouse.platform.base.listening import listen_on
 from teahouse.platform.base.origins import Origins
 from teahouse.platform.base.settings import Address, Settings, variable
 from teahouse.platform.rpc.dispatcher import Dispatcher
+from teahouse.platform.rpc.status import server_fault
 from teahouse.platform.web import streams, unary
-from teahouse.platform.web.handover import SILENT, hand_over
+from teahouse.platform.web.connections import Connections
+from teahouse.platform.web.handover import hand_over
 from teahouse.platform.web.socket_wire import SocketWire
 from teahouse.platform.web.unary import turned_down
 
-# This is longer than the gateways keep an idle connection, so that they are the ones to close it.
-_IDLE_SECONDS = 75
-_HANDSHAKE_SECONDS = 10
+TLS_SECONDS = 10
 _LAST_WORDS_SECONDS = 0.5
 _PREFLIGHT_SECONDS = 7200
 _BACKLOG = 4096  # room for every client to reconnect at once
@@ -37,6 +38,8 @@ _TCP_OPTIONS = {
 }
 _RECEIVE_BUFFER_BYTES = 64 * 1024
 
+log = structlog.get_logger()
+
 
 class WebServer:
     """Carries the dispatcher's calls over HTTP/1.1, at the same paths as gRPC."""
@@ -47,14 +50,7 @@ class WebServer:
         self._origins = Origins(settings.web_origins)
         self._tls = tls.server_context(settings)
         self._wires: set[SocketWire] = set()
-        self._http = web.Server(
-            self._handle,
-            handler_cancellation=True,
-            keepalive_timeout=_IDLE_SECONDS,
-            auto_decompress=False,
-            access_log=None,
-            logger=SILENT,
-        )
+        self._http = Connections(self._handle)
 
     async def start(self, address: Address, any_port: bool = False) -> str:
         """Returns its URL, with the port that it has got."""
@@ -74,7 +70,8 @@ class WebServer:
             sock=listening,
             backlog=_BACKLOG,
             ssl=self._tls,
-            ssl_handshake_timeout=_HANDSHAKE_SECONDS if self._tls else None,
+            ssl_handshake_timeout=TLS_SECONDS if self._tls else None,
+            ssl_shutdown_timeout=TLS_SECONDS if self._tls else None,
         )
         return url
 
@@ -98,8 +95,18 @@ class WebServer:
             await asyncio.sleep(0.01)
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            return await self._answer(request)
+        except Exception:
+            log.exception("a web request failed")
+            return unary.failure(server_fault())
+
+    async def _answer(self, request: web.BaseRequest) -> web.Response:
+        # A connection that was reset before it was accepted has no address to count a limit by.
+        if not request.remote:
+            return web.Response(status=HTTPStatus.BAD_REQUEST)
         headers = [(name.lower(), value) for name, value in request.headers.items()]
-        address = self._addresses.limited(request.remote or "", headers)
+        address = self._addresses.limited(request.remote, headers)
         origin = request.headers.get("Origin")
         if origin is None or self._origins.allow(origin, request.host, is_exempt=not address):
             response = await self._route(request, address, dict(headers))
@@ -115,7 +122,8 @@ class WebServer:
     ) -> web.Response:
         if request.method == "OPTIONS":  # even for an unknown path, so that a page sees its status
             return _preflight(headers)
-        if (method := self._dispatcher.methods.get(request.path)) is None:
+        # The path is not decoded, so a call has only the one spelling that a gateway's rules know.
+        if (method := self._dispatcher.methods.get(request.rel_url.raw_path)) is None:
             message = "no call is served at this path: one is /PACKAGE.SERVICE/METHOD"
             return turned_down(HTTPStatus.NOT_FOUND, code_pb2.UNIMPLEMENTED, message)
         if not method.responses_stream:
@@ -133,9 +141,10 @@ class WebServer:
 def _preflight(headers: dict[str, str]) -> web.Response:
     """Credentials are never allowed, so a browser sends no cookie."""
     asked_for = headers.get("access-control-request-headers", "")
+    is_plain = asked_for.isascii() and asked_for.isprintable()
     allowed = {
         "Access-Control-Allow-Methods": "POST",
-        "Access-Control-Allow-Headers": asked_for if asked_for.isascii() else "",
+        "Access-Control-Allow-Headers": asked_for if is_plain else "",
         "Access-Control-Max-Age": str(_PREFLIGHT_SECONDS),
         "Vary": "Origin, Access-Control-Request-Headers",
     }

@@ -5,13 +5,14 @@ import contextvars
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+import structlog
 from google.rpc import code_pb2
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.base.rate_limit import RateLimit
-from teahouse.platform.rpc.call import MAX_REQUEST_BYTES
-from teahouse.platform.rpc.status import CallFailed
+from teahouse.platform.rpc.call import MAX_REQUEST_BYTES, ClientGone
+from teahouse.platform.rpc.status import CallFailed, refused, server_fault
 from teahouse.platform.web.connect import error_fields, json_bytes
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -23,12 +24,19 @@ _MAX_UNREAD = 4
 # These frames end no message, so no limit on requests would count them.
 _SPARE_FRAMES_PER_SECOND, _SPARE_FRAMES_AT_ONCE = 20, 200
 CLOSING_SECONDS = 10
+# After its status, a socket is read only to find the client's close, and no further than this.
+_MAX_IGNORED_FRAMES = 1_000
 _BINARY = WSMsgType.BINARY
 
+log = structlog.get_logger()
 
-def too_large() -> CallFailed:
-    message = f"a request may have at most {MAX_REQUEST_BYTES:,} bytes"
-    return CallFailed(code_pb2.RESOURCE_EXHAUSTED, message)
+
+def too_large(what: str = "a request", max_bytes: int = MAX_REQUEST_BYTES) -> CallFailed:
+    return CallFailed(code_pb2.RESOURCE_EXHAUSTED, f"{what} may have at most {max_bytes:,} bytes")
+
+
+class _BrokenFrame(Exception):
+    """A frame breaks the WebSocket protocol, in a way that picows leaves to its user."""
 
 
 class SocketWire(WSListener):
@@ -45,10 +53,14 @@ class SocketWire(WSListener):
         self._readable: asyncio.Future[None] | None = None
         self._writable: asyncio.Future[None] | None = None  # set while the client takes no more
         self._is_paused = False
+        self._has_ended = False
+        self._ignored_frames = 0
         self._giving_up: asyncio.TimerHandle | None = None
 
     async def read(self) -> bytes:
         while not self._unread:
+            if self._has_ended:
+                raise ClientGone
             self._pause_reading(False)
             self._readable = asyncio.Future()
             await self._readable
@@ -61,15 +73,21 @@ class SocketWire(WSListener):
         return True
 
     async def write(self, data: bytes) -> None:
-        while self._writable:
+        while self._writable and not self._has_ended:
             await asyncio.shield(self._writable)
+        if self._has_ended:  # A library can swallow the cancellation that should have stopped it.
+            raise ClientGone
         self._transport.send(_BINARY, data)
 
     def end(self, failed: CallFailed | None) -> None:
         """Stops the call, and sends its status. Only the first status is sent."""
+        if self._has_ended:  # A second cancellation would break into the servicer's clean-up.
+            return
+        self._has_ended = True
+        self._unread.clear()
         if self._task:
             self._task.cancel()
-        if self._giving_up or self._transport.is_disconnected:
+        if self._transport.is_disconnected:
             return
         status = {"error": error_fields(failed)} if failed else {}
         self._transport.send(WSMsgType.TEXT, json_bytes(status))
@@ -98,16 +116,22 @@ class SocketWire(WSListener):
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind = frame.msg_type
         if kind == WSMsgType.CLOSE:
-            transport.send_close(WSCloseCode.OK)
-            self.end(None)
+            self._close(WSCloseCode.OK)
             transport.disconnect()
         elif not transport.is_close_frame_sent:
             try:
                 self._take(kind, frame)
             except Refusal as refusal:
-                self.end(CallFailed.of(refusal))
+                self.end(refused(refusal))
             except CallFailed as failed:
                 self.end(failed)
+            except _BrokenFrame:
+                self._close(WSCloseCode.PROTOCOL_ERROR)
+            except Exception as error:
+                self._fail(error)
+        else:
+            self._ignored_frames += 1
+            self._pause_reading(self._ignored_frames > _MAX_IGNORED_FRAMES)
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
         self._open_wires.discard(self)
@@ -124,9 +148,18 @@ class SocketWire(WSListener):
             self._writable.set_result(None)
         self._writable = None
 
+    def _close(self, code: WSCloseCode) -> None:
+        """Ends with no status, since nothing is sent after a close."""
+        self._transport.send_close(code)
+        self.end(None)
+
+    def _fail(self, error: BaseException) -> None:
+        log.error("a socket failed", exc_info=error)
+        self.end(server_fault())
+
     def _take(self, kind: WSMsgType, frame: WSFrame) -> None:
         if frame.rsv1 or frame.rsv2 or frame.rsv3:
-            raise invalid_field("frame", "be sent with no extension")
+            raise _BrokenFrame
         if kind != _BINARY or self._fragments is not None or not frame.fin:
             if (data := self._take_other(kind, frame)) is None:
                 return
@@ -153,7 +186,9 @@ class SocketWire(WSListener):
             if kind == WSMsgType.PING and not self._writable:
                 self._transport.send_pong(frame.get_payload_as_bytes())
             return None
-        if kind != (_BINARY if self._fragments is None else WSMsgType.CONTINUATION):
+        if (kind == WSMsgType.CONTINUATION) == (self._fragments is None):
+            raise _BrokenFrame
+        if kind == WSMsgType.TEXT:
             raise invalid_field("frame", "be binary, and hold one protobuf message")
         message = (self._fragments or bytearray()) + frame.get_payload_as_bytes()
         self._fragments = None if frame.fin else message
@@ -170,6 +205,5 @@ class SocketWire(WSListener):
         error = None if task.cancelled() else task.exception()
         if error is None or isinstance(error, CallFailed):
             self.end(error)
-        else:
-            self.cut()
-            raise error
+        elif not isinstance(error, ClientGone):
+            self._fail(error)

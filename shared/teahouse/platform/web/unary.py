@@ -4,12 +4,13 @@ import asyncio
 from http import HTTPStatus
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from google.rpc import code_pb2
 
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.rpc.call import MAX_REQUEST_BYTES, Call
 from teahouse.platform.rpc.dispatcher import Dispatcher, Method
-from teahouse.platform.rpc.status import CallFailed
+from teahouse.platform.rpc.status import CallFailed, refused
 from teahouse.platform.web.connect import CODECS, error_fields, http_status, json_bytes
 from teahouse.platform.web.socket_wire import too_large
 
@@ -29,28 +30,31 @@ async def answer(
     if request.method != "POST":
         status, message = HTTPStatus.METHOD_NOT_ALLOWED, "this call is made with POST"
         return turned_down(status, code_pb2.UNIMPLEMENTED, message, Allow="POST")
-    if (codec := CODECS.get(request.content_type)) is None:
+    content_type = headers.get("content-type", "").partition(";")[0].strip().lower()
+    if (codec := CODECS.get(content_type)) is None:
         status, types = HTTPStatus.UNSUPPORTED_MEDIA_TYPE, {"Accept-Post": ", ".join(CODECS)}
         message = f"the content type must be {' or '.join(CODECS)}"
         return turned_down(status, code_pb2.UNIMPLEMENTED, message, **types)
     try:
+        if headers.get("connect-protocol-version", "1") != "1":
+            raise refused(invalid_field("connect-protocol-version", "be 1"))
         async with asyncio.timeout(_timeout_seconds(headers)):
             data = await _body(request)
             response = await dispatcher.answer(method, Call(address, headers), data, codec.parse)
     except TimeoutError:
-        return _failure(CallFailed(code_pb2.DEADLINE_EXCEEDED, "the call's time ran out"))
+        return failure(CallFailed(code_pb2.DEADLINE_EXCEEDED, "the call's time ran out"))
     except CallFailed as failed:
-        return _failure(failed)
+        return failure(failed)
     body = codec.encode(response)
-    return web.Response(body=body, content_type=request.content_type, headers=_HEADERS)
+    return web.Response(body=body, content_type=content_type, headers=_HEADERS)
 
 
 def turned_down(status: int, code: int, message: str, **headers: str) -> web.Response:
     """The answer to a request that is no call at all."""
-    return _failure(CallFailed(code, message), status, headers)
+    return failure(CallFailed(code, message), status, headers)
 
 
-def _failure(
+def failure(
     failed: CallFailed, status: int | None = None, headers: dict[str, str] | None = None
 ) -> web.Response:
     return web.Response(
@@ -65,7 +69,7 @@ def _timeout_seconds(headers: dict[str, str]) -> float | None:
     if (text := headers.get("connect-timeout-ms")) is None:
         return None
     if not (text.isascii() and text.isdigit() and len(text) <= _MAX_TIMEOUT_DIGITS):
-        raise CallFailed.of(invalid_field("connect-timeout-ms", "be a number of up to ten digits"))
+        raise refused(invalid_field("connect-timeout-ms", "be a number of up to ten digits"))
     return int(text) / 1000
 
 
@@ -81,6 +85,9 @@ async def _body(request: web.BaseRequest) -> bytes:
             await request.content.readexactly(MAX_REQUEST_BYTES + 1)
     except asyncio.IncompleteReadError as whole:
         return whole.partial
-    except (web.RequestPayloadError, ConnectionError):
-        raise CallFailed.of(invalid_field("request", "have a whole body")) from None
+    except TimeoutError:
+        message = f"a request's body must come within {BODY_SECONDS} seconds"
+        raise CallFailed(code_pb2.DEADLINE_EXCEEDED, message) from None
+    except (web.RequestPayloadError, HttpProcessingError, OSError):
+        raise refused(invalid_field("request", "have a whole body")) from None
     raise too_large()
