@@ -2,6 +2,7 @@ import json
 import logging
 from collections import defaultdict
 
+import aiohttp
 import grpc
 import pytest
 from argon2 import PasswordHasher
@@ -12,7 +13,8 @@ from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.platform.process import configure, serving
 from tests.hostile.scene import Scene
 from tests.hostile.watch import Watch, failures
-from tests.hostile.wire import Wire
+from tests.hostile.web_wire import WebWire
+from tests.hostile.wire import GrpcWire
 from tests.support.halls import Hall
 from tests.support.studio import AUDIENCE, ISSUER, Studio
 from tests.table.shipped import FAMILIES, shipped_rooms
@@ -66,13 +68,31 @@ async def whole_hall(request, tmp_path_factory):
         for name, value in _EASED.items():
             patch.setattr(name, value)
         services = {name: find_service(name) for name in service_names()}
-        running = serving(configure(services, **hall.settings, listen="127.0.0.1:0"))
-        address = str((await hall.enter_async_context(running)).address)
-        hall.addresses = dict.fromkeys(services, address)
-        channel = await hall.enter_async_context(grpc.aio.insecure_channel(address))
-        scene = Scene(hall, Wire(channel), await hall.bus(), studio)
+        ports = dict.fromkeys(["listen", "web_listen"], "127.0.0.1:0")
+        address, url = await hall.enter_async_context(
+            serving(configure(services, **hall.settings, **ports))
+        )
+        hall.addresses = dict.fromkeys(services, str(address))
+        if hall.transport == "web":
+            hall.urls = dict.fromkeys(services, url)
+            wire = WebWire(await hall.enter_async_context(aiohttp.ClientSession(url)))
+        else:
+            wire = GrpcWire(await hall.enter_async_context(grpc.aio.insecure_channel(str(address))))
+        scene = Scene(hall, wire, await hall.bus(), studio)
         await scene.set()
         yield scene
+
+
+def pytest_generate_tests(metafunc):
+    if "encoding" in metafunc.fixturenames and metafunc.config.getoption("--web"):
+        metafunc.parametrize("encoding", ["json", "proto"], indirect=True)
+
+
+@pytest.fixture
+def encoding(request, whole_hall, monkeypatch):
+    """With --web, a test that uses this runs in each encoding. Any other prefers JSON."""
+    if getattr(request, "param", None) == "proto":
+        monkeypatch.setattr(whole_hall.wire, "prefers_json", False)
 
 
 @pytest.fixture(autouse=True)

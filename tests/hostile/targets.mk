@@ -1,7 +1,8 @@
 .PHONY: test-hostile
 
-# On both databases, since each refuses values that the other takes. HOSTILE_EFFORT=20 searches longer.
+# On both databases, since each refuses values that the other takes, and each by another transport.
+# HOSTILE_EFFORT=20 searches longer.
 test-hostile: install
 	.ci/need-debian postgresql
-	$(BIN)/pytest -q -n 2 --timeout 1800 -m search
+	$(BIN)/pytest -q -n 2 --timeout 1800 --web -m 'hostile and not slow'
 	$(BIN)/pytest -q -n 2 --timeout 1800 --postgres -m hostile

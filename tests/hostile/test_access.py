@@ -3,6 +3,9 @@
 import pytest
 
 from teahouse.platform.auth.tokens import OPERATOR_SCOPES, PLAYER, Signer, new_signing_key
+from teahouse.platform.rpc.health import HEALTH
+from teahouse.platform.rpc.reflection import REFLECTION
+from teahouse.platform.rpc.terms import CALLS
 from tests.hostile.rpcs import ENTRIES, METHODS, good_request
 
 pytestmark = pytest.mark.hostile
@@ -19,8 +22,14 @@ def test_every_rpc_has_an_entry():
     assert set(ENTRIES) == set(METHODS)
 
 
+def test_the_table_of_calls_names_none_that_does_not_exist():
+    standard = {f"{each.name}.{rpc.name}" for each in (HEALTH, REFLECTION) for rpc in each.methods}
+    declared = {f"{service}.{name}" for service in CALLS for name in CALLS[service]}
+    assert declared - standard <= set(METHODS)
+
+
 @those(lambda entry: not entry.scopes)
-async def test_a_way_to_sign_in_ignores_the_token(scene, name):
+async def test_a_way_to_sign_in_ignores_the_token(scene, encoding, name):
     for lifetime_seconds in None, -60, 60:
         player, other = await scene.cast(name), await scene.bystander()
         token = lifetime_seconds and scene.hall.signer.sign(
@@ -31,7 +40,7 @@ async def test_a_way_to_sign_in_ignores_the_token(scene, name):
 
 
 @those(lambda entry: entry.scopes)
-async def test_only_a_live_token_with_the_right_scope_gets_through(scene, name):
+async def test_only_a_live_token_with_the_right_scope_gets_through(scene, encoding, name):
     player, scopes, sign = await scene.cast(name), ENTRIES[name].scopes, scene.hall.signer.sign
     # An operator's key may have any name, even a player's id.
     subject = player["player_id"]

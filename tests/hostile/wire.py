@@ -32,9 +32,12 @@ def is_too_large(request):
     return request.ByteSize() > MAX_REQUEST_BYTES
 
 
+def path_of(name):
+    return f"/{METHODS[name].containing_service.full_name}/{METHODS[name].name}"
+
+
 class Wire:
-    def __init__(self, channel):
-        self._channel = channel
+    """Each transport's has `opened`, and `_first_response`, which fails as gRPC does."""
 
     async def call(self, name, token, request):
         """A stream's first response is its answer. A failure with no reason fails the test."""
@@ -47,6 +50,11 @@ class Wire:
             if refused.reason != Reason.REASON_UNAVAILABLE:  # which a busy machine may cause
                 return Answer(refusal=Reason.Name(refused.reason).removeprefix("REASON_"))
         raise AssertionError(f"{name} is never answered: {shown(request)}")
+
+
+class GrpcWire(Wire):
+    def __init__(self, channel):
+        self._channel = channel
 
     async def _first_response(self, name, token, request):
         try:
@@ -74,7 +82,7 @@ class Wire:
             "stream" if s else "unary" for s in (method.client_streaming, method.server_streaming)
         )
         rpc = getattr(self._channel, "_".join(kinds))(
-            f"/{method.containing_service.full_name}/{method.name}",
+            path_of(name),
             lambda message: message.SerializeToString(),
             GetMessageClass(method.output_type).FromString,
         )
