@@ -37,6 +37,7 @@ export class Hall {
     const { value: line = "it stopped" } = await lines.next();
     assert.match(line, /^ready at /);
     this.address = line.split(" ").at(-1);
+    this.webUrl = (await lines.next()).value.split(" ").at(-1);
   }
 
   async stop(signal) {
