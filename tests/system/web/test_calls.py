@@ -115,6 +115,17 @@ async def test_a_good_request_is_taken_however_it_is_written(hall, changes):
     assert (await guest.account()).player.name == "Mei"
 
 
+@pytest.mark.parametrize("value", ["true", "1.5", '"MEASURE_TEA"'])
+async def test_an_enum_is_not_guessed_at(hall, unchanged, value):
+    for path, token, body in [
+        ("RankingService/GetLeaderboard", unchanged.token, '{"measure": %s}'),
+        ("LedgerAdminService/ReadLeaderboard", "", '{"query": {"measure": %s}}'),
+    ]:
+        request = http(path, (body % value).encode(), JSON | bearer(token))
+        answer = await hall.ask("settlement", request)
+        assert (answer.cause, "measure" in answer.json["message"]) == ("INVALID_FIELD", True)
+
+
 async def test_protobuf_is_answered_in_protobuf_once_the_server_has_asked_for_the_body(hall):
     guest, connection = await hall.guest(), await hall.connect("matchmaking")
     body = SetNicknameRequest(nickname="Mei").SerializeToString()

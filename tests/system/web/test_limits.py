@@ -14,10 +14,7 @@ import uvloop
 
 from teahouse.platform.auth import key_ring
 from teahouse.platform.auth.tokens import PLAYER, Signer, new_signing_key
-from teahouse.platform.base.addresses import Addresses
-from teahouse.platform.base.settings import Address, Settings
 from teahouse.platform.rpc.limits import BURST_SECONDS
-from teahouse.platform.web.server import WebServer
 from teahouse.settlement.wallets.servicer import WalletServicer
 from teahouse.v1.wallet_pb2 import GetWalletResponse, WatchWalletRequest
 from teahouse.v1.wallet_pb2_grpc import WalletServiceStub
@@ -35,7 +32,7 @@ from tests.support.web_wire import (
     http,
     start,
 )
-from tests.system.web.web_hall import WATCH
+from tests.system.web.web_hall import WATCH, bare_server
 
 GET_WALLET = "WalletService/GetWallet"
 
@@ -117,18 +114,15 @@ async def test_a_client_can_not_shed_its_address_by_resetting_at_once():
 
     async def scene():
         methods = {f"/teahouse.v1.{GET_WALLET}": SimpleNamespace(responses_stream=False)}
-        dispatcher = SimpleNamespace(methods=methods, answer=note)
-        server = WebServer(dispatcher, Addresses(None, "127.0.0.1"), Settings())
-        url = await server.start(Address("127.0.0.1", 0))
-        # Nothing is awaited here, so the connection is accepted only after its reset.
-        with socket.socket() as gone:
-            gone.connect(("127.0.0.1", urlsplit(url).port))
-            gone.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-            gone.sendall(http(GET_WALLET))
-        connection = await Connection().open(url)
-        await connection.ask(http(GET_WALLET, headers=JSON | forwarded("192.0.2.7")))
-        connection.close()
-        await server.stop(0)
+        async with bare_server(SimpleNamespace(methods=methods, answer=note)) as url:
+            # Nothing is awaited here, so the connection is accepted only after its reset.
+            with socket.socket() as gone:
+                gone.connect(("127.0.0.1", urlsplit(url).port))
+                gone.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                gone.sendall(http(GET_WALLET))
+            connection = await Connection().open(url)
+            await connection.ask(http(GET_WALLET, headers=JSON | forwarded("192.0.2.7")))
+            connection.close()
 
     addresses = []
     await asyncio.to_thread(uvloop.run, scene())

@@ -1,8 +1,12 @@
 """Clients that say nothing, or that do not read."""
 
 import asyncio
+import os
+from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
+import uvloop
 
 from teahouse.platform.rpc import call
 from teahouse.platform.web import connections, handover, socket_wire
@@ -11,8 +15,8 @@ from teahouse.table.replica.send_queue import MAX_QUEUED, SendQueue
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayResponse
 from teahouse.v1.table_pb2 import ChatMessage, Say, StreamEndReason
 from tests.support.waiting import PATIENCE_SECONDS, eventually
-from tests.support.web_wire import frame, http, start, upgrade
-from tests.system.web.web_hall import WATCH
+from tests.support.web_wire import Connection, frame, http, start, upgrade
+from tests.system.web.web_hall import WATCH, bare_server
 
 SMALL = {"receive_buffer_bytes": 2048}
 
@@ -114,3 +118,32 @@ async def test_a_flood_after_the_status_is_not_read(hall, made, monkeypatch):
     socket.send(frame() * 5_000)
     await eventually(lambda: not wires[0]._transport.underlying_transport.is_reading())
     wires[0].cut()
+
+
+async def test_a_long_message_that_waits_is_not_spoilt_by_the_status_behind_it():
+    async def scene():
+        async def stream(_method, stream_call):
+            connection = stream_call._wire._transport.underlying_transport
+            written = 0
+            with suppress(BlockingIOError):
+                while True:
+                    written += os.write(connection.get_extra_info("socket").fileno(), bytes(1024))
+            filled.set_result(written)
+            stream_call.send(message)
+
+        filled = asyncio.Future()
+        method = SimpleNamespace(responses_stream=True, requests_stream=True, request_type=None)
+        async with bare_server(SimpleNamespace(methods={"/stream": method}, stream=stream)) as url:
+            socket = await Connection().open(url, **SMALL)
+            await socket.ask(upgrade("/stream"))
+            socket.transport.pause_reading()
+            socket.send(start())
+            await filled
+            await asyncio.sleep(0)  # The status is written a turn after the call has ended.
+            socket.transport.resume_reading()
+            await socket._reader.readexactly(filled.result())
+            assert (await socket.ending(), socket.skipped) == (None, [message])
+            socket.close()
+
+    message = b"tea" * 3_000
+    await asyncio.to_thread(uvloop.run, asyncio.wait_for(scene(), PATIENCE_SECONDS))

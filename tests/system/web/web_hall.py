@@ -1,5 +1,10 @@
 """A hall with web ports, and bare connections to them."""
 
+from contextlib import asynccontextmanager
+
+from teahouse.platform.base.addresses import Addresses
+from teahouse.platform.base.settings import Address, Settings
+from teahouse.platform.web.server import WebServer
 from teahouse.v1.climbing_pb2 import ClimbingServicePlayRequest, ClimbingServicePlayResponse
 from teahouse.v1.table_pb2 import Join, TableAction
 from teahouse.v1.wallet_pb2 import WatchWalletResponse
@@ -23,6 +28,14 @@ ROOMS = """
 
 def join(table_id):
     return ClimbingServicePlayRequest(table=TableAction(join=Join(table_id=table_id)))
+
+
+@asynccontextmanager
+async def bare_server(dispatcher):
+    """The web port alone, which unlike gRPC can run on a second event loop. Gives its URL."""
+    server = WebServer(dispatcher, Addresses(None, "127.0.0.1"), Settings())
+    yield await server.start(Address("127.0.0.1", 0))
+    await server.stop(0)
 
 
 class WebHall(Hall):

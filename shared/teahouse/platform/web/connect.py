@@ -42,6 +42,7 @@ def _from_json(request_type: type[Message], data: bytes) -> Message:
         fields = json.loads(data.strip() or b"{}", object_pairs_hook=_each_once)
         if not isinstance(fields, dict):
             raise ValueError("it is not an object")
+        _check_enums(request_type.DESCRIPTOR, fields)
         return json_format.ParseDict(fields, request_type())
     except Exception as error:  # The library raises many kinds, for values of the wrong type.
         cause = ascii(str(error).partition("\n")[0][:_MAX_CAUSE_CHARACTERS])[1:-1]
@@ -54,6 +55,17 @@ def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
         raise ValueError(f'it has "{name}" twice')
     return fields
+
+
+def _check_enums(descriptor: Any, fields: dict[str, Any]) -> None:
+    """The library would take `true` or 1.5 for an enum's first value."""
+    for field in descriptor.fields:
+        given = fields.get(field.json_name, fields.get(field.name))
+        for value in given if isinstance(given, list) else [given]:
+            if field.enum_type and isinstance(value, bool | float):
+                raise ValueError(f"{field.json_name} must be the name of a {field.enum_type.name}")
+            if field.message_type and isinstance(value, dict):
+                _check_enums(field.message_type, value)
 
 
 def _to_json(response: Message) -> bytes:

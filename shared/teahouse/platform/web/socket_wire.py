@@ -26,6 +26,10 @@ _SPARE_FRAMES_PER_SECOND, _SPARE_FRAMES_AT_ONCE = 20, 200
 CLOSING_SECONDS = 10
 # After its status, a socket is read only to find the client's close, and no further than this.
 _MAX_IGNORED_FRAMES = 1_000
+# `send` leaves a longer message's header in a buffer that the next frame overwrites, even if the
+# first is still waiting to go.
+_MAX_COPIED_BYTES = 8192
+_HEADER_BYTES = 14
 _BINARY = WSMsgType.BINARY
 
 log = structlog.get_logger()
@@ -69,7 +73,11 @@ class SocketWire(WSListener):
     def write_now(self, data: bytes) -> bool:
         if self._writable:
             return False
-        self._transport.send(_BINARY, data)
+        if len(data) <= _MAX_COPIED_BYTES:
+            self._transport.send(_BINARY, data)
+        else:
+            framed = bytearray(_HEADER_BYTES) + data
+            self._transport.send_reuse_external_bytearray(_BINARY, framed, _HEADER_BYTES)
         return True
 
     async def write(self, data: bytes) -> None:
@@ -77,7 +85,7 @@ class SocketWire(WSListener):
             await asyncio.shield(self._writable)
         if self._has_ended:  # A library can swallow the cancellation that should have stopped it.
             raise ClientGone
-        self._transport.send(_BINARY, data)
+        self.write_now(data)
 
     def end(self, failed: CallFailed | None) -> None:
         """Stops the call, and sends its status. Only the first status is sent."""
