@@ -1,14 +1,13 @@
 """The hostile suite's calls, by the web transport."""
 
 import asyncio
-import json
 from contextlib import contextmanager, suppress
 
 import aiohttp
 from google.protobuf import json_format
 from google.protobuf.message_factory import GetMessageClass
 
-from teahouse.sdk._rpc.web_errors import from_fields
+from teahouse.sdk._rpc.web_errors import from_http, from_last_words
 from teahouse.v1.web_pb2 import StreamStart
 from tests.hostile.rpcs import METHODS
 from tests.hostile.wire import Wire, path_of
@@ -35,7 +34,7 @@ class WebWire(Wire):
         async with self._session.post(path_of(name), data=body, headers=headers) as answer:
             data = await answer.read()
         if answer.status != 200:
-            raise from_fields(json.loads(data))
+            raise from_http(answer.status, data)
         response_type = GetMessageClass(METHODS[name].output_type)
         if encoding == "json":
             return json_format.Parse(data, response_type())
@@ -81,5 +80,5 @@ class _Reader:
     async def read(self):
         message = await (await self._connecting).receive()
         if message.type is aiohttp.WSMsgType.TEXT:
-            raise from_fields(message.json()["error"])
+            raise from_last_words(message.data)
         return self._response_type.FromString(message.data)
