@@ -32,7 +32,7 @@ class ComparedFeed(Feed):
         whole, lean = self._whole.next_update(drawing), self._lean.next_update(drawing)
         assert (whole is None) == (lean is None)
         if whole is not None:
-            self._compare(*(self._parse(each.SerializeToString()) for each in (whole, lean)))
+            self._compare(self._parse(whole), self._parse(lean))
         return super().next_update(drawing)
 
     def _compare(self, whole, lean):
