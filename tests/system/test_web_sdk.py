@@ -153,6 +153,7 @@ async def test_closing_with_streams_open_leaves_no_task_and_no_warning(relay, ca
         return [task for task in asyncio.all_tasks() if "/sdk/" in repr(task.get_coro())]
 
     gc.collect()
+    caplog.clear()  # of whatever earlier tests had left to collect
     before = of_the_sdk()
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always", ResourceWarning)
