@@ -76,10 +76,11 @@ class Loopback(ExitStack):
         for name in names:
             wait_until(lambda name=name: self.passes(name, kind), self.processes[name])
 
-    def operator(self, matchmaking, gateway):
+    def operator(self, matchmaking, gateway, on_the_web=False):
         """The flags of `load` and `admin`, with a token made as inside a matchmaking pod."""
         token = run("teahouse", "admin", "token", env=self._env(self.containers[matchmaking]))
-        return "--server", self.address(gateway), "--token", token.strip(), "--json"
+        server = self.web_url(gateway) if on_the_web else self.address(gateway)
+        return "--server", server, "--token", token.strip(), "--json"
 
     def _env(self, container):
         return {key: self._moved(container, value) for key, value in container.env.items()}

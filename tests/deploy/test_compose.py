@@ -92,6 +92,7 @@ def test_its_commands_make_a_hall_that_plays(services, database_url, tmp_path):
         hall.start("teahouse-nats", "teahouse-gateway", *SERVICES)
         for name in *SERVICES, "teahouse-gateway":
             wait_until(lambda name=name: is_serving(hall.address(name)), *hall.processes.values())
-        assert play("doudizhu", hall.operator("teahouse-matchmaking", "teahouse-gateway")) >= 1
+        operator = hall.operator("teahouse-matchmaking", "teahouse-gateway", on_the_web=True)
+        assert play("doudizhu", operator) >= 1
         for name in *SERVICES, "teahouse-gateway":
             assert allows(hall.address(name, "web"), OUR_SITE), name

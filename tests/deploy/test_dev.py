@@ -11,11 +11,12 @@ import pytest
 import yaml
 
 from teahouse.cli.base.catalog import families, service_names
+from teahouse.platform.web.connections import IDLE_SECONDS
 from tests.deploy.loopback import Loopback, hurry, is_serving, play, use_database
 from tests.deploy.manifests import MONITORING, NAME, render
 from tests.deploy.routing import is_for_players, public_methods, public_services
 from tests.deploy.tools import DEPLOY, run, wait_until
-from tests.deploy.web_calls import IDLE_SECONDS, SIGN_IN, allows, send
+from tests.deploy.web_calls import SIGN_IN, allows, send
 from tests.support.web import get
 
 pytestmark = pytest.mark.deploy

@@ -5,7 +5,6 @@ from contextlib import closing
 from http.client import HTTPConnection
 from typing import NamedTuple
 
-IDLE_SECONDS = 75  # A service closes an idle connection after this long.
 SIGN_IN = "/teahouse.v1.AccountService/SignInGuest"
 
 
