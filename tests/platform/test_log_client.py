@@ -28,7 +28,7 @@ async def test_of_racing_appends_that_go_together_one_wins_at_each_table(bus):
     racing = [(subject, racer) for subject in SUBJECTS for racer in (b"a", b"b")]
     sequences = await asyncio.gather(*(bus.log.append(*each, previous=0) for each in racing))
     won = {
-        subject: (sequence, racer)
+        subject: (sequence, racer, subject)
         for (subject, racer), sequence in zip(racing, sequences, strict=True)
         if sequence is not None
     }

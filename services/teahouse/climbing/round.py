@@ -46,6 +46,7 @@ class ClimbingRound(
             options=self.options, seats=[pb.ClimbingSeat()] * position.seats
         )
         self._phases_to_come: list[type[Phase[Any]]] = []
+        self._own_views: dict[int, tuple[list[Card.ValueType], bytes]] = {}  # each with its hand
 
     def begin(self, phases: Iterable[type[Phase[Any]]]) -> None:
         self._phases_to_come = list(phases)
@@ -153,10 +154,14 @@ class ClimbingRound(
         return view
 
     def own_view(self, seat: int) -> pb.ClimbingView:
-        view = pb.ClimbingView()
-        view.seat = seat
-        view.hand.extend(self.seen_hand(seat))
-        return view
+        return pb.ClimbingView(seat=seat, hand=self.seen_hand(seat))
+
+    def encoded_own_view(self, seat: int) -> bytes:
+        """Most moves change at most one hand, so the others' bytes are kept."""
+        hand, kept = self.seen_hand(seat), self._own_views.get(seat)
+        if kept is None or kept[0] != hand:
+            kept = self._own_views[seat] = list(hand), super().encoded_own_view(seat)
+        return kept[1]
 
     def seen_hand(self, seat: int) -> Sequence[Card.ValueType]:
         return self.hands[seat].cards

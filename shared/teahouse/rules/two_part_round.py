@@ -29,7 +29,7 @@ class TwoPartRound(Round[MoveT, EventT, ViewT, ChoicesT]):
     def views(self, seats: Iterable[int | None]) -> list[bytes]:
         # Protobuf reads messages written end to end as one.
         public = self.public_view().SerializeToString()
-        return [
-            public if seat is None else public + self.own_view(seat).SerializeToString()
-            for seat in seats
-        ]
+        return [public if seat is None else public + self.encoded_own_view(seat) for seat in seats]
+
+    def encoded_own_view(self, seat: int) -> bytes:
+        return self.own_view(seat).SerializeToString()

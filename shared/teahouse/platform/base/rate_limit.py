@@ -8,6 +8,9 @@ from collections.abc import Callable, Hashable
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 
+# Keys whose buckets are full again are forgotten this often.
+_SWEEP_NS = 1_000_000_000
+
 
 def rate_limited(what: str, wait_ms: int) -> Refusal:
     message = f"too many {what}: try again in {math.ceil(wait_ms / 1000)} s"
@@ -36,6 +39,7 @@ class RateLimit:
         self._clock = clock
         # Each key maps to the time when its bucket will be full again.
         self._rested_ns: OrderedDict[Hashable, int] = OrderedDict()
+        self._sweep_at_ns = 0
 
     def __len__(self) -> int:
         return len(self._rested_ns)
@@ -43,8 +47,8 @@ class RateLimit:
     def take(self, key: Hashable) -> None:
         """Refuses with RATE_LIMITED if the key's bucket is empty."""
         now_ns, keys = self._clock(), self._rested_ns
-        while keys and next(iter(keys.values())) <= now_ns:
-            keys.popitem(last=False)
+        if now_ns >= self._sweep_at_ns:
+            self._forget_rested(now_ns)
         rested_ns = max(keys.get(key, now_ns), now_ns) + self._turn_ns
         wait_ns = rested_ns - now_ns - self._burst * self._turn_ns
         if wait_ns <= 0:
@@ -54,3 +58,8 @@ class RateLimit:
             keys.popitem(last=False)
         if wait_ns > 0:
             raise rate_limited(self._what, math.ceil(wait_ns / 1e6))
+
+    def _forget_rested(self, now_ns: int) -> None:
+        keys, self._sweep_at_ns = self._rested_ns, now_ns + _SWEEP_NS
+        while keys and next(iter(keys.values())) <= now_ns:
+            keys.popitem(last=False)

@@ -8,6 +8,7 @@ import asyncio
 import base64
 import itertools
 import json
+import re
 import time
 from typing import Any, NamedTuple
 
@@ -27,6 +28,8 @@ _GATHER_SECONDS = 0.005
 
 _EXPECTED = f"{api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value}: %d\r\n".encode()
 _GET = f"{api.DEFAULT_PREFIX}.STREAM.MSG.GET.{subjects.LOG_STREAM}"
+# This is the usual answer to an append, which is read far faster like this than as JSON.
+_STORED = re.compile(rb'\{"stream":"\w+", ?"seq":(\d+)\}')
 CONFLICTS = 10071, 10164
 _NO_SUCH_MESSAGE = 10037
 
@@ -34,6 +37,7 @@ _NO_SUCH_MESSAGE = 10037
 class Logged(NamedTuple):
     sequence: int
     data: bytes
+    subject: str
 
 
 class _Request(NamedTuple):
@@ -66,13 +70,15 @@ class LogClient:
     async def append(self, subject: str, data: bytes, previous: int) -> int | None:
         """Returns the entry's sequence, or None if `previous` is not the subject's last."""
         self._note_written(subject)
+        answer = await self._ask(subject, data, _EXPECTED % previous)
+        if stored := _STORED.fullmatch(answer):
+            return int(stored[1])
         try:
-            stored = await self._ask(subject, data, _EXPECTED % previous)
+            return int(_parsed(answer)["seq"])
         except APIError as error:
             if error.err_code in CONFLICTS:
                 return None
             raise
-        return int(stored["seq"])
 
     async def read(self, sequence: int) -> Logged | None:
         return await self._get({"seq": sequence})
@@ -83,14 +89,14 @@ class LogClient:
     async def _get(self, which: dict[str, object]) -> Logged | None:
         """A missing stream is an error, and not None."""
         try:
-            message = (await self._ask(_GET, json.dumps(which).encode(), b""))["message"]
+            message = _parsed(await self._ask(_GET, json.dumps(which).encode(), b""))["message"]
         except APIError as error:
             if error.err_code == _NO_SUCH_MESSAGE:
                 return None
             raise
-        return Logged(message["seq"], base64.b64decode(message["data"]))
+        return Logged(message["seq"], base64.b64decode(message.get("data", "")), message["subject"])
 
-    async def _ask(self, subject: str, data: bytes, headers: bytes) -> Any:
+    async def _ask(self, subject: str, data: bytes, headers: bytes) -> bytes:
         reply = f"{self._inbox}.{next(self._numbers)}"
         answer = self._answers[reply] = asyncio.Future()
         self._timeouts.touch(reply)
@@ -100,15 +106,10 @@ class LogClient:
                 self._gather(_Request(subject, reply, headers, data))
             else:
                 self._client.publish_now(subject, reply, headers, data)
-            text = await answer
+            return await answer
         finally:
             del self._answers[reply]
             self._timeouts.forget(reply)
-        if not text:  # An empty reply is the server's "no responders".
-            raise NoStreamResponseError
-        if "error" in (found := json.loads(text.decode())):
-            APIError.from_error(found["error"])
-        return found
 
     def _note_written(self, subject: str) -> None:
         if (now := time.monotonic()) > self._period_ends:
@@ -142,3 +143,11 @@ class LogClient:
     def _fail(self, reply: str, error: Exception) -> None:
         if (answer := self._answers.get(reply)) and not answer.done():
             answer.set_exception(error)
+
+
+def _parsed(answer: bytes) -> Any:
+    if not answer:  # An empty reply is the server's "no responders".
+        raise NoStreamResponseError
+    if "error" in (found := json.loads(answer.decode())):
+        APIError.from_error(found["error"])
+    return found

@@ -17,7 +17,7 @@ from sqlalchemy import (
 from teahouse.internal.v1.journal_pb2 import Bookmark
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
-from teahouse.platform.nats.stream_reads import last_message, message_at
+from teahouse.platform.nats.stream_reads import last_message
 
 # A rollback rounds the revision up to a multiple of this, so that every replica notices.
 REVISIONS_TO_A_ROLLBACK = 2**40
@@ -60,8 +60,9 @@ async def write_copy(bus: Bus, service: str, bookmark: Bookmark) -> None:
 
 async def log_digest(bus: Bus, sequence: int) -> bytes:
     """Empty if the log has no such entry."""
-    message = await message_at(bus, subjects.LOG_STREAM, sequence) if sequence else None
-    return hashlib.sha256(message.data or b"").digest()[:16] if message else b""
+    with reaching_nats(f"read {subjects.LOG_STREAM}"):
+        found = await bus.log.read(sequence) if sequence else None
+    return hashlib.sha256(found.data).digest()[:16] if found else b""
 
 
 def log_is_new(bookmark: Bookmark, log: api.StreamInfo) -> bool:

@@ -13,7 +13,7 @@ from teahouse.platform.base.errors import Unavailable, is_id
 from teahouse.platform.nats import subjects
 from teahouse.platform.nats.bus import Bus, reaching_nats
 from teahouse.platform.nats.log_client import CONFLICTS
-from teahouse.platform.nats.stream_reads import all_messages, last_message, message_at
+from teahouse.platform.nats.stream_reads import all_messages, message_at
 from teahouse.v1.table_pb2 import STAND_UP_REASON_TABLE_LOST, StandUpReason
 
 # This stands for the family in the subjects of entries that no game service wrote.
@@ -30,11 +30,11 @@ class LastEntry(NamedTuple):
 
 
 async def last_entry(bus: Bus, table_id: str) -> LastEntry | None:
-    found = await last_message(bus, subjects.LOG_STREAM, subjects.table_log("*", table_id))
+    with reaching_nats(f"read {subjects.LOG_STREAM}"):
+        found = await bus.log.read_last(subjects.table_log("*", table_id))
     if found is None:
         return None
-    family = (found.subject or "").split(".")[-2]
-    return LastEntry(family, found.seq or 0, Entry.FromString(found.data or b""))
+    return LastEntry(found.subject.split(".")[-2], found.sequence, Entry.FromString(found.data))
 
 
 def log_state(last: LastEntry | None) -> LogState.ValueType:

@@ -28,15 +28,17 @@ class NatsLogStore:
 
     async def read(self, table_id: str, sequence: int) -> RawEntry | None:
         try:
-            return await self._bus.log.read(sequence)
+            found = await self._bus.log.read(sequence)
         except NATS_ERRORS as error:
             raise await self._report_failure("read", table_id, error) from error
+        return (found.sequence, found.data) if found else None
 
     async def read_last(self, table_id: str) -> RawEntry | None:
         try:
-            return await self._bus.log.read_last(self._subject(table_id))
+            found = await self._bus.log.read_last(self._subject(table_id))
         except NATS_ERRORS as error:
             raise await self._report_failure("read", table_id, error) from error
+        return (found.sequence, found.data) if found else None
 
     async def scan(self, table_id: str, first: int, last: int) -> dict[int, bytes]:
         subject = self._subject(table_id)

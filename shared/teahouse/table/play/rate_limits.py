@@ -2,7 +2,6 @@
 
 import asyncio
 from functools import partial
-from typing import Any
 
 from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.rules.parsing.errors import Refusal
@@ -32,20 +31,24 @@ class RateLimits:
         self._asides = new_limit("moves", asides, _ASIDE_BURST_SECONDS * asides)
         self._messages = new_limit("messages", messages, _BURST_SECONDS * messages)
 
-    async def take_request(self, player_id: str, request: Any, may_be_repeat: bool) -> None:
-        """Refuses with RATE_LIMITED, but a repeat waits instead, since it may have been played."""
-        limits = [self._moves] if self._limited else []
-        if self._limited and request.table.WhichOneof("action") in _ASIDES:
-            limits.append(self._asides)
-        for limit in limits:
-            if may_be_repeat:
-                await _wait_for_turn(limit, player_id)
-            else:
-                limit.take(player_id)
+    def take_request(self, player_id: str, action: str | None) -> None:
+        """Refuses with RATE_LIMITED. `action` names a table's action, and is None for a move."""
+        for limit in self._limits_on(action):
+            limit.take(player_id)
+
+    async def wait_for_request(self, player_id: str, action: str | None) -> None:
+        """For a request that may be a repeat, and so may have been played: it is never refused."""
+        for limit in self._limits_on(action):
+            await _wait_for_turn(limit, player_id)
 
     async def wait_to_read(self, player_id: str) -> None:
         if self._limited:
             await _wait_for_turn(self._messages, player_id)
+
+    def _limits_on(self, action: str | None) -> tuple[RateLimit, ...]:
+        if not self._limited:
+            return ()
+        return (self._moves, self._asides) if action in _ASIDES else (self._moves,)
 
 
 async def _wait_for_turn(limit: RateLimit, player_id: str) -> None:

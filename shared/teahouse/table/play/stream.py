@@ -43,8 +43,9 @@ class PlayStream:
             while (request := await self._call.read()) is not None:
                 silence.forget(queue)  # Its heartbeats go unread while this request is handled.
                 await self._policy.rate_limits.wait_to_read(self._player_id)
-                if not request.table.HasField("heartbeat"):
-                    await self._handle(request)
+                action = None if request.HasField("move") else request.table.WhichOneof("action")
+                if action != "heartbeat":
+                    await self._handle(request, action)
                 silence.touch(queue)
                 del request  # It would hold a kilobyte or two for as long as the seat is quiet.
             queue.end_as_silent()
@@ -56,7 +57,7 @@ class PlayStream:
         finally:
             silence.forget(queue)
 
-    async def _handle(self, request: Any) -> None:
+    async def _handle(self, request: Any, action: str | None) -> None:
         queue, clock = self._queue, self._policy.clock
         started_ns = clock.steady_ns()
         queue.unanswered_request_id = request.request_id[:64]
@@ -65,10 +66,10 @@ class PlayStream:
             if self._policy.traces_requests:
                 ids = self._ids(request)
                 with span("play a request", None, **ids):
-                    await self._carry_out(request)
+                    await self._carry_out(request, action)
                 log.debug("took a request", **ids)
             else:
-                await self._carry_out(request)
+                await self._carry_out(request, action)
         except Refusal as refusal:
             queue.answer(refusal)
             metrics.REFUSALS.labels(refusal.reason_name).inc()
@@ -87,7 +88,7 @@ class PlayStream:
             if request.HasField("move"):
                 self._policy.move_seconds.observe((clock.steady_ns() - started_ns) / 1e9)
 
-    async def _carry_out(self, request: Any) -> None:
+    async def _carry_out(self, request: Any, action: str | None) -> None:
         queue, table = self._queue, self._table
 
         def decide(state: TableState) -> Entry | None:
@@ -96,15 +97,16 @@ class PlayStream:
                 return None
             return player_entry(state, queue.arrival, request)
 
-        is_first, self._has_asked = not self._has_asked, True
-        await self._policy.rate_limits.take_request(
-            self._player_id, request, may_be_repeat=is_first
-        )
+        if self._has_asked:
+            self._policy.rate_limits.take_request(self._player_id, action)
+        else:  # A stream's first request may be one that is sent again.
+            self._has_asked = True
+            await self._policy.rate_limits.wait_for_request(self._player_id, action)
         if queue.arrival == SPECTATOR:
             raise Refusal(Reason.REASON_NOT_SEATED, "a spectator only watches")
         checked_id("request_id", request.request_id)
         table.check_id_against_chat(self._player_id, request)
-        if request.table.HasField("say"):
+        if action == "say":
             await table.say(queue.arrival, request, self._policy.chat)
         else:
             await table.submit(decide)

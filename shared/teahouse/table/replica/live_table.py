@@ -1,7 +1,7 @@
 """A table while it is loaded on this replica."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
@@ -115,9 +115,9 @@ class LiveTable:
         """Calls `look` with the stored state. What it returns must not refer into that state."""
         return await self._follower.read(look)
 
-    async def submit(self, decide: Decide) -> None:
+    def submit(self, decide: Decide) -> Coroutine[Any, Any, None]:
         """Appends the entry that `decide` makes, waiting first if the table is paused."""
-        await self._follower.submit(decide)
+        return self._follower.submit(decide)
 
     async def report(self) -> TableReport:
         def look(state: TableState) -> TableReport:

@@ -119,8 +119,8 @@ class Scheduler:
         state, queues = self._follower.state, self._broadcast.queues
         if not (self._follower.wrote_last and (round_ := state.round) and round_.playing):
             return False
-        seated = zip(round_.arrivals, round_.players, strict=True)
-        return all(arrival in queues or player.bot for arrival, player in seated)
+        elsewhere = round_.seats.keys() - queues.keys()
+        return not elsewhere or all(round_.players[round_.seats[each]].bot for each in elsewhere)
 
     def _wake(self) -> None:
         self._timer = None

@@ -60,4 +60,4 @@ class TableClock:
                 self.jumped_ms = now
 
     def _wall_ahead_of_steady_ms(self) -> int:
-        return round((self.machine.wall_ns() - self.machine.steady_ns()) / 1_000_000)
+        return (self.machine.wall_ns() - self.machine.steady_ns() + 500_000) // 1_000_000
