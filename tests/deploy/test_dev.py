@@ -103,6 +103,7 @@ def test_nginx_routes_every_players_call_on_the_web_and_no_other(hall):
     gateway = hall.address(GATEWAY, "web")
     unrouted = send(gateway, "/teahouse.v1.NoService/Play")
     assert (unrouted.status, unrouted.fields["code"]) == (404, "unimplemented")
+    assert unrouted.headers["Access-Control-Allow-Origin"] == "*"
     for path, method in public_methods().items():
         answer = send(gateway, path)
         if is_for_players(method):

@@ -77,3 +77,18 @@ async def test_an_append_that_nobody_answers_times_out(bus):
     await impatient.start()
     with pytest.raises(TimeoutError):
         await impatient.append("deaf", b"x", 0)
+
+
+async def test_what_is_published_at_once_overtakes_nothing(bus):
+    heard = []
+    await bus.client.listen("order", lambda *message: heard.append(message[2:]))
+    await bus.client.publish("order", b"queued")
+    bus.client.publish_now("order", "", b"", b"behind it")
+    await bus.flush()
+    bus.client.publish_now("order", "", b"A: b\r\n", b"direct")
+    await eventually(lambda: len(heard) == 3)
+    assert heard == [
+        (None, b"queued"),
+        (None, b"behind it"),
+        (b"NATS/1.0\r\nA: b\r\n\r\n", b"direct"),
+    ]

@@ -8,36 +8,31 @@ from teahouse.rules.parsing.errors import Refusal
 from teahouse.table.adapters.system import SystemClock
 from teahouse.table.play.rate_limits import RateLimits
 from teahouse.table.settings import GameSettings
-from teahouse.v1.dice_pb2 import DiceServicePlayRequest
 
-MOVE = DiceServicePlayRequest(move={})
-ASIDES = [
-    DiceServicePlayRequest(table={action: {}})
-    for action in ("set_auto_play", "set_muted", "vote_to_end", "leave")
-]
+MOVE, ASIDES = None, ["set_auto_play", "set_muted", "vote_to_end", "leave"]
 
 
-async def taken_at_once(rate_limits, request):
+def taken_at_once(rate_limits, action):
     taken = 0
     with pytest.raises(Refusal) as refused:
         while True:
-            await rate_limits.take_request("ann", request, may_be_repeat=False)
+            rate_limits.take_request("ann", action)
             taken += 1
     assert refused.value.parameters["limit"] == "moves"  # for which clients wait
     return taken
 
 
-@pytest.mark.parametrize("aside", ASIDES, ids=lambda request: request.table.WhichOneof("action"))
-async def test_what_needs_no_prompt_has_a_lower_limit_and_leaves_room_for_moves(aside):
+@pytest.mark.parametrize("aside", ASIDES)
+def test_what_needs_no_prompt_has_a_lower_limit_and_leaves_room_for_moves(aside):
     rate_limits = RateLimits(GameSettings(hurry=False), heartbeat_seconds=3, clock=SystemClock())
-    assert 10 <= await taken_at_once(rate_limits, aside) < 20
-    assert await taken_at_once(rate_limits, MOVE) >= 20
+    assert 10 <= taken_at_once(rate_limits, aside) < 20
+    assert taken_at_once(rate_limits, MOVE) >= 20
 
 
 async def test_a_new_stream_is_no_way_round_the_limit_but_its_first_request_is_never_refused():
     rate_limits = RateLimits(GameSettings(hurry=False), heartbeat_seconds=3, clock=SystemClock())
-    await taken_at_once(rate_limits, ASIDES[0])
-    first = asyncio.create_task(rate_limits.take_request("ann", ASIDES[0], may_be_repeat=True))
+    taken_at_once(rate_limits, ASIDES[0])
+    first = asyncio.create_task(rate_limits.wait_for_request("ann", ASIDES[0]))
     await asyncio.sleep(0)
     assert not first.done()
     first.cancel()

@@ -1,5 +1,7 @@
 """What an outage does to a turn, and what patrol does for a table that nobody serves."""
 
+import asyncio
+
 import pytest
 from google.protobuf.message import DecodeError
 
@@ -10,6 +12,7 @@ from teahouse.platform.nats.stream_reads import stream_info, taken_up_to
 from teahouse.platform.recovery.table_reports import tables_on_patrol
 from teahouse.sdk import Unreachable
 from teahouse.table.adapters.nats_log_store import NatsLogStore
+from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.table_log import TableLog
 from tests.support.players import (
     deal,
@@ -162,3 +165,40 @@ async def test_an_older_release_leaves_a_table_alone_after_a_newer_round_and_in_
     await in_time(lambda: all(table.end for table in tables))
     for table in tables:
         await released_wallet(table.client)
+
+
+@pytest.mark.parametrize("thawed_at", [0.75, 1.04])
+@in_virtual_time
+async def test_a_freeze_between_two_reads_of_the_log_costs_no_turn(start_hall, thawed_at):
+    hall = await start_hall(room_file(), toy_service())
+    tables = await seat_guests(hall, 2)
+    await deal(tables)
+    await all_asked(tables)
+    await asyncio.sleep(0.52 * TURN_MS / 1000)
+    hall.replica("climbing 1").freeze()
+    await asyncio.sleep((thawed_at - 0.52) * TURN_MS / 1000)
+    hall.replica("climbing 1").thaw()
+    await asyncio.sleep(TURN_MS / 2000)
+    entries = await entries_of(hall, tables[0])
+    kinds = [entry.WhichOneof("input") for entry in entries]
+    assert kinds == ["dealt", "stage_ended", "clocks_restarted"]
+
+
+@pytest.mark.parametrize(("second_via", "reads"), [("climbing 1", 1), ("climbing 2", 2 * 5)])
+@in_virtual_time
+async def test_a_quiet_log_is_read_less_while_every_mover_is_on_the_writer(
+    start_hall, monkeypatch, second_via, reads
+):
+    hall = await start_hall(room_file(), toy_service(), replicas=2)
+    await hall.stop("climbing 2")  # so that the other has the table to itself at first
+    tables = await seat_guests(hall, 2, "climbing 1")
+    await hall.run("climbing 2")
+    moved = await hall.guest(second_via, secret=tables[1].client.secret)
+    tables[1] = await open_table(hall, moved, tables[1].seat)
+    await deal(tables)
+    await all_asked(tables)
+    await asyncio.sleep(1)
+    counted, refresh = [], TableFollower.refresh
+    monkeypatch.setattr(TableFollower, "refresh", lambda it: counted.append(1) or refresh(it))
+    await asyncio.sleep(0.9 * TURN_MS / 1000 - 1)
+    assert len(counted) == reads

@@ -31,6 +31,7 @@ from tests.support.web_wire import (
     frame,
     http,
     start,
+    upgrade,
 )
 from tests.system.web.web_hall import WATCH, bare_server
 
@@ -154,3 +155,19 @@ async def test_a_stream_ends_when_its_key_retires(hall, replica, monkeypatch):
     watching = await hall.watching(old.sign((await hall.guest()).player.id, PLAYER, 3600), name)
     monkeypatch.setattr(key_ring, "time", SimpleNamespace(time=lambda: time.time() + 600))
     assert await watching.cause() == "TOKEN_EXPIRED"
+
+
+async def test_sockets_that_start_no_stream_are_limited_by_address_too(hall, replica):
+    name = await replica("settlement", streams_per_address=1)
+
+    async def status(address):
+        return (await hall.ask(name, upgrade(WATCH, forwarded(address)))).status
+
+    assert [await status("192.0.2.60") for _ in range(3)] == [101, 101, 429]
+    assert await status("192.0.2.61") == 101
+    hall.close_connections()
+
+    async def is_let_in():
+        return await status("192.0.2.60") == 101
+
+    await eventually(is_let_in)

@@ -1,12 +1,14 @@
 """PlayerAdminService and KeyAdminService."""
 
+from contextlib import suppress
+
 from teahouse.matchmaking.accounts.passwords import Passwords, check_new_password
 from teahouse.matchmaking.accounts.revocation_sender import RevocationSender
 from teahouse.matchmaking.admin import moderation
 from teahouse.matchmaking.store.done_requests import RequestKey
 from teahouse.matchmaking.store.players import NO_END_MS
 from teahouse.platform.base.clock import now_ms, timestamp
-from teahouse.platform.base.errors import checked_id, invalid_field
+from teahouse.platform.base.errors import Unavailable, checked_id, invalid_field
 from teahouse.platform.input import paging
 from teahouse.platform.input.operator_action import operator_action
 from teahouse.platform.input.user_text import checked_text
@@ -96,8 +98,9 @@ class PlayerAdminServicer:
         operator, name = call.caller, checked_id("name", request.name)
         action = operator_action(operator, "revoke_keys", name, request.reason)
         request_key = RequestKey.of(f"key {operator}", request.request_id, "revoke keys", name)
-        # The later of two clocks, so that one that is slow spares no key.
-        made_by_ms = max(now_ms(), await shared_time_ms(self._bus))
+        made_by_ms = now_ms()
+        with suppress(Unavailable):  # With the later of two clocks, a slow one spares no key.
+            made_by_ms = max(made_by_ms, await shared_time_ms(self._bus))
         await self._sender.send_now(
             await self._transact(moderation.revoke_keys, request_key, action, made_by_ms)
         )

@@ -46,14 +46,14 @@ class PrivateTableServicer(SeatingServicer):
         self, request: pb.JoinPrivateTableRequest, call: Call
     ) -> pb.JoinPrivateTableResponse:
         player_id = call.caller
-        await self._guess(call, player_id, request.code)
+        await self._guess(call, request.code)
         place = await self._change(private_tables.join, player_id, request.code)
         return pb.JoinPrivateTableResponse(place=place)
 
     async def GetPrivateTable(
         self, request: pb.GetPrivateTableRequest, call: Call
     ) -> pb.GetPrivateTableResponse:
-        await self._guess(call, call.caller, request.code)
+        await self._guess(call, request.code)
         table = await self._database.transact(private_tables.look_up, _code(request.code))
         return pb.GetPrivateTableResponse(private_table=table)
 
@@ -92,8 +92,8 @@ class PrivateTableServicer(SeatingServicer):
         answer.settings.private.rounds = request.rounds or DEFAULT_ROUNDS
         return answer.settings
 
-    async def _guess(self, call: Call, player_id: str, code: str) -> None:
-        address = call.address
+    async def _guess(self, call: Call, code: str) -> None:
+        player_id, address = call.caller, call.address
         if not await self._database.transact(code_guesses.guess, player_id, address, _code(code)):
             raise private_tables.wrong_code()
 

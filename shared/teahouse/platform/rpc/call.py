@@ -74,6 +74,7 @@ class StreamCall(Call):
         self._wire = wire
         self._request_type = request_type
         self._writer: asyncio.Task[None] | None = None
+        self._more: asyncio.Future[None] | None = None  # what an idle writer waits on
         self._cut: asyncio.Timeout | None = None
         self._ended = False
         self._refusal: Refusal | None = None
@@ -81,22 +82,21 @@ class StreamCall(Call):
     async def run(self, servicing: Awaitable[None]) -> None:
         """Returns when the servicer does, or `end` has cancelled it."""
         try:
-            try:
-                async with asyncio.timeout(None) as self._cut:
-                    await servicing
-            except TimeoutError:
-                if not self._ended:
-                    raise
-            finally:
-                self._cut = None
-            if self._refusal:
-                raise self._refusal
+            async with asyncio.timeout(None) as self._cut:
+                await servicing
+        except Exception as error:
+            if not (self._ended and isinstance(error, TimeoutError)):
+                await self._stop_writing(0)
+                raise
+        except BaseException:
             if self._writer:
-                await asyncio.wait([self._writer], timeout=_LAST_WRITE_SECONDS)
+                self._writer.cancel()
+            raise
         finally:
-            if writer := self._writer:
-                writer.cancel()
-                await asyncio.wait([writer])
+            self._cut = None
+        await self._stop_writing(0 if self._refusal else _LAST_WRITE_SECONDS)
+        if self._refusal:
+            raise self._refusal
 
     def end(self, refusal: Refusal | None = None) -> None:
         """Cancels the servicer. Unless it is for a refusal, what is unsent still has a moment."""
@@ -119,11 +119,32 @@ class StreamCall(Call):
         if self._writer or not self._wire.write_now(data):
             self.unsent.append(data)
             self._writer = self._writer or asyncio.create_task(self._write_unsent())
+            self._wake_writer()
+
+    async def _stop_writing(self, patience_seconds: float) -> None:
+        """The status may be sent only once no write is under way."""
+        self._ended = True
+        if writer := self._writer:
+            self._wake_writer()
+            try:
+                await asyncio.wait([writer], timeout=patience_seconds)
+            finally:
+                writer.cancel()
+            await asyncio.wait([writer])
+
+    def _wake_writer(self) -> None:
+        if self._more and not self._more.done():
+            self._more.set_result(None)
 
     async def _write_unsent(self) -> None:
+        """Once one message has had to wait, all go this way. On gRPC, that is from the first."""
         try:
-            while self.unsent:
-                await self._write(self.unsent.pop(0))
+            while self.unsent or not self._ended:
+                if self.unsent:
+                    await self._write(self.unsent.pop(0))
+                else:
+                    self._more = asyncio.Future()
+                    await self._more
         except (ClientGone, Refusal):
             self.end()
         finally:

@@ -3,6 +3,7 @@
 from google.protobuf import any_pb2
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
+from teahouse.platform.rpc.call import MAX_REQUEST_BYTES
 from teahouse.platform.telemetry import metrics
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -68,3 +69,7 @@ def refused(refusal: Refusal) -> CallFailed:
 
 def server_fault() -> CallFailed:
     return CallFailed(code_pb2.INTERNAL, "the server failed; its log has the cause")
+
+
+def too_large(what: str = "a request", max_bytes: int = MAX_REQUEST_BYTES) -> CallFailed:
+    return CallFailed(code_pb2.RESOURCE_EXHAUSTED, f"{what} may have at most {max_bytes:,} bytes")

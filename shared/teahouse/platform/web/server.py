@@ -16,17 +16,19 @@ from teahouse.platform.base.addresses import Addresses
 from teahouse.platform.base.errors import StartupError
 from teahouse.platform.base.listening import listen_on
 from teahouse.platform.base.origins import Origins
+from teahouse.platform.base.rate_limit import rate_limited
 from teahouse.platform.base.settings import Address, Settings, variable
 from teahouse.platform.rpc.dispatcher import Dispatcher
-from teahouse.platform.rpc.status import server_fault
+from teahouse.platform.rpc.status import refused, server_fault
 from teahouse.platform.web import streams, unary
 from teahouse.platform.web.connections import Connections
 from teahouse.platform.web.handover import hand_over
-from teahouse.platform.web.socket_wire import SocketWire
+from teahouse.platform.web.socket_wire import OpenSockets, SocketWire
 from teahouse.platform.web.unary import turned_down
 
 TLS_SECONDS = 10
 _LAST_WORDS_SECONDS = 0.5
+_RETRY_MS = 5_000
 _PREFLIGHT_SECONDS = 7200
 _BACKLOG = 4096  # room for every client to reconnect at once
 # Each connection inherits these. A client that has vanished keeps it for under a minute.
@@ -49,7 +51,9 @@ class WebServer:
         self._addresses = addresses
         self._origins = Origins(settings.web_origins)
         self._tls = tls.server_context(settings)
-        self._wires: set[SocketWire] = set()
+        self._sockets = OpenSockets()
+        # Some are always starting or closing, and so are no stream.
+        self._max_sockets = 2 * settings.streams_per_address
         self._http = Connections(self._handle)
 
     async def start(self, address: Address, any_port: bool = False) -> str:
@@ -86,12 +90,12 @@ class WebServer:
         await self._until_closed(_LAST_WORDS_SECONDS)
 
     def _each_wire(self, act: Callable[[SocketWire], None]) -> None:
-        for wire in list(self._wires):
+        for wire in list(self._sockets.addresses):
             act(wire)
 
     async def _until_closed(self, seconds: float) -> None:
         give_up = time.monotonic() + seconds
-        while self._wires and time.monotonic() < give_up:
+        while self._sockets.addresses and time.monotonic() < give_up:
             await asyncio.sleep(0.01)
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -132,9 +136,11 @@ class WebServer:
             message = "this call is a stream: open a WebSocket at its path"
             status = HTTPStatus.UPGRADE_REQUIRED
             return turned_down(status, code_pb2.UNIMPLEMENTED, message, Upgrade="websocket")
+        if address and self._sockets.count_at[address] >= self._max_sockets:
+            return unary.failure(refused(rate_limited("sockets from an address", _RETRY_MS)))
         table_id = request.query.get("table")
         serve = partial(streams.serve, self._dispatcher, method, address, table_id)
-        hand_over(request, SocketWire(serve, not method.requests_stream, self._wires))
+        hand_over(request, SocketWire(serve, not method.requests_stream, self._sockets, address))
         return web.Response()  # aiohttp has no connection left to send this on.
 
 

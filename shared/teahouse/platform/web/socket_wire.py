@@ -2,17 +2,17 @@
 
 import asyncio
 import contextvars
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 import structlog
-from google.rpc import code_pb2
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.base.rate_limit import RateLimit
 from teahouse.platform.rpc.call import MAX_REQUEST_BYTES, ClientGone
-from teahouse.platform.rpc.status import CallFailed, refused, server_fault
+from teahouse.platform.rpc.status import CallFailed, refused, server_fault, too_large
 from teahouse.platform.web.connect import error_fields, json_bytes
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
@@ -35,21 +35,34 @@ _BINARY = WSMsgType.BINARY
 log = structlog.get_logger()
 
 
-def too_large(what: str = "a request", max_bytes: int = MAX_REQUEST_BYTES) -> CallFailed:
-    return CallFailed(code_pb2.RESOURCE_EXHAUSTED, f"{what} may have at most {max_bytes:,} bytes")
-
-
 class _BrokenFrame(Exception):
     """A frame breaks the WebSocket protocol, in a way that picows leaves to its user."""
+
+
+class OpenSockets:
+    """A port's sockets, from their handshakes until they have closed, with or without a stream."""
+
+    def __init__(self) -> None:
+        self.addresses: dict[SocketWire, str] = {}
+        self.count_at: Counter[str] = Counter()
+
+    def add(self, wire: "SocketWire", address: str) -> None:
+        self.addresses[wire] = address
+        self.count_at[address] += 1
+
+    def remove(self, wire: "SocketWire") -> None:
+        self.count_at[address := self.addresses.pop(wire)] -= 1
+        if not self.count_at[address]:
+            del self.count_at[address]
 
 
 class SocketWire(WSListener):
     """Runs `serve` as a task from the handshake on, and sends the status that it ends with."""
 
-    def __init__(self, serve: Serve, one_request: bool, open_wires: set["SocketWire"]) -> None:
+    def __init__(self, serve: Serve, one_request: bool, sockets: OpenSockets, address: str) -> None:
         self._serve: Serve | None = serve
         self._messages_left = 2 if one_request else -1  # The stream's start is one of them.
-        self._open_wires = open_wires
+        self._sockets, self._address = sockets, address
         self._task: asyncio.Task[None] | None = None
         self._unread: list[bytes] = []
         self._fragments: bytearray | None = None
@@ -116,7 +129,7 @@ class SocketWire(WSListener):
     def on_ws_connected(self, transport: WSTransport) -> None:
         assert self._serve
         self._transport = transport
-        self._open_wires.add(self)
+        self._sockets.add(self, self._address)
         serving, self._serve = self._serve(self), None
         self._task = asyncio.create_task(serving, context=contextvars.Context())
         self._task.add_done_callback(self._finished)
@@ -142,7 +155,7 @@ class SocketWire(WSListener):
             self._pause_reading(self._ignored_frames > _MAX_IGNORED_FRAMES)
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
-        self._open_wires.discard(self)
+        self._sockets.remove(self)
         self.end(None)
         if self._giving_up:
             self._giving_up.cancel()

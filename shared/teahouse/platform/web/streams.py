@@ -5,8 +5,8 @@ import asyncio
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.rpc.call import TABLE_METADATA, StreamCall, parsed
 from teahouse.platform.rpc.dispatcher import Dispatcher, Method
-from teahouse.platform.rpc.status import refused
-from teahouse.platform.web.socket_wire import SocketWire, too_large
+from teahouse.platform.rpc.status import refused, too_large
+from teahouse.platform.web.socket_wire import SocketWire
 from teahouse.rules.parsing.errors import Refusal
 from teahouse.v1.errors_pb2 import Reason
 from teahouse.v1.web_pb2 import StreamStart

@@ -10,9 +10,8 @@ from google.rpc import code_pb2
 from teahouse.platform.base.errors import invalid_field
 from teahouse.platform.rpc.call import MAX_REQUEST_BYTES, Call
 from teahouse.platform.rpc.dispatcher import Dispatcher, Method
-from teahouse.platform.rpc.status import CallFailed, refused
+from teahouse.platform.rpc.status import CallFailed, refused, too_large
 from teahouse.platform.web.connect import CODECS, error_fields, http_status, json_bytes
-from teahouse.platform.web.socket_wire import too_large
 
 BODY_SECONDS = 10
 _MAX_TIMEOUT_DIGITS = 10

@@ -1,5 +1,7 @@
 """Passes on what a replica hears about one table."""
 
+import asyncio
+
 from teahouse.internal.v1 import calls_pb2
 from teahouse.platform.base.errors import Unavailable
 from teahouse.platform.base.tasks import Tasks
@@ -25,6 +27,7 @@ class Listener:
         self._scheduler = scheduler
         self._chat = chat
         self._presence = presence
+        self._following = asyncio.Lock()  # A move then waits behind one entry, and not behind all.
 
     def hear_entry(self, sequence: int, data: bytes) -> None:
         if self._follower.is_news(sequence, data):
@@ -44,6 +47,7 @@ class Listener:
 
     async def _follow(self, sequence: int, data: bytes) -> None:
         try:
-            await self._follower.follow(sequence, data)
+            async with self._following:
+                await self._follower.follow(sequence, data)
         except Unavailable:
             self._scheduler.suspect_gap()

@@ -26,6 +26,7 @@ from teahouse.table.replica.pause import Pause
 from teahouse.table.replica.presence import Presence
 from teahouse.table.replica.scheduler import Scheduler
 from teahouse.table.replica.send_queue import Outlet, SendQueue
+from teahouse.table.replica.stall_watch import StallWatch
 from teahouse.table.replica.table_clock import TableClock
 from teahouse.table.replica.table_log import TableLog
 from teahouse.table.views.log_report import report
@@ -56,6 +57,7 @@ class LiveTable:
         family: Family,
         table_id: str,
         replica_id: str,
+        stalls: StallWatch,
         on_unloaded: Callable[[], object],
     ) -> None:
         self.id = table_id
@@ -77,7 +79,9 @@ class LiveTable:
         self._broadcast = Broadcast(tasks, follower)
         self._presence = Presence(peers, table_id, self._broadcast)
         self._chat = Chat(peers, table_id, follower, self._broadcast)
-        self._scheduler = Scheduler(ports, tasks, follower, self._broadcast, self._presence, review)
+        self._scheduler = Scheduler(
+            ports, tasks, follower, self._broadcast, self._presence, stalls, review
+        )
         self._holds = Holds(ports.effects, tasks, follower, review)
 
     # These may be read at any time.

@@ -11,6 +11,7 @@ from teahouse.rules.game import Family
 from teahouse.table.model.requests import command_entry, seat_entry
 from teahouse.table.ports import Ports
 from teahouse.table.replica.live_table import LiveTable
+from teahouse.table.replica.stall_watch import StallWatch
 
 
 class TableRegistry:
@@ -22,12 +23,13 @@ class TableRegistry:
         self._family = family
         self._tables: dict[str, LiveTable] = {}
         self._replica_id = ports.randomness.secret_bytes(4).hex()
+        self._stalls = StallWatch(ports.clock)
         ports.epoch.on_changed.append(self._resume_all)
         ports.connection.on_gap.append(self._suspect_gaps)
 
     async def start(self) -> None:
-        """Lets the other replicas ask this one for its tables' time."""
         await self._ports.peers.answer_time(self._replica_id, self._time_of)
+        self._tasks.repeat(self._stalls.look)
 
     def table(self, table_id: str) -> LiveTable:
         """Enter it at once, with `async with`. An id that has no log gives an empty table."""
@@ -38,6 +40,7 @@ class TableRegistry:
                 self._family,
                 table_id,
                 self._replica_id,
+                self._stalls,
                 on_unloaded=lambda: self._tables.pop(table_id),
             )
         return self._tables[table_id]

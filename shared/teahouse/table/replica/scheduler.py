@@ -17,10 +17,10 @@ from teahouse.table.replica.broadcast import Broadcast
 from teahouse.table.replica.follower import TableFollower
 from teahouse.table.replica.outbox import notices_to_send, send_notices
 from teahouse.table.replica.presence import Presence
+from teahouse.table.replica.stall_watch import StallWatch
 
 # The replica that wrote the last entry does the next job. The others step in this much later.
 STEP_IN_MS = 2000
-_STALL_MS = 1000
 _RETRY_MS = 500
 
 log = structlog.get_logger()
@@ -39,6 +39,7 @@ class Scheduler:
         follower: TableFollower,
         broadcast: Broadcast,
         presence: Presence,
+        stalls: StallWatch,
         done: Callable[[], None],
     ) -> None:
         self.busy = False
@@ -51,8 +52,8 @@ class Scheduler:
         self._done = done
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = 0
-        # When the timer last woke far too late. Loading counts, as nothing is known before it.
-        self._stalled_ms = self._clock.steady_ms()
+        self._stalls = stalls
+        self._loaded_ms = self._clock.steady_ms()  # Nothing is known of outages before this.
         self._log_failed_ms = 0
         self._retry_ms = 0
         self._stale = False
@@ -124,8 +125,6 @@ class Scheduler:
 
     def _wake(self) -> None:
         self._timer = None
-        if self._clock.steady_ms() > self._timer_ms + _STALL_MS:
-            self._stalled_ms = self._clock.steady_ms()
         if (due := self._wanted_ms()) is None or due > self._clock.steady_ms():
             self._done()
         else:
@@ -192,7 +191,8 @@ class Scheduler:
             self._ports.connection.disturbed_ms,
             self._log_failed_ms,
             follower.clock.jumped_ms,
-            self._stalled_ms,
+            self._stalls.stalled_ms,
+            self._loaded_ms,
         )
         return stepping_in or disturbed_ms > follower.clock.as_steady(job.clock_started_ms)
 
