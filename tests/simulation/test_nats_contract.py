@@ -86,7 +86,7 @@ async def test_an_append_is_on_condition_of_its_subjects_last_sequence(bus):
     assert [await bus.log.append(A, b"no", previous) for previous in (0, 2, 3)] == [None] * 3
     assert await bus.log.append(A, b"3", 1) == 3
     assert (await bus.log.read_last(A), await bus.log.read(2)) == ((3, b"3", A), (2, b"2", B))
-    assert await bus.log.read_last(subjects.table_log("*", "b")) == (2, b"2")
+    assert await bus.log.read_last(subjects.table_log("*", "b")) == (2, b"2", B)
     assert await bus.log.read(4) is await bus.log.read_last(subjects.table_log("*", "c")) is None
 
 

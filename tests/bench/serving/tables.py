@@ -9,7 +9,6 @@ from collections import defaultdict
 import asyncpg
 
 from teahouse.cli.base.catalog import families, find_game, sdk_family
-from teahouse.platform.base.gc_tuning import tune_gc
 from teahouse.platform.nats.subjects import LOG_STREAM
 from teahouse.sdk import Client, new_device_secret
 from tests.bench.serving import quick_play
@@ -70,7 +69,8 @@ class Tables(Stage):
         cost = {name: seconds / guests for name, seconds in self.cpu_since(before).items()}
         await _do_all((self._start_table(*table) for table in seated.items()), _STARTING_AT_ONCE)
         assert len(self.tables) == tables
-        tune_gc()  # or its pauses here would count as the hall's
+        gc.freeze()  # or its pauses here would count as the hall's
+        gc.set_threshold(20_000)
         return cost
 
     async def measure_arrivals(self, tables, guests_per_second, moves_per_second):

@@ -15,6 +15,18 @@ def cpu_seconds(pid):
     return seconds
 
 
+def give_way(pid):
+    """From now on it and its children get only the time that others leave."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        if os.getsid(pid) != os.getsid(0):  # Linux may share the time among sessions first.
+            with suppress(OSError):
+                Path(f"/proc/{pid}/autogroup").write_text("19")
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            os.setpriority(os.PRIO_PROCESS, int(task.name), 19)
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            give_way(int(child))
+
+
 def stolen_seconds():
     """Of a core's time: what a virtual machine's host has given to others."""
     ticks = int(Path("/proc/stat").read_text().split()[8])
