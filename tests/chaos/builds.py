@@ -13,21 +13,17 @@ NEXT_RULES = "next-rules"
 
 def without_the_sequence_check():
     """On players' moves alone: a log that forks at the seating stops before any move is made."""
-    from nats.aio.client import Client
-    from nats.js import api
-
     from teahouse.internal.v1.log_pb2 import Entry
+    from teahouse.platform.nats.lean_client import LeanClient
 
-    publish = Client.publish
+    publish = LeanClient.publish_now
 
-    async def publish_unchecked(self, subject, payload=b"", reply="", headers=None):
-        check = api.Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
-        entry = Entry.FromString(payload) if check in (headers or {}) else Entry()
-        if entry.HasField("moved") and entry.request_id:
-            headers = {name: value for name, value in headers.items() if name != check}
-        return await publish(self, subject, payload, reply, headers or None)
+    def publish_unchecked(self, subject, reply, headers, data):
+        entry = Entry.FromString(data) if headers else Entry()  # Only an append has a header.
+        is_a_move = entry.HasField("moved") and entry.request_id
+        publish(self, subject, reply, b"" if is_a_move else headers, data)
 
-    Client.publish = publish_unchecked
+    LeanClient.publish_now = publish_unchecked
 
 
 def without_unique_ids():
