@@ -154,9 +154,11 @@ async def serving(
     if settings.web_listen and not configuration.any_web_port:
         check_can_listen(Address.parse(settings.web_listen), variable("web_listen"))
 
+    def new_probes() -> GrpcServer:
+        return GrpcServer(_calls_of_every_process(verifier, limits, health), addresses)
+
     async with AsyncExitStack() as closing_last, AsyncExitStack() as stack:
-        probes = partial(GrpcServer, _calls_of_every_process(verifier, limits, health), addresses)
-        await _start_watching(settings, "+".join(services), tasks, health, probes, closing_last)
+        await _start_watching(settings, "+".join(services), tasks, health, new_probes, closing_last)
         stack.push_async_callback(bus.close)
         stack.push_async_callback(tasks.close)
         await bus.connect()

@@ -3,13 +3,13 @@
 import re
 import ssl
 from contextlib import suppress
-from ipaddress import ip_address
 from typing import cast
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import grpc
 
+from teahouse.rules.parsing.hosts import is_this_machine
 from teahouse.sdk._rpc.web_errors import NotAHall
 from teahouse.sdk.errors import TeahouseError
 
@@ -94,10 +94,4 @@ def _proxy_for(url: str) -> str | None:
 
 
 def _is_loopback(address: str) -> bool:
-    host = _AROUND_HOST.sub("", address.lower())
-    try:
-        ip = ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    ip = getattr(ip, "ipv4_mapped", None) or ip
-    return ip.is_loopback or ip.is_unspecified
+    return is_this_machine(_AROUND_HOST.sub("", address.lower()))

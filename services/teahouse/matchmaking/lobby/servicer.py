@@ -79,14 +79,14 @@ class LobbyServicer(SeatingServicer):
         def rooms() -> list[pb.Room]:
             return [self._rooms.find(request.room_id)]
 
-        place = await self._queue(call, call.caller, request, rooms)
+        place = await self._queue(call, request, rooms)
         return pb.JoinQueueResponse(place=place)
 
     async def QuickStart(self, request: pb.QuickStartRequest, call: Call) -> pb.QuickStartResponse:
         def rooms() -> list[pb.Room]:
             return self._rooms.among(request.game_id, request.room_ids)
 
-        place = await self._queue(call, call.caller, request, rooms)
+        place = await self._queue(call, request, rooms)
         return pb.QuickStartResponse(place=place)
 
     async def ChangeTable(
@@ -101,7 +101,7 @@ class LobbyServicer(SeatingServicer):
                 raise Refusal(Reason.REASON_NOT_SEATED, message)
             return [self._rooms.find(last.room_id)]
 
-        place = await self._queue(call, player_id, request, rooms, last.table_id)
+        place = await self._queue(call, request, rooms, last.table_id)
         return pb.ChangeTableResponse(place=place)
 
     async def LeaveQueue(self, request: pb.LeaveQueueRequest, call: Call) -> pb.LeaveQueueResponse:
@@ -145,13 +145,12 @@ class LobbyServicer(SeatingServicer):
     async def _queue(
         self,
         call: Call,
-        player_id: str,
         request: pb.JoinQueueRequest | pb.QuickStartRequest | pb.ChangeTableRequest,
         rooms: Callable[[], Sequence[pb.Room]],
         avoid_table_id: str | None = None,
     ) -> pb.Place:
         """`rooms` is not called for a repeat, which stands even if its room has gone."""
-        request_id = checked_id("request_id", request.request_id)
+        player_id, request_id = call.caller, checked_id("request_id", request.request_id)
         place, closed = await self._database.transact(
             closures.before_joining, player_id, request_id
         )

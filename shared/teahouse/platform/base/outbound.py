@@ -1,18 +1,13 @@
 """Calls out of the hall go through the environment's proxy, unless they are to this machine."""
 
 import urllib.request
-from ipaddress import ip_address
 from urllib.parse import urlsplit
+
+from teahouse.rules.parsing.hosts import is_this_machine
 
 
 def is_local(url: str) -> bool:
-    host = (urlsplit(url).hostname or "").removesuffix(".")
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    address = getattr(address, "ipv4_mapped", None) or address
-    return address.is_loopback or address.is_unspecified
+    return is_this_machine((urlsplit(url).hostname or "").removesuffix("."))
 
 
 def opener_for(url: str) -> urllib.request.OpenerDirector:

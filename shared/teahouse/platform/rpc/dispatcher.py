@@ -119,13 +119,12 @@ def _failure(method: Method, error: Exception) -> CallFailed:
     name = method.full_name.rpartition(".")[2]
     if isinstance(error, CallFailed):
         return error
-    if isinstance(error, Refusal):
-        # Its call may hold it, and its frames hold the call, which would make a cycle.
-        error.__traceback__ = error.__context__ = None
     if isinstance(error, Unavailable):
         log.warning("a call could not be served", method=name, cause=str(error))
         error = Refusal(Reason.REASON_UNAVAILABLE, "the hall can't answer just now: try again")
     if isinstance(error, Refusal):
+        # Its call may hold it, and its frames hold the call, which would make a cycle.
+        error.__traceback__ = error.__context__ = None
         return refused(error)
     log.error("a call failed", method=name, exc_info=error)
     return server_fault()
