@@ -1,9 +1,11 @@
 import asyncio
+import gc
 import os
 import random
 import struct
 import zlib
 from collections import Counter
+from contextlib import closing
 from functools import cache
 from io import BytesIO
 
@@ -274,12 +276,14 @@ def test_a_bad_file_is_skipped_with_one_warning_that_names_it(tmp_path, name):
     assert warning["cause"].startswith(cause)
 
 
-async def test_the_survey_warns_before_any_round_and_passes_over_hidden_files(tmp_path):
+def test_the_survey_warns_before_any_round_and_passes_over_hidden_files(tmp_path):
     for name in ".DS_Store", ".cache/a.png", "trip/notes.txt":
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("hello")
-    with capture_logs() as logs:
-        await ImageCache(tmp_path).survey()
+    # The capture takes every line of the process, so nothing that other tests left may run in it.
+    gc.collect()
+    with closing(asyncio.new_event_loop()) as loop, capture_logs() as logs:
+        loop.run_until_complete(ImageCache(tmp_path).survey())
     assert [warning["path"] for warning in logs] == [str(tmp_path / "trip/notes.txt")]
 
 
